@@ -23,7 +23,7 @@ func main() {
 
 func run(command []string) (err error) {
 	if len(command) == 0 {
-		return errors.New("name a program to run, such as: stack bin/parley serve --demo")
+		return errors.New("name a program to run, such as: stack ./parley serve --demo")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -1,0 +1,110 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+LINTER_VERSION := v2.15.0
+LINTER         := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
+INSTALL        := bash internal/testenv/install.sh
+
+SITE         := web/dist/site/graphiql/index.html.gz
+SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name dist -o -name gql \) -prune -o -type f ! -name '*.go' -print)
+WEB_PACKAGES    := web/node_modules/.package-lock.json
+CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
+
+GENERATED_SUM := find graph bench/baseline/plain/graph -type f -exec cksum {} + | sort
+
+export PARLEY_TEST_BINARY := $(CURDIR)/parley
+
+.PHONY: help run stack build web generate dist tools check lint lint-go lint-web lint-clients check-generated \
+	test test-go test-faults test-clients test-web chaos bench crowd soak clean
+
+help:
+	@awk -F ':.*## ' '/^##/ { print "\n" substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+## Run
+
+run: build ## Start the demo on SQLite
+	./parley serve --demo
+
+stack: build ## Start the demo on a private PostgreSQL and Redis
+	@$(INSTALL) postgres redis-server pgrep
+	go run ./internal/testenv/stack ./parley serve --demo
+
+## Build
+
+build: web ## Build ./parley with its web pages inside
+	go build -ldflags '-X main.version=$(VERSION)' -o parley .
+
+web: $(SITE) ## Build GraphiQL and the demo
+
+generate: ## Regenerate Go code from the schema
+	go tool gqlgen generate
+	cd bench/baseline/plain && go tool gqlgen generate
+
+dist: web ## Build release archives into dist/
+	@$(INSTALL) zip
+	@bash deploy/dist.sh $(VERSION) $(PLATFORMS)
+
+clean: ## Remove what was built or downloaded
+	rm -rf parley bin dist web/dist/site web/node_modules e2e/clients/node_modules
+
+## Test
+
+check: lint check-generated test ## Everything that CI checks
+
+test: test-go test-faults test-clients test-web ## All four of these:
+
+test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, under the race detector
+	go test -race -timeout 20m $$(go list ./... | grep -vE '/e2e/(chaos|proxy)')
+	go test -C bench ./...
+
+test-faults: tools build ##   a short chaos run, and a rolling restart behind nginx
+	go test -count=1 -p 1 ./e2e/chaos/... ./e2e/proxy
+
+test-clients: build $(CLIENT_PACKAGES) ##   npm's GraphQL clients, the HTTP audit and the breaking-change check
+	npm --prefix e2e/clients test
+
+test-web: tools build ##   the web pages, in Chromium
+	npm --prefix web test
+
+lint: lint-go lint-web lint-clients ## Run golangci-lint, eslint and tsc
+
+lint-go: $(LINTER) | web
+	$(LINTER) run
+	cd bench && ../$(LINTER) run
+
+lint-web: | web
+	npm --prefix web run lint
+	npm --prefix web run typecheck
+
+lint-clients: $(CLIENT_PACKAGES)
+	npm --prefix e2e/clients run lint
+
+check-generated:
+	@before=$$($(GENERATED_SUM)) && $(MAKE) --no-print-directory generate && \
+		if [ "$$before" != "$$($(GENERATED_SUM))" ]; then echo 'Generated code was stale: commit what `make generate` wrote.'; exit 1; fi
+
+tools: ## Install the servers and the browser that tests need, where missing
+	@$(INSTALL) postgres redis-server nginx chromium pgrep
+
+## Measure (ARGS adds flags)
+
+chaos: tools build ## Check the promises under injected faults, over many seeds
+	go test -count=1 -v -timeout 60m ./e2e/chaos -run TestSeeds -seeds 20 -operations 5000 $(ARGS)
+
+bench: tools build ## Compare Parley with its baselines
+	go run -C bench . table $(ARGS)
+
+crowd: tools build ## Hold a crowd in one room over several nodes, and kill one
+	go run -C bench . crowd $(ARGS)
+
+soak: tools build ## Churn connections, rooms and users, and check that nothing grows
+	go run -C bench . soak $(ARGS)
+
+$(SITE): $(WEB_PACKAGES) $(SITE_SOURCES)
+	npm --prefix web run build
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	npm --prefix $* ci --no-audit --no-fund
+
+$(LINTER):
+	GOBIN='$(CURDIR)/$(@D)' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Builds one static archive for each platform into dist/, with their checksums. `make dist` runs it.
+# Usage: dist.sh VERSION OS/ARCH...
+set -euo pipefail
+
+version=$1
+shift
+
+rm -rf dist
+for platform; do
+  os=${platform%/*} arch=${platform#*/}
+  name=parley-$version-$os-$arch
+  echo "$name"
+  mkdir -p "dist/$name/deploy"
+  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "dist/$name/" .
+  cp -R LICENSE README.md schema.graphqls docs "dist/$name"
+  cp deploy/nginx.conf "dist/$name/deploy"
+  if [[ $os == windows ]]; then
+    (cd dist && zip -qr "$name.zip" "$name")
+  else
+    tar -C dist -czf "dist/$name.tar.gz" "$name"
+  fi
+  rm -r "dist/$name"
+done
+
+cd dist
+if command -v sha256sum >/dev/null; then sha256sum parley-*; else shasum -a 256 parley-*; fi >SHA256SUMS
