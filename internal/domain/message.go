@@ -1,0 +1,103 @@
+package domain
+
+// MessageKind tells the kinds of messages apart. The values are stored.
+type MessageKind int
+
+// The kinds of messages: a post, and one for each kind of place.
+const (
+	MessagePost    MessageKind = 0
+	MessageReply               = MessageKind(PlacePost)
+	MessageComment             = MessageKind(PlaceRoom)
+	MessageDirect              = MessageKind(PlaceChat)
+)
+
+var messageTypes = map[MessageKind]Type{
+	MessagePost: TypePost, MessageReply: TypeReply, MessageComment: TypeComment, MessageDirect: TypeDirectMessage,
+}
+
+// MessageTypes are the types of the global IDs that name messages.
+var MessageTypes = []Type{TypePost, TypeReply, TypeComment, TypeDirectMessage}
+
+// Type returns the type of the global IDs of such messages.
+func (k MessageKind) Type() Type { return messageTypes[k] }
+
+// MessageID is a message's key. Numbers grow in order of arrival, and a post is number zero of its own place.
+//
+// A live message's number is the microsecond at which it arrived, so that a database restored from
+// a backup never gives out an ID that a client already holds.
+type MessageID struct {
+	Place  PlaceID
+	Number int64
+}
+
+// Message returns the key in the global ID of a message or a conversation.
+func (id GlobalID) Message() MessageID { return MessageID{Place: PlaceID(id.Owner), Number: id.Number} }
+
+// As returns the global ID of a type that is named after the message.
+func (id MessageID) As(as Type) string {
+	return GlobalID{Type: as, Owner: int64(id.Place), Number: id.Number}.String()
+}
+
+// Message is a post, a reply, a comment or a direct message.
+type Message struct {
+	MessageID
+	Kind MessageKind
+	// Author outlives a deletion, for slow mode and erasure. Clients are shown VisibleAuthor.
+	Author   UserID
+	Body     string
+	Mentions UserIDs `json:",omitempty"`
+	// ReplyTo is the number of the message that a reply answers: zero, for the post.
+	ReplyTo int64 `json:",omitempty"`
+	// Root is the number of the reply that starts a reply's conversation, which may be its own.
+	Root int64 `json:",omitempty"`
+	// ThreadSize is, on a root, the number of listed replies in its conversation.
+	ThreadSize int `json:",omitempty"`
+	CreatedAt  Time
+	EditedAt   Time `json:",omitempty"`
+	IsDeleted  bool `json:",omitempty"`
+	// Held is set while it waits for approval, and stays set if it is deleted instead.
+	Held bool `json:",omitempty"`
+}
+
+// GlobalID returns the message's ID for clients.
+func (m *Message) GlobalID() string { return m.As(m.Kind.Type()) }
+
+// Listed reports whether the message is in its place's timeline.
+func (m *Message) Listed() bool { return m.Kind != MessagePost && !m.IsDeleted && !m.Held }
+
+// IsRoot reports whether the message is a direct reply to a post.
+func (m *Message) IsRoot() bool { return m.Kind == MessageReply && m.ReplyTo == 0 }
+
+// Position returns the message's place in time order.
+func (m *Message) Position() Position { return Position{Major: int64(m.CreatedAt), Minor: m.Number} }
+
+// VisibleAuthor is nobody once the message is deleted.
+func (m *Message) VisibleAuthor() UserID {
+	if m.IsDeleted {
+		return 0
+	}
+	return m.Author
+}
+
+// ParentID names the reply or the post that a reply answers.
+func (m *Message) ParentID() MessageID { return MessageID{Place: m.Place, Number: m.ReplyTo} }
+
+// RootID names the first reply of a reply's conversation.
+func (m *Message) RootID() MessageID { return MessageID{Place: m.Place, Number: m.Root} }
+
+// PostID names the post that a reply is under.
+func (m *Message) PostID() MessageID { return MessageID{Place: m.Place} }
+
+// Receipt remembers what a write with an idempotency key made.
+type Receipt struct {
+	ReceiptID
+	// Digest stands for the write's input.
+	Digest int64
+	MessageID
+}
+
+// ReceiptID scopes an idempotency key to its user.
+type ReceiptID struct {
+	UserID UserID
+	Key    string
+}

@@ -1,0 +1,68 @@
+package domain
+
+// Ban stops a user from writing in a place, or anywhere when Place is zero.
+type Ban struct {
+	Place     PlaceID
+	UserID    UserID
+	Until     Time
+	Reason    *string
+	CreatedAt Time
+}
+
+// GlobalID returns the ban's ID for clients.
+func (b *Ban) GlobalID() string {
+	return GlobalID{Type: TypeBan, Owner: int64(b.Place), Number: int64(b.UserID)}.String()
+}
+
+// Position returns the ban's place in its list.
+func (b *Ban) Position() Position { return Position{Major: int64(b.CreatedAt), Minor: int64(b.UserID)} }
+
+// Refusal is the error that the banned user gets.
+func (b *Ban) Refusal() error {
+	if b.Until == 0 {
+		return Errorf(CodeForbidden, "you are banned from writing here")
+	}
+	return Errorf(CodeForbidden, "you are banned from writing here until %s", b.Until)
+}
+
+// Block is one user's refusal to hear from another.
+type Block struct {
+	UserID    UserID
+	Blocked   UserID
+	CreatedAt Time
+}
+
+// Position returns the block's place in its user's list.
+func (b *Block) Position() Position {
+	return Position{Major: int64(b.CreatedAt), Minor: int64(b.Blocked)}
+}
+
+// Review is a held or reported message in the review queue.
+type Review struct {
+	MessageID
+	QueuedAt Time
+	// Tiebreak orders the entries that different places queued in one microsecond.
+	Tiebreak int64
+}
+
+// GlobalID returns the entry's ID for clients.
+func (r *Review) GlobalID() string { return r.As(TypeReviewItem) }
+
+// Position returns the entry's place in the queue.
+func (r *Review) Position() Position { return Position{Major: int64(r.QueuedAt), Minor: r.Tiebreak} }
+
+// Reports sums up what users reported about one message.
+type Reports struct {
+	Count   int
+	Reasons []string
+}
+
+// Purge is a stored order to delete a user's messages, in one place or everywhere. It outlives a crash.
+type Purge struct {
+	UserID UserID
+	Place  PlaceID
+	// Erase extends it to all else that is known of the user.
+	Erase bool
+	// Through is the last message number covered, so that what the user writes after a ban ends is safe.
+	Through int64
+}

@@ -1,0 +1,94 @@
+package domain
+
+import (
+	"strconv"
+	"time"
+)
+
+// PlaceID is the key of a post, a room or a chat.
+type PlaceID int64
+
+// Stream returns the stream of the place's changes.
+func (id PlaceID) Stream() Stream { return Stream(id) }
+
+// PlaceKind tells posts, rooms and chats apart. The values are stored.
+type PlaceKind int
+
+// The kinds of places.
+const (
+	PlacePost PlaceKind = 1
+	PlaceRoom PlaceKind = 2
+	PlaceChat PlaceKind = 3
+)
+
+var placeTypes = map[PlaceKind]Type{PlacePost: TypePost, PlaceRoom: TypeRoom, PlaceChat: TypeChat}
+
+// Type returns the type of the global IDs of such places.
+func (k PlaceKind) Type() Type { return placeTypes[k] }
+
+// MessageKind returns the kind of the messages written in such places.
+func (k PlaceKind) MessageKind() MessageKind { return MessageKind(k) }
+
+// KeyedPlaceID derives a place's ID from its key, so that a look-up by key is one by ID.
+func KeyedPlaceID(kind PlaceKind, key string) PlaceID {
+	return PlaceID(DerivedID(string(kind.Type()), key))
+}
+
+// NewChat returns the one chat that two users can have.
+func NewChat(a, b UserID) *Place {
+	owner, peer := min(a, b), max(a, b)
+	id := DerivedID(string(TypeChat), strconv.FormatInt(int64(owner), 10), strconv.FormatInt(int64(peer), 10))
+	return &Place{ID: PlaceID(id), Kind: PlaceChat, Owner: owner, Peer: peer}
+}
+
+// Place is where messages are written. Its row is the lock that orders them, and holds its stream's head.
+type Place struct {
+	ID    PlaceID
+	Kind  PlaceKind
+	Key   *string
+	Title string
+	// Owner is a post's author, a room's host, or a chat's first user; Peer is a chat's second.
+	Owner     UserID
+	Peer      UserID
+	CreatedAt Time
+	// Deleted takes a post off the list of posts. Its replies stay.
+	Deleted bool
+	Settings
+	// Pinned is the number of the pinned message, or zero.
+	Pinned int64
+
+	Version
+	LastNumber int64
+	LastAt     Time
+	// MessageCount and ConversationCount are the lengths of the place's lists.
+	MessageCount      int
+	ConversationCount int
+}
+
+// GlobalID returns the place's ID for clients.
+func (p *Place) GlobalID() string {
+	return GlobalID{Type: p.Kind.Type(), Owner: int64(p.ID)}.String()
+}
+
+// Position returns the place's position among posts or rooms.
+func (p *Place) Position() Position { return Position{Major: int64(p.CreatedAt), Minor: int64(p.ID)} }
+
+// Other returns the user whom a chat connects to user.
+func (p *Place) Other(user UserID) UserID {
+	if user == p.Owner {
+		return p.Peer
+	}
+	return p.Owner
+}
+
+// Settings are the rules that a place's moderators set for everyone else.
+type Settings struct {
+	IsLocked         bool
+	SlowModeSeconds  int
+	RequiresApproval bool
+}
+
+// NextWriteAt returns when slow mode admits a user whose last message has that number.
+func (s Settings) NextWriteAt(lastNumber int64) Time {
+	return Time(lastNumber).Add(time.Duration(s.SlowModeSeconds) * time.Second)
+}

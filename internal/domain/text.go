@@ -1,0 +1,73 @@
+package domain
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+// The limits on what users write. Lengths count characters as a person does, and sizes count bytes.
+const (
+	MaxBodyLength         = 10_000
+	MaxCommentLength      = 500
+	MaxTextSize           = 64 << 10
+	MaxTitleLength        = 200
+	MaxReasonLength       = 500
+	MaxKeySize            = 2000
+	MaxIdempotencyKeySize = 200
+	MaxSubjectSize        = 255
+	MaxMentions           = 20
+	MaxSlowModeSeconds    = 24 * 60 * 60
+)
+
+// CheckBody validates the text of a message of that kind.
+func CheckBody(kind MessageKind, body string) error {
+	if kind == MessageComment {
+		return CheckText("body", body, MaxCommentLength)
+	}
+	return CheckText("body", body, MaxBodyLength)
+}
+
+// CheckText validates text that people will read.
+func CheckText(field, text string, maxLength int) error {
+	if err := CheckKey(field, text, MaxTextSize); err != nil {
+		return err
+	}
+	if len(text) > maxLength && uniseg.GraphemeClusterCount(text) > maxLength {
+		return Invalid(field, "is longer than %d characters", maxLength)
+	}
+	return nil
+}
+
+// CheckKey validates a name that a program chose.
+func CheckKey(field, key string, maxSize int) error {
+	switch {
+	case len(key) > maxSize:
+		return Invalid(field, "is larger than %d bytes", maxSize)
+	case !utf8.ValidString(key):
+		return Invalid(field, "is not valid UTF-8")
+	case strings.ContainsRune(key, 0):
+		return Invalid(field, "contains a NUL character")
+	case strings.TrimFunc(key, isBlank) == "":
+		return Invalid(field, "is empty or blank")
+	}
+	return nil
+}
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
+
+func isInvisible(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// UnderPrefix reports whether key is prefix or lies below it, so that "https://a.example/blog"
+// admits "https://a.example/blog/1" but not "https://a.example/blogger".
+func UnderPrefix(key, prefix string) bool {
+	rest, found := strings.CutPrefix(key, prefix)
+	if !found || prefix == "" || strings.Contains(rest+"/", "/../") || strings.HasPrefix(rest+"/", "../") {
+		return false
+	}
+	return rest == "" || strings.HasSuffix(prefix, "/") || strings.ContainsAny(rest[:1], "/?#")
+}

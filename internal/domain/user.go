@@ -1,0 +1,116 @@
+package domain
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// UserID is a user's key. Zero means nobody.
+type UserID int64
+
+// Stream returns the stream of the user's notifications and direct messages.
+func (id UserID) Stream() Stream { return Stream(-id) }
+
+// GlobalID returns the user's ID for clients.
+func (id UserID) GlobalID() string { return GlobalID{Type: TypeUser, Owner: int64(id)}.String() }
+
+// UserIDs is a short list of users, stored in one column as JSON, or as "" when empty.
+type UserIDs []UserID
+
+// Scan implements sql.Scanner.
+func (ids *UserIDs) Scan(column any) error {
+	text, _ := column.(string)
+	if text == "" {
+		*ids = nil
+		return nil
+	}
+	return json.Unmarshal([]byte(text), ids)
+}
+
+// User is a person's profile.
+type User struct {
+	ID UserID
+	// Subject is empty for an erased user and for an imported author whom nobody can sign in as.
+	Subject    string
+	Name       string
+	AvatarURL  *string
+	ProfileURL *string
+	// ProfileAt is the age of the token that the profile came from: only a newer one replaces it.
+	ProfileAt Time
+	Erased    bool
+}
+
+// GlobalID returns the user's ID for clients.
+func (u *User) GlobalID() string { return u.ID.GlobalID() }
+
+// ErasedName is all that is left of an erased user's profile.
+const ErasedName = "Deleted user"
+
+// MadeUpName names a user whose token has no name, without revealing the subject.
+func MadeUpName(id UserID) string { return fmt.Sprintf("User %06d", id%1_000_000) }
+
+// Role is what a token allows beyond writing.
+type Role string
+
+// The roles, from the least allowed to the most.
+const (
+	RoleMember    Role = "MEMBER"
+	RoleModerator Role = "MODERATOR"
+	RoleAdmin     Role = "ADMIN"
+)
+
+// Identity is what a verified token says.
+type Identity struct {
+	Subject    string
+	Name       string
+	AvatarURL  *string
+	ProfileURL *string
+	Role       Role
+	// IssuedAt is zero for a token without iat.
+	IssuedAt  Time
+	ExpiresAt Time
+}
+
+// Viewer is whoever sent a request. The zero Viewer is a guest.
+type Viewer struct {
+	ID        UserID
+	Role      Role
+	ExpiresAt Time
+}
+
+// SignedIn reports whether the viewer is more than a guest.
+func (v Viewer) SignedIn() bool { return v.ID != 0 }
+
+// Expired reports whether the viewer's token has run out.
+func (v Viewer) Expired(now time.Time) bool { return v.SignedIn() && TimeOf(now) >= v.ExpiresAt }
+
+// IsAdmin reports whether the viewer manages the site.
+func (v Viewer) IsAdmin() bool { return v.Role == RoleAdmin }
+
+// ModeratesSite reports whether the viewer moderates every post and room.
+func (v Viewer) ModeratesSite() bool { return v.Role == RoleModerator || v.IsAdmin() }
+
+// Moderates reports whether the viewer moderates the place. Nobody moderates a chat.
+func (v Viewer) Moderates(place *Place) bool {
+	return place.Kind != PlaceChat && v.SignedIn() && (v.ModeratesSite() || v.ID == place.Owner)
+}
+
+// Enters reports whether the viewer may read the place.
+func (v Viewer) Enters(place *Place) bool {
+	return place.Kind != PlaceChat || v.SignedIn() && (v.ID == place.Owner || v.ID == place.Peer)
+}
+
+// Sees reports whether the viewer may read a message of the place.
+func (v Viewer) Sees(message *Message, place *Place) bool {
+	if message.Held {
+		return v.Moderates(place) || v.SignedIn() && v.ID == message.Author
+	}
+	return v.Enters(place)
+}
+
+// OnlineUser is a user seen within the online timeout.
+type OnlineUser struct {
+	User       UserID
+	LastSeenAt Time
+}

@@ -1,0 +1,72 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// The limits on the list of blocked words.
+const (
+	MaxBlockedWords      = 5000
+	MaxBlockedWordLength = 100
+)
+
+// WordFilter finds blocked words whatever their case or width, and through invisible characters.
+type WordFilter struct {
+	byFirstRune map[rune][][]rune
+}
+
+// NewWordFilter prepares a list of words or phrases.
+func NewWordFilter(words []string) *WordFilter {
+	filter := &WordFilter{byFirstRune: make(map[rune][][]rune)}
+	for _, word := range words {
+		if folded := fold(word); len(folded) > 0 {
+			filter.byFirstRune[folded[0]] = append(filter.byFirstRune[folded[0]], folded)
+		}
+	}
+	return filter
+}
+
+// Matches reports whether text has a blocked word: as a whole word, in scripts that put spaces between words.
+func (f *WordFilter) Matches(text string) bool {
+	if len(f.byFirstRune) == 0 {
+		return false
+	}
+	runes := fold(text)
+	for start, first := range runes {
+		if insideWord(runes, start) {
+			continue
+		}
+		for _, word := range f.byFirstRune[first] {
+			if end := start + len(word); end <= len(runes) && slices.Equal(runes[start:end], word) && !insideWord(runes, end) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func fold(text string) []rune {
+	visible := strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, text)
+	folded := cases.Fold().String(norm.NFKC.String(visible))
+	return []rune(strings.Join(strings.Fields(folded), " "))
+}
+
+// insideWord reports whether a word runs across the gap before runes[i].
+func insideWord(runes []rune, i int) bool {
+	return i > 0 && i < len(runes) && isSpacedLetter(runes[i-1]) && isSpacedLetter(runes[i])
+}
+
+func isSpacedLetter(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) &&
+		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}

@@ -1,0 +1,38 @@
+package store
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const blockColumns = "user_id, blocked, created_at"
+
+// Blocks returns every block of one of the senders by one of the recipients.
+func (r Reader) Blocks(ctx context.Context, recipients, senders []domain.UserID) ([]*domain.Block, error) {
+	return allFor[*domain.Block](ctx, r, recipients, func(recipients []domain.UserID) statement {
+		return query("blocks", "SELECT "+blockColumns+" FROM blocks WHERE user_id IN (?) AND blocked IN (?)", recipients, senders)
+	})
+}
+
+func blocksBy(user domain.UserID) keyset {
+	return keyset{columns: part(blockColumns), from: part("blocks WHERE user_id = ?", user), major: "created_at", minor: "blocked"}
+}
+
+// BlockPage lists whom a user has blocked.
+func (r Reader) BlockPage(ctx context.Context, user domain.UserID, w domain.Window) (domain.Page[*domain.Block], error) {
+	return page[*domain.Block](ctx, r, "block_page", blocksBy(user), w)
+}
+
+// BlockCount counts whom a user has blocked.
+func (r Reader) BlockCount(ctx context.Context, user domain.UserID) (int, error) {
+	return blocksBy(user).count(ctx, r, "block_count")
+}
+
+// SetBlocked changes nothing if it is so already.
+func (t Tx) SetBlocked(ctx context.Context, user, other domain.UserID, blocked bool) error {
+	if !blocked {
+		return t.run(ctx, query("unblock", "DELETE FROM blocks WHERE user_id = ? AND blocked = ?", user, other))
+	}
+	return t.run(ctx, query("block", "INSERT INTO blocks ("+blockColumns+") VALUES ? ON CONFLICT DO NOTHING", row{user, other, part(t.dialect.now)}))
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Erasure is what remains of an erased subject.
+type Erasure struct {
+	UserID   domain.UserID
+	ErasedAt domain.Time
+}
+
+func subjectDigest(subject string) int64 { return domain.DerivedID("subject", subject) }
+
+// Erasure returns nil for a subject that was never erased.
+func (r Reader) Erasure(ctx context.Context, subject string) (*Erasure, error) {
+	return first[*Erasure](ctx, r, query("erasure", "SELECT user_id, erased_at FROM erased_subjects WHERE digest = ?", subjectDigest(subject)))
+}
+
+// EraseProfile clears a stopped writer's profile, after which they can write no more.
+func (t Tx) EraseProfile(ctx context.Context, u *domain.User) error {
+	err := t.run(ctx, query("erase_profile",
+		"UPDATE users SET subject = NULL, name = ?, avatar_url = NULL, profile_url = NULL, profile_at = 0, erased = TRUE WHERE id = ?",
+		domain.ErasedName, u.ID))
+	if err != nil || u.Subject == "" {
+		return err
+	}
+	return t.run(ctx, query("erase_subject", `
+		INSERT INTO erased_subjects (digest, user_id, erased_at) VALUES ?
+		ON CONFLICT (digest) DO UPDATE SET user_id = excluded.user_id, erased_at = excluded.erased_at`,
+		row{subjectDigest(u.Subject), u.ID, part(t.dialect.now)}))
+}
+
+// InheritBans moves bans to the user that an erased subject comes back as, so that erasure is no way out of one.
+func (t Tx) InheritBans(ctx context.Context, erased, returned domain.UserID) error {
+	return t.run(ctx, query("inherit_bans", "UPDATE bans SET user_id = ? WHERE user_id = ?", returned, erased))
+}
+
+// EraseTraces deletes all of an erased user's rows but their messages. It is safe to repeat.
+func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
+	if err := s.eraseLikes(ctx, user); err != nil {
+		return err
+	}
+	for _, table := range []struct{ name, owner, key string }{
+		{"notifications", "user_id", "number"}, {"memberships", "user_id", "place"}, {"receipts", "user_id", "key"},
+		{"blocks", "user_id", "blocked"}, {"blocks", "blocked", "user_id"}, {"tallies", "user_id", "kind"},
+	} {
+		owned := part(table.name+" WHERE "+table.owner+" = ?", user)
+		deletion := query("erase_traces", "DELETE FROM ? AND "+table.key+" IN (SELECT "+table.key+" FROM ? LIMIT ?)", owned, owned, pruneChunk)
+		if err := s.deleteAll(ctx, deletion, pruneChunk); err != nil {
+			return err
+		}
+	}
+	return s.Write(ctx, func(tx Tx) error {
+		return tx.run(ctx,
+			query("erase_traces", `
+				DELETE FROM reviews WHERE (place, number) IN (SELECT place, number FROM reports WHERE user_id = ?)
+				AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.place = reviews.place AND r.number = reviews.number AND r.user_id <> ?)`, user, user),
+			query("erase_traces", "DELETE FROM reports WHERE user_id = ?", user))
+	})
+}
+
+func (s *Store) eraseLikes(ctx context.Context, user domain.UserID) error {
+	for {
+		liked, err := all[domain.MessageID](ctx, s.Reader, query("erase_traces",
+			"SELECT place, number FROM likes WHERE user_id = ? ORDER BY place, number LIMIT 100", user))
+		if err != nil || len(liked) == 0 {
+			return err
+		}
+		err = s.Write(ctx, func(tx Tx) error {
+			for _, id := range liked {
+				if err := tx.SetLiked(ctx, user, id, false); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Span reads a stream's events after one number, through another. If some are gone, it starts later than asked.
+func (r Reader) Span(ctx context.Context, stream domain.Stream, after, through int64) (domain.Span, error) {
+	encoded, err := all[string](ctx, r, query("events",
+		"SELECT data FROM events WHERE stream = ? AND seq > ? AND seq <= ? ORDER BY seq", stream, after, through))
+	if err != nil {
+		return domain.Span{}, err
+	}
+	events := make([]domain.Event, len(encoded))
+	for i, data := range encoded {
+		events[i].Stream = stream
+		if err := json.Unmarshal([]byte(data), &events[i]); err != nil {
+			return domain.Span{}, fmt.Errorf("decode an event of stream %d: %w", stream, err)
+		}
+	}
+	return domain.UnbrokenSpan(events, through), nil
+}
+
+// AppendEvents logs events whose numbers were taken under their streams' locks.
+func (t Tx) AppendEvents(ctx context.Context, events []domain.Event, now domain.Time) error {
+	return t.runFor(ctx, "append_events", "INSERT INTO events (stream, seq, at, data) VALUES ?",
+		rowsOf(events, func(e domain.Event) row { return row{e.Stream, e.Seq, now, encodeJSON(e)} }))
+}

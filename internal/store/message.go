@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const messageColumns = `m.place, m.number, m.kind, m.author, m.body, m.mentions, m.reply_to, m.root, m.thread_size,
+	m.created_at, m.edited_at, m.is_deleted, m.held`
+
+// Messages returns the messages that exist, whoever may see them.
+func (r Reader) Messages(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
+	messages, err := allFor[*domain.Message](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("messages", "WITH ? SELECT "+messageColumns+` FROM wanted CROSS JOIN messages m
+			WHERE m.place = wanted.place AND m.number = wanted.number`, wanted(ids))
+	})
+	return index(messages, func(m *domain.Message) domain.MessageID { return m.MessageID }), err
+}
+
+// Ancestors returns, for each reply, up to limit replies on the chain that leads to it, oldest first.
+func (r Reader) Ancestors(ctx context.Context, ids []domain.MessageID, limit int) (map[domain.MessageID][]*domain.Message, error) {
+	type link struct {
+		Descendant int64
+		domain.Message
+	}
+	links, err := allFor[*link](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("ancestors", `
+			WITH RECURSIVE ?, chain (descendant, place, number, depth) AS (
+				SELECT CAST(number AS BIGINT), CAST(place AS BIGINT), CAST(number AS BIGINT), 0 FROM wanted
+				UNION ALL
+				SELECT descendant, chain.place,
+					(SELECT reply_to FROM messages m WHERE m.place = chain.place AND m.number = chain.number), depth + 1
+				FROM chain WHERE chain.number > 0 AND depth < ?
+			)
+			SELECT descendant, `+messageColumns+` FROM chain CROSS JOIN messages m
+			WHERE m.place = chain.place AND m.number = chain.number AND chain.number > 0 AND depth > 0
+			ORDER BY depth DESC`, wanted(ids), limit)
+	})
+	ancestors := make(map[domain.MessageID][]*domain.Message, len(ids))
+	for _, link := range links {
+		id := domain.MessageID{Place: link.Place, Number: link.Descendant}
+		ancestors[id] = append(ancestors[id], &link.Message)
+	}
+	return ancestors, err
+}
+
+// Participants returns, for each root, the first authors of its conversation's listed replies.
+func (r Reader) Participants(ctx context.Context, roots []domain.MessageID, limit int) (map[domain.MessageID][]domain.UserID, error) {
+	type appearance struct {
+		domain.MessageID
+		Author domain.UserID
+	}
+	appearances, err := allFor[appearance](ctx, r, roots, func(roots []domain.MessageID) statement {
+		return query("participants", `
+			WITH ?, turns AS (
+				SELECT m.place, m.root, m.author, ROW_NUMBER() OVER (PARTITION BY m.place, m.root ORDER BY m.created_at, m.number) AS turn
+				FROM wanted CROSS JOIN messages m
+				WHERE m.place = wanted.place AND m.root = wanted.number AND `+inConversation+` AND m.author <> 0
+			), firsts AS (
+				SELECT place, root, author, ROW_NUMBER() OVER (PARTITION BY place, root ORDER BY MIN(turn)) AS nth
+				FROM turns GROUP BY place, root, author
+			)
+			SELECT place, root AS number, author FROM firsts WHERE nth <= ? ORDER BY nth`, wanted(roots), limit)
+	})
+	participants := make(map[domain.MessageID][]domain.UserID, len(roots))
+	for _, a := range appearances {
+		participants[a.MessageID] = append(participants[a.MessageID], a.Author)
+	}
+	return participants, err
+}
+
+// Writer is a user in a place.
+type Writer struct {
+	UserID domain.UserID
+	Place  domain.PlaceID
+}
+
+// LastNumbers returns the number of each writer's last message, deleted or held ones included.
+func (r Reader) LastNumbers(ctx context.Context, writers []Writer) (map[Writer]int64, error) {
+	type last struct {
+		Writer
+		Number int64
+	}
+	found, err := allFor[last](ctx, r, writers, func(writers []Writer) statement {
+		return query("last_numbers", `
+			WITH writers (user_id, place) AS (VALUES ?)
+			SELECT user_id, place, COALESCE((SELECT MAX(number) FROM messages m WHERE author = user_id AND m.place = writers.place), 0) AS number
+			FROM writers`, rowsOf(writers, func(w Writer) row { return row{w.UserID, w.Place} }))
+	})
+	numbers := make(map[Writer]int64, len(found))
+	for _, one := range found {
+		numbers[one.Writer] = one.Number
+	}
+	return numbers, err
+}
+
+const insertMessages = `INSERT INTO messages
+	(place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held) VALUES ?`
+
+func messageRow(m *domain.Message) row {
+	mentions := ""
+	if len(m.Mentions) > 0 {
+		mentions = encodeJSON(m.Mentions)
+	}
+	return row{m.Place, m.Number, m.Kind, m.Author, m.Body, mentions, m.ReplyTo, m.Root, m.ThreadSize, m.CreatedAt, m.EditedAt, m.IsDeleted, m.Held}
+}
+
+// InsertMessages adds messages to a locked place.
+func (t Tx) InsertMessages(ctx context.Context, messages []*domain.Message) error {
+	if err := t.runFor(ctx, "insert_messages", insertMessages, rowsOf(messages, messageRow)); err != nil {
+		return err
+	}
+	return t.rankRoots(ctx, messages)
+}
+
+// UpdateMessages stores what can change of a locked place's messages.
+func (t Tx) UpdateMessages(ctx context.Context, messages []*domain.Message) error {
+	return t.runFor(ctx, "update_messages", insertMessages+`
+		ON CONFLICT (place, number) DO UPDATE
+		SET author = excluded.author, body = excluded.body, mentions = excluded.mentions, thread_size = excluded.thread_size,
+			created_at = excluded.created_at, edited_at = excluded.edited_at, is_deleted = excluded.is_deleted, held = excluded.held`,
+		rowsOf(messages, messageRow))
+}

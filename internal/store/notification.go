@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const notificationColumns = "user_id, number, kind, place, message_number, is_read"
+
+// Notifications returns those of a user's notifications that exist, by number.
+func (r Reader) Notifications(ctx context.Context, user domain.UserID, numbers []int64) (map[int64]*domain.Notification, error) {
+	found, err := allFor[*domain.Notification](ctx, r, numbers, func(numbers []int64) statement {
+		return query("notifications", "SELECT "+notificationColumns+" FROM notifications WHERE user_id = ? AND number IN (?)", user, numbers)
+	})
+	return index(found, func(n *domain.Notification) int64 { return n.Number }), err
+}
+
+// NotificationPage lists a user's notifications of one kind, or of all when kind is empty.
+func (r Reader) NotificationPage(ctx context.Context, user domain.UserID, kind domain.ReminderKind, w domain.Window) (domain.Page[*domain.Notification], error) {
+	list := keyset{columns: part(notificationColumns), from: part("notifications WHERE user_id = ?", user), major: "number"}
+	if kind != "" {
+		list.from = part("? AND kind = ?", list.from, kind)
+	}
+	return page[*domain.Notification](ctx, r, "notification_page", list, w)
+}
+
+// NotificationsAbout returns everyone's notifications about some messages of a place.
+func (r Reader) NotificationsAbout(ctx context.Context, place domain.PlaceID, messages []int64) ([]*domain.Notification, error) {
+	return allFor[*domain.Notification](ctx, r, messages, func(messages []int64) statement {
+		return query("notifications_about", "SELECT "+notificationColumns+" FROM notifications WHERE place = ? AND message_number IN (?)", place, messages)
+	})
+}
+
+// InsertNotifications adds to locked inboxes.
+func (t Tx) InsertNotifications(ctx context.Context, notifications []*domain.Notification) error {
+	return t.runFor(ctx, "insert_notifications", "INSERT INTO notifications ("+notificationColumns+") VALUES ?",
+		rowsOf(notifications, func(n *domain.Notification) row {
+			return row{n.UserID, n.Number, n.Kind, n.Place, n.MessageNumber, n.IsRead}
+		}))
+}
+
+// DeleteNotifications removes from locked inboxes, and returns the notifications as they were last.
+func (t Tx) DeleteNotifications(ctx context.Context, notifications []*domain.Notification) ([]*domain.Notification, error) {
+	return allFor[*domain.Notification](ctx, t.Reader, notifications, func(chunk []*domain.Notification) statement {
+		return query("delete_notifications", "DELETE FROM notifications WHERE (user_id, number) IN (SELECT * FROM (VALUES ?) AS gone) RETURNING "+notificationColumns,
+			rowsOf(chunk, func(n *domain.Notification) row { return row{n.UserID, n.Number} }))
+	})
+}
+
+// MarkedRead is a notification that was unread.
+type MarkedRead struct {
+	Kind  domain.ReminderKind
+	Place domain.PlaceID
+}
+
+// MarkRead marks what a NotificationsRead event describes, in a locked inbox.
+func (t Tx) MarkRead(ctx context.Context, user domain.UserID, read domain.Event) ([]MarkedRead, error) {
+	which := part("user_id = ? AND NOT is_read", user)
+	narrow := func(applies bool, condition string, value any) {
+		if applies {
+			which = part("? AND "+condition, which, value)
+		}
+	}
+	narrow(read.Notifications != nil, "number IN (?)", read.Notifications)
+	narrow(read.Reminder != "", "kind = ?", read.Reminder)
+	narrow(read.Place != 0, "place = ?", read.Place)
+	narrow(read.Through != 0 && read.Place != 0, "message_number <= ?", read.Through)
+	narrow(read.Through != 0 && read.Place == 0, "number <= ?", read.Through)
+	return all[MarkedRead](ctx, t.Reader, query("mark_read", "UPDATE notifications SET is_read = TRUE WHERE ? RETURNING kind, place", which))
+}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/share"
+)
+
+// maxRows bounds the rows that one statement names, which keeps it within both databases' limits.
+const maxRows = 500
+
+// row is a list of values in parentheses, and rows is several.
+type (
+	row  []any
+	rows []row
+)
+
+// statement is SQL with a name for metrics and errors.
+type statement struct {
+	name, text string
+	args       []any
+}
+
+// query fills each ? in text. Numbers and booleans are written in, so that they have a type in any
+// position and cost no parameter. Text is always a parameter. A slice becomes a list with commas.
+func query(name, text string, values ...any) statement {
+	b := builder{text: make([]byte, 0, 2*len(text))}
+	for _, value := range values {
+		before, after, _ := strings.Cut(text, "?")
+		b.text, text = append(b.text, before...), after
+		b.value(value)
+	}
+	return statement{name: name, text: string(append(b.text, text...)), args: b.args}
+}
+
+type builder struct {
+	text []byte
+	args []any
+}
+
+func (b *builder) value(value any) {
+	v := reflect.ValueOf(value)
+	switch part := value.(type) {
+	case statement:
+		b.text, b.args = append(b.text, part.text...), append(b.args, part.args...)
+		return
+	case row:
+		b.text = append(b.text, '(')
+		b.list(v)
+		b.text = append(b.text, ')')
+		return
+	}
+	switch {
+	case v.CanInt():
+		b.text = strconv.AppendInt(b.text, v.Int(), 10)
+	case v.Kind() == reflect.Bool:
+		b.text = strconv.AppendBool(b.text, v.Bool())
+	case v.Kind() == reflect.Slice:
+		b.list(v)
+	default:
+		b.text, b.args = append(b.text, '?'), append(b.args, value)
+	}
+}
+
+func (b *builder) list(items reflect.Value) {
+	if items.Len() == 0 {
+		b.text = append(b.text, "NULL"...) // "IN (NULL)" matches nothing, where "IN ()" is an error.
+	}
+	for i := range items.Len() {
+		if i > 0 {
+			b.text = append(b.text, ',')
+		}
+		b.value(items.Index(i).Interface())
+	}
+}
+
+// part is a piece of a statement, to be given as a value of another.
+func part(text string, values ...any) statement { return query("", text, values...) }
+
+// union joins selects into one statement, which reads them all from one snapshot.
+func union(name string, selects []statement) statement {
+	joined := statement{name: name}
+	texts := make([]string, len(selects))
+	for i, one := range selects {
+		texts[i], joined.args = one.text, append(joined.args, one.args...)
+	}
+	joined.text = strings.Join(texts, " UNION ALL ")
+	return joined
+}
+
+func (r Reader) observe(ctx context.Context, s statement) (end func()) {
+	share.Volatile(ctx)
+	r.metrics.SQLStatements.WithLabelValues(s.name).Inc()
+	return metrics.Span(ctx, "sql", s.name)
+}
+
+// all returns the rows of a statement.
+func all[T any](ctx context.Context, r Reader, s statement) ([]T, error) {
+	defer r.observe(ctx, s)()
+	var found []T
+	err := sqlx.SelectContext(ctx, r.conn, &found, r.conn.Rebind(s.text), s.args...)
+	return found, classify(s.name, err)
+}
+
+// first returns the first row of a statement, or the zero T.
+func first[T any](ctx context.Context, r Reader, s statement) (T, error) {
+	found, err := all[T](ctx, r, s)
+	if err != nil || len(found) == 0 {
+		return *new(T), err
+	}
+	return found[0], nil
+}
+
+// allFor runs a statement for each chunk of keys, and none for no keys.
+func allFor[T, K any](ctx context.Context, r Reader, keys []K, build func([]K) statement) ([]T, error) {
+	var found []T
+	for chunk := range slices.Chunk(keys, maxRows) {
+		more, err := all[T](ctx, r, build(chunk))
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	return found, nil
+}
+
+// exec runs a statement and returns how many rows it changed.
+func (t Tx) exec(ctx context.Context, s statement) (int, error) {
+	defer t.observe(ctx, s)()
+	result, err := t.conn.ExecContext(ctx, t.conn.Rebind(s.text), s.args...)
+	if err != nil {
+		return 0, classify(s.name, err)
+	}
+	changed, err := result.RowsAffected()
+	return int(changed), err
+}
+
+// run runs statements in order.
+func (t Tx) run(ctx context.Context, statements ...statement) error {
+	for _, s := range statements {
+		if _, err := t.exec(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runFor runs text, whose one ? takes the rows, for each chunk of them.
+func (t Tx) runFor(ctx context.Context, name, text string, values rows) error {
+	for chunk := range slices.Chunk(values, maxRows) {
+		if err := t.run(ctx, query(name, text, chunk)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func rowsOf[T any](items []T, toRow func(T) row) rows {
+	values := make(rows, len(items))
+	for i, item := range items {
+		values[i] = toRow(item)
+	}
+	return values
+}
+
+func index[K comparable, T any](items []T, key func(T) K) map[K]T {
+	indexed := make(map[K]T, len(items))
+	for _, item := range items {
+		indexed[key(item)] = item
+	}
+	return indexed
+}
+
+// wanted opens a statement with a table of message keys, to be joined with "wanted CROSS JOIN",
+// which both planners answer with one index look-up for each key.
+func wanted(ids []domain.MessageID) statement {
+	return part("wanted (place, number) AS (VALUES ?)", rowsOf(ids, func(id domain.MessageID) row { return row{id.Place, id.Number} }))
+}
+
+func encodeJSON(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("encode %T: %v", value, err)) // Only numbers and strings come here.
+	}
+	return string(encoded)
+}

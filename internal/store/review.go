@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const reviewColumns = "place, number, queued_at, tiebreak"
+
+func reviewsOf(place domain.PlaceID) keyset {
+	list := keyset{columns: part(reviewColumns), from: part("reviews WHERE TRUE"), major: "queued_at", minor: "tiebreak"}
+	if place != 0 {
+		list.from = part("reviews WHERE place = ?", place)
+	}
+	return list
+}
+
+// ReviewPage lists the review queue of a place, or of the whole site.
+func (r Reader) ReviewPage(ctx context.Context, place domain.PlaceID, w domain.Window) (domain.Page[*domain.Review], error) {
+	return page[*domain.Review](ctx, r, "review_page", reviewsOf(place), w)
+}
+
+// ReviewCount counts what ReviewPage lists.
+func (r Reader) ReviewCount(ctx context.Context, place domain.PlaceID) (int, error) {
+	return reviewsOf(place).count(ctx, r, "review_count")
+}
+
+// Reports counts each message's reports, and returns the reasons of the first few.
+func (r Reader) Reports(ctx context.Context, ids []domain.MessageID, reasons int) (map[domain.MessageID]domain.Reports, error) {
+	type report struct {
+		domain.MessageID
+		Reason string
+		Total  int
+	}
+	found, err := allFor[report](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("reports", `
+			WITH ?, ranked AS (
+				SELECT r.place, r.number, reason, COUNT(*) OVER (PARTITION BY r.place, r.number) AS total,
+					ROW_NUMBER() OVER (PARTITION BY r.place, r.number ORDER BY created_at, user_id) AS nth
+				FROM wanted CROSS JOIN reports r WHERE r.place = wanted.place AND r.number = wanted.number
+			)
+			SELECT place, number, reason, total FROM ranked WHERE nth <= ? ORDER BY nth`, wanted(ids), max(reasons, 1))
+	})
+	reports := make(map[domain.MessageID]domain.Reports, len(ids))
+	for _, one := range found {
+		listed := reports[one.MessageID].Reasons
+		if len(listed) < reasons {
+			listed = append(listed, one.Reason)
+		}
+		reports[one.MessageID] = domain.Reports{Count: one.Total, Reasons: listed}
+	}
+	return reports, err
+}
+
+// AddReport keeps only a user's first report of a message.
+func (t Tx) AddReport(ctx context.Context, user domain.UserID, id domain.MessageID, reason string, now domain.Time) error {
+	return t.run(ctx, query("add_report", "INSERT INTO reports (place, number, user_id, reason, created_at) VALUES ? ON CONFLICT DO NOTHING",
+		row{id.Place, id.Number, user, reason, now}))
+}
+
+// QueueReviews leaves a message that is queued already where it is.
+func (t Tx) QueueReviews(ctx context.Context, reviews []domain.Review) error {
+	return t.runFor(ctx, "queue_reviews", "INSERT INTO reviews ("+reviewColumns+") VALUES ? ON CONFLICT DO NOTHING",
+		rowsOf(reviews, func(r domain.Review) row { return row{r.Place, r.Number, r.QueuedAt, r.Tiebreak} }))
+}
+
+// CloseReviews takes messages of a locked place off the queue with their reports, and reports whether any was on it.
+func (t Tx) CloseReviews(ctx context.Context, place domain.PlaceID, numbers []int64) (bool, error) {
+	closed, err := t.exec(ctx, query("close_reviews", "DELETE FROM reviews WHERE place = ? AND number IN (?)", place, numbers))
+	if err != nil || closed == 0 {
+		return false, err
+	}
+	return true, t.run(ctx, query("close_reports", "DELETE FROM reports WHERE place = ? AND number IN (?)", place, numbers))
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	sqliteFile     = "parley.db"
+	sqliteReaders  = 8
+	sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)" +
+		"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
+)
+
+// SQLite has one writer at a time, so it needs no row locks.
+var sqliteDialect = &dialect{now: "CAST(round(unixepoch('subsec') * 1000) AS INTEGER) * 1000"}
+
+func openSQLite(ctx context.Context, options Options) (*Store, error) {
+	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("create PARLEY_DATA_DIR: %w", err)
+	}
+	path := filepath.Join(options.DataDir, sqliteFile)
+	source := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + sqliteSettings
+	writes, err := sqlitePool(source, 1)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, goose.DialectSQLite3, writes.DB); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writes.Close())
+	}
+	reads, err := sqlitePool(source, sqliteReaders)
+	if err != nil {
+		return nil, errors.Join(err, writes.Close())
+	}
+	return &Store{Reader: Reader{dialect: sqliteDialect}, reads: reads, writes: writes}, nil
+}
+
+func sqlitePool(source string, size int) (*sqlx.DB, error) {
+	db, err := sqlx.Open("sqlite", source)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db, nil
+}

@@ -1,0 +1,117 @@
+// Package store holds all of Parley's SQL. Each statement is written once, for PostgreSQL and SQLite alike.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/metrics"
+)
+
+// Options says which database to open.
+type Options struct {
+	// URL names a PostgreSQL database. Without it the store is a SQLite file in DataDir.
+	URL     string
+	DataDir string
+	// Timeout ends a PostgreSQL statement or a stalled link. Zero, for imports and exports, waits forever.
+	Timeout time.Duration
+}
+
+// Store is an open database. Its own Reader sees the latest commit with each statement.
+type Store struct {
+	Reader
+	reads, writes *sqlx.DB
+	epoch         atomic.Int64
+}
+
+// Reader runs queries: on the pool, in a snapshot or in a transaction.
+type Reader struct {
+	conn    sqlx.ExtContext
+	dialect *dialect
+	metrics *metrics.Metrics
+}
+
+// Tx is a transaction that may write.
+type Tx struct{ Reader }
+
+// dialect is all that differs between the two databases.
+type dialect struct {
+	// now is an expression for the database's clock, the one clock that all nodes share.
+	now string
+	// The clauses that lock rows: against other writers, against lockExclusive only, and against both.
+	lockWrite, lockShared, lockExclusive string
+}
+
+// Open connects and migrates.
+func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, error) {
+	open := openPostgres
+	if options.URL == "" {
+		open = openSQLite
+	}
+	s, err := open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	s.conn, s.metrics = s.reads, m
+	s.reads.MapperFunc(columnName)
+	s.writes.MapperFunc(columnName)
+	m.Registry.MustRegister(collectors.NewDBStatsCollector(s.reads.DB, "parley"))
+	if err := s.adoptEpoch(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("read the database's epoch: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// Close closes every connection.
+func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }
+
+// Write runs change in a transaction. It runs it again after a conflict, which stores nothing,
+// but never after a failed commit, which may have stored everything.
+func (s *Store) Write(ctx context.Context, change func(Tx) error) error {
+	const attempts = 5
+	var err error
+	for range attempts {
+		err = s.transact(ctx, s.writes, nil, func(r Reader) error { return change(Tx{r}) })
+		if !errors.Is(err, errConflict) {
+			break
+		}
+	}
+	return err
+}
+
+// Snapshot runs read on one unchanging view of the database.
+func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
+	return s.transact(ctx, s.reads, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, read)
+}
+
+func (s *Store) transact(ctx context.Context, db *sqlx.DB, options *sql.TxOptions, run func(Reader) error) error {
+	tx, err := db.BeginTxx(ctx, options)
+	if err != nil {
+		return classify("begin", err)
+	}
+	defer tx.Rollback() //nolint:errcheck // It fails only after a commit or on a lost connection.
+	if err := run(Reader{conn: tx, dialect: s.dialect, metrics: s.metrics}); err != nil {
+		return err
+	}
+	if err := tx.Commit(); err != nil {
+		return domain.Unavailable(fmt.Errorf("commit: %w", err))
+	}
+	return nil
+}
+
+var wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// columnName maps a field such as AvatarURL to avatar_url, so that domain types need no tags.
+func columnName(field string) string {
+	return strings.ToLower(wordBoundary.ReplaceAllString(field, "${1}_${2}"))
+}

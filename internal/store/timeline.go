@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// These repeat the conditions of the partial indexes, which the planners need to see word for word.
+const (
+	inTimeline     = "m.kind > 0 AND NOT m.is_deleted AND NOT m.held"
+	inConversation = "m.root > 0 AND NOT m.is_deleted AND NOT m.held"
+	isListedRoot   = "m.thread_size > 0"
+)
+
+// blankMessage fills the message's columns in the row that carries an excerpt's version and total.
+const blankMessage = `0 AS place, 0 AS number, 0 AS kind, 0 AS author, '' AS body, '' AS mentions, 0 AS reply_to, 0 AS root,
+	0 AS thread_size, 0 AS created_at, 0 AS edited_at, FALSE AS is_deleted, FALSE AS held`
+
+// excerptsPerStatement keeps a statement, at three selects each, within SQLite's 500.
+const excerptsPerStatement = 160
+
+// ExcerptQuery asks for a slice of a timeline, and for the version of Stream that it shows.
+type ExcerptQuery struct {
+	Timeline domain.Timeline
+	Slice    domain.Slice
+	Stream   domain.Stream
+}
+
+// excerptRow is an entry, whose Amount is its position's major, or else a header, whose Amount is the total.
+type excerptRow struct {
+	Excerpt int
+	domain.Version
+	Amount int64
+	domain.Message
+}
+
+// Excerpts answers many queries in one statement. An excerpt's entries, total and version always agree.
+func (r Reader) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]domain.Excerpt, error) {
+	excerpts := make([]domain.Excerpt, 0, len(queries))
+	for chunk := range slices.Chunk(queries, excerptsPerStatement) {
+		var selects []statement
+		for _, q := range chunk {
+			selects = append(append(selects, q.header(len(excerpts))), q.keyset(len(excerpts)).sides(q.Slice)...)
+			excerpts = append(excerpts, domain.Excerpt{})
+		}
+		found, err := all[*excerptRow](ctx, r, union("excerpts", selects))
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range found {
+			row.addTo(&excerpts[row.Excerpt])
+		}
+	}
+	return excerpts, nil
+}
+
+func (row *excerptRow) addTo(excerpt *domain.Excerpt) {
+	if row.Place == 0 {
+		excerpt.Version, excerpt.Total = row.Version, int(row.Amount)
+		return
+	}
+	position := domain.Position{Major: row.Amount, Minor: row.Number}
+	excerpt.Entries = append(excerpt.Entries, domain.Entry[*domain.Message]{Position: position, Item: &row.Message})
+}
+
+func (q ExcerptQuery) header(excerpt int) statement {
+	head := part("head")
+	if user, ok := q.Stream.User(); ok {
+		head = part("(SELECT head FROM users WHERE id = ?)", user)
+	}
+	return part("SELECT ? AS excerpt, (SELECT epoch FROM site) AS epoch, ? AS head, ? AS amount, "+blankMessage+" FROM places WHERE id = ?",
+		excerpt, head, total(q.Timeline), q.Timeline.Place)
+}
+
+func total(t domain.Timeline) statement {
+	const ofRoot = " FROM messages WHERE place = ? AND number = ?)"
+	switch t.Kind { //nolint:exhaustive // The default is AllMessages.
+	case domain.Conversations, domain.MostLiked:
+		return part("conversation_count")
+	case domain.Conversation:
+		return part("(SELECT thread_size"+ofRoot, t.Place, t.Root)
+	case domain.Descendants:
+		return part("(SELECT thread_size - CASE WHEN is_deleted OR held THEN 0 ELSE 1 END"+ofRoot, t.Place, t.Root)
+	default:
+		return part("message_count")
+	}
+}
+
+func (q ExcerptQuery) keyset(excerpt int) keyset {
+	t := q.Timeline
+	k := keyset{major: "m.created_at", minor: "m.number"}
+	switch t.Kind {
+	case domain.AllMessages:
+		k.from = part("messages m WHERE m.place = ? AND "+inTimeline, t.Place)
+	case domain.Conversations:
+		k.from = part("messages m WHERE m.place = ? AND "+isListedRoot, t.Place)
+	case domain.Conversation:
+		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND "+inConversation, t.Place, t.Root)
+	case domain.Descendants:
+		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND m.reply_to <> 0 AND "+inConversation, t.Place, t.Root)
+	case domain.MostLiked:
+		k.major, k.minor = "c.likes", "c.number"
+		k.from = part(`like_counts c CROSS JOIN messages m
+			WHERE c.place = ? AND c.is_root AND m.place = c.place AND m.number = c.number AND m.thread_size <> 0`, t.Place)
+	}
+	k.columns = part("? AS excerpt, 0 AS epoch, 0 AS head, "+k.major+" AS amount, "+messageColumns, excerpt)
+	return k
+}
+
+// CountsBefore returns how many listed messages each place has before a position.
+// It walks the messages after it, as readers mostly ask about the recent past.
+func (r Reader) CountsBefore(ctx context.Context, places []domain.PlaceID, cut domain.Position) (map[domain.PlaceID]int, error) {
+	type count struct {
+		ID    domain.PlaceID
+		Total int
+	}
+	found, err := allFor[count](ctx, r, places, func(places []domain.PlaceID) statement {
+		return query("counts_before", `
+			SELECT id, message_count - (
+				SELECT COUNT(*) FROM messages m WHERE m.place = places.id AND `+inTimeline+` AND (m.created_at, m.number) >= ?
+			) AS total
+			FROM places WHERE id IN (?)`, row{cut.Major, cut.Minor}, places)
+	})
+	counts := make(map[domain.PlaceID]int, len(found))
+	for _, one := range found {
+		counts[one.ID] = one.Total
+	}
+	return counts, err
+}
