@@ -1,0 +1,15 @@
+import js from "@eslint/js";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["dist", "test-results", "src/demo/api/generated.ts"]),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ["src/**/*.{ts,tsx}"],
+    extends: [typescript.configs.recommendedTypeChecked, reactHooks.configs.flat.recommended],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+);

@@ -1,0 +1,10 @@
+import type { PersonFragment } from "../api/generated";
+
+const tints = 8;
+
+export function Avatar({ user }: { user: (Pick<PersonFragment, "name"> & Partial<PersonFragment>) | null }) {
+  if (user?.avatarUrl?.startsWith("https://")) return <img className="avatar" src={user.avatarUrl} alt="" />;
+  const letters = [...(user?.name ?? "")];
+  const tint = letters.reduce((sum, letter) => sum + letter.codePointAt(0)!, 0) % tints;
+  return <span className={user ? `avatar tint-${tint}` : "avatar"} data-initial={letters[0]} aria-hidden />;
+}
