@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "test-results", "src/demo/api/generated.ts"]),
+  globalIgnores(["dist", "src/demo/gql"]),
   js.configs.recommended,
   typescript.configs.recommended,
   {

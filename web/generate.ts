@@ -3,9 +3,10 @@ import { codegen } from "@graphql-codegen/core";
 import * as typedDocuments from "@graphql-codegen/typed-document-node";
 import * as operations from "@graphql-codegen/typescript-operations";
 import { parse } from "graphql";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 
-const filename = "src/demo/api/generated.ts";
+const filename = "src/demo/gql/index.ts";
 const read = (path: string) => parse(readFileSync(path, "utf8"));
 
 const documents = readdirSync("src/demo", { recursive: true, encoding: "utf8" })
@@ -25,4 +26,5 @@ const source = await codegen({
   plugins: [{ operations: {} }, { typedDocuments: {} }],
   pluginMap: { operations, typedDocuments },
 });
+mkdirSync(dirname(filename), { recursive: true });
 writeFileSync(filename, source);

@@ -30,7 +30,7 @@ func (d *Demo) Chatter(ctx context.Context, logger *slog.Logger) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(500*time.Millisecond + rand.N(1500*time.Millisecond)): //nolint:gosec // Only a pause.
+		case <-time.After(500*time.Millisecond + rand.N(1500*time.Millisecond)):
 		}
 		// The host may well have banned this speaker, or locked or slowed the room.
 		if err := d.say(ctx, nthRemark(n)); err != nil {

@@ -1,7 +1,7 @@
 import { useMutation } from "@apollo/client/react";
 import { ArrowLeft, ExternalLink, Mail, SearchX } from "lucide-react";
 import { Link } from "wouter";
-import { SendDirectMessageDocument, type MessageFragment } from "../api/generated";
+import { SendDirectMessageDocument, type MessageFragment } from "../gql";
 import { Body } from "../messages/Body";
 import { Composer, type Draft } from "../messages/Composer";
 import { MessageMenu } from "../messages/MessageMenu";

@@ -2,7 +2,7 @@ import { useApolloClient, useQuery } from "@apollo/client/react";
 import { Mail, SquarePen } from "lucide-react";
 import { Link } from "wouter";
 import { attempt } from "../api/errors";
-import { ChatsDocument, ChatsEventsDocument, type ChatSummaryFragment } from "../api/generated";
+import { ChatsDocument, ChatsEventsDocument, type ChatSummaryFragment } from "../gql";
 import { prepend } from "../api/lists";
 import { sampleUsers } from "../api/session";
 import { useEvents } from "../api/useEvents";

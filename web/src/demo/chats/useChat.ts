@@ -1,7 +1,7 @@
 import { useApolloClient, useQuery } from "@apollo/client/react";
 import { useEffect, useSyncExternalStore } from "react";
 import { attempt } from "../api/errors";
-import { ChatDocument, ChatEventsDocument, MarkChatReadDocument } from "../api/generated";
+import { ChatDocument, ChatEventsDocument, MarkChatReadDocument } from "../gql";
 import { append } from "../api/lists";
 import { useEvents } from "../api/useEvents";
 

@@ -2,7 +2,7 @@ import { useMutation } from "@apollo/client/react";
 import { CheckCheck, Inbox } from "lucide-react";
 import { Link } from "wouter";
 import { attempt } from "../api/errors";
-import { MarkRemindersReadDocument, type MarkRemindersReadInput, type NotificationFragment } from "../api/generated";
+import { MarkRemindersReadDocument, type MarkRemindersReadInput, type NotificationFragment } from "../gql";
 import { Avatar } from "../ui/Avatar";
 import { ShowMore } from "../ui/More";
 import { Empty, Pending } from "../ui/states";

@@ -1,5 +1,5 @@
 import { AtSign, Mail, MessageCircle, Reply, type LucideIcon } from "lucide-react";
-import type { ReminderKind } from "../api/generated";
+import type { ReminderKind } from "../gql";
 
 export const kinds: Record<ReminderKind, { label: string; verb: string; icon: LucideIcon; path: string }> = {
   MESSAGE: { label: "Messages", verb: "sent you a message", icon: Mail, path: "/chats" },

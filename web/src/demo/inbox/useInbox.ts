@@ -1,6 +1,6 @@
 import { useApolloClient, useQuery } from "@apollo/client/react";
 import { attempt } from "../api/errors";
-import { InboxDocument, InboxEventsDocument, ReadMarksDocument, type ReminderKind } from "../api/generated";
+import { InboxDocument, InboxEventsDocument, ReadMarksDocument, type ReminderKind } from "../gql";
 import { prepend } from "../api/lists";
 import { useEvents } from "../api/useEvents";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { MessageFragment } from "../api/generated";
+import type { MessageFragment } from "../gql";
 import { useViewer } from "../shell/viewer";
 import { Time } from "../ui/Time";
 

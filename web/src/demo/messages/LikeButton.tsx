@@ -1,7 +1,7 @@
 import { useMutation } from "@apollo/client/react";
 import { Heart } from "lucide-react";
 import { attempt } from "../api/errors";
-import { SetLikedDocument, type PostFragment, type ReplyFragment } from "../api/generated";
+import { SetLikedDocument, type PostFragment, type ReplyFragment } from "../gql";
 import { useViewer } from "../shell/viewer";
 
 export function LikeButton({ message }: { message: PostFragment | ReplyFragment }) {

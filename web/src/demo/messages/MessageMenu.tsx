@@ -2,7 +2,7 @@ import { Ban, Ellipsis, Flag, Pencil, Pin, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { apollo } from "../api/apollo";
 import { attempt } from "../api/errors";
-import { SetPinnedDocument } from "../api/generated";
+import { SetPinnedDocument } from "../gql";
 import { BanDialog, ReportDialog } from "../moderation/dialogs";
 import { useViewer } from "../shell/viewer";
 import { Menu } from "../ui/Menu";

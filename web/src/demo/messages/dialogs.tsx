@@ -1,5 +1,5 @@
 import { useMutation } from "@apollo/client/react";
-import { DeleteMessageDocument, EditMessageDocument, type MessageFragment } from "../api/generated";
+import { DeleteMessageDocument, EditMessageDocument, type MessageFragment } from "../gql";
 import { sampleUsers } from "../api/session";
 import { Dialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";

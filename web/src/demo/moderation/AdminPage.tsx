@@ -1,6 +1,6 @@
 import { useQuery } from "@apollo/client/react";
 import { ShieldX } from "lucide-react";
-import { OnlineUsersDocument } from "../api/generated";
+import { OnlineUsersDocument } from "../gql";
 import { useViewer } from "../shell/viewer";
 import { Avatar } from "../ui/Avatar";
 import { Empty, Pending } from "../ui/states";

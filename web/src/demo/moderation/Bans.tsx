@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@apollo/client/react";
 import { CircleCheck } from "lucide-react";
 import { attempt } from "../api/errors";
-import { BansDocument, UnbanUserDocument } from "../api/generated";
+import { BansDocument, UnbanUserDocument } from "../gql";
 import { Avatar } from "../ui/Avatar";
 import { ShowMore } from "../ui/More";
 import { Empty, Pending } from "../ui/states";

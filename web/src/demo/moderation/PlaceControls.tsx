@@ -1,7 +1,7 @@
 import { useMutation } from "@apollo/client/react";
 import { Ban, ListChecks, Settings2, Shield } from "lucide-react";
 import { useState } from "react";
-import { UpdatePlaceDocument, type SettingsFragment } from "../api/generated";
+import { UpdatePlaceDocument, type SettingsFragment } from "../gql";
 import { Dialog } from "../ui/Dialog";
 import { FormDialog, type Fields } from "../ui/FormDialog";
 import { Menu } from "../ui/Menu";

@@ -1,12 +1,7 @@
 import { useMutation, useQuery } from "@apollo/client/react";
 import { Check, CircleCheck, Trash2 } from "lucide-react";
 import { attempt } from "../api/errors";
-import {
-  ApproveMessageDocument,
-  DeleteMessageDocument,
-  ReviewQueueDocument,
-  type ReviewQueueQuery,
-} from "../api/generated";
+import { ApproveMessageDocument, DeleteMessageDocument, ReviewQueueDocument, type ReviewQueueQuery } from "../gql";
 import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
 import { Avatar } from "../ui/Avatar";

@@ -1,5 +1,5 @@
 import { useMutation } from "@apollo/client/react";
-import { BanUserDocument, ReportMessageDocument, type PersonFragment } from "../api/generated";
+import { BanUserDocument, ReportMessageDocument, type PersonFragment } from "../gql";
 import { FormDialog, type Fields } from "../ui/FormDialog";
 import { toast } from "../ui/toast";
 

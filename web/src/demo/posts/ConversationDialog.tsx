@@ -1,6 +1,6 @@
 import { useApolloClient, useQuery } from "@apollo/client/react";
 import { useState } from "react";
-import { ConversationDocument, ConversationEventsDocument, TranscriptDocument, type Locale } from "../api/generated";
+import { ConversationDocument, ConversationEventsDocument, TranscriptDocument, type Locale } from "../gql";
 import { append } from "../api/lists";
 import { useEvents } from "../api/useEvents";
 import { Dialog } from "../ui/Dialog";

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@apollo/client/react";
 import { Newspaper } from "lucide-react";
-import { CreatePostDocument, FeedDocument } from "../api/generated";
+import { CreatePostDocument, FeedDocument } from "../gql";
 import { prepend } from "../api/lists";
 import { Composer } from "../messages/Composer";
 import { ShowMore } from "../ui/More";

@@ -1,6 +1,6 @@
 import { useQuery } from "@apollo/client/react";
 import { Link2, MessagesSquare } from "lucide-react";
-import { LinkedReplyDocument } from "../api/generated";
+import { LinkedReplyDocument } from "../gql";
 import { Pending } from "../ui/states";
 import { Reply } from "./Reply";
 import { useThread } from "./thread";

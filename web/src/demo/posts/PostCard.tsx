@@ -1,6 +1,6 @@
 import { MessageCircle } from "lucide-react";
 import { Link } from "wouter";
-import type { PostFragment } from "../api/generated";
+import type { PostFragment } from "../gql";
 import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
 import { LikeButton } from "../messages/LikeButton";

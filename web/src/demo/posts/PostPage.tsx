@@ -1,7 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { MessageCircle, Pin, SearchX } from "lucide-react";
 import { useState } from "react";
-import { PostPageDocument, type ConversationOrder, type ReplyFragment } from "../api/generated";
+import { PostPageDocument, type ConversationOrder, type ReplyFragment } from "../gql";
 import { PlaceControls } from "../moderation/PlaceControls";
 import { UnpinButton } from "../moderation/UnpinButton";
 import { ShowMore } from "../ui/More";

@@ -1,5 +1,5 @@
 import { MessagesSquare } from "lucide-react";
-import type { PreviewFragment } from "../api/generated";
+import type { PreviewFragment } from "../gql";
 import { Reply } from "./Reply";
 import { useThread } from "./thread";
 

@@ -2,7 +2,7 @@ import { useMutation } from "@apollo/client/react";
 import { Link2, ReplyIcon } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { AddReplyDocument, type ReplyFragment } from "../api/generated";
+import { AddReplyDocument, type ReplyFragment } from "../gql";
 import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
 import { Composer, type Draft } from "../messages/Composer";

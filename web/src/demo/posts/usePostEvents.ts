@@ -1,6 +1,6 @@
 import { useApolloClient } from "@apollo/client/react";
 import { attempt } from "../api/errors";
-import { PostEventsDocument, PreviewsDocument } from "../api/generated";
+import { PostEventsDocument, PreviewsDocument } from "../gql";
 import { prepend } from "../api/lists";
 import { useEvents } from "../api/useEvents";
 

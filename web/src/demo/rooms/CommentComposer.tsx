@@ -1,6 +1,6 @@
 import { useMutation } from "@apollo/client/react";
 import { useSyncExternalStore } from "react";
-import { AddCommentDocument } from "../api/generated";
+import { AddCommentDocument } from "../gql";
 import { Composer, type Draft } from "../messages/Composer";
 import { toast } from "../ui/toast";
 import type { Room } from "./useTimeline";

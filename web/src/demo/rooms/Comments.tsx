@@ -1,6 +1,6 @@
 import { ArrowDown, Radio } from "lucide-react";
 import { memo, type MouseEvent } from "react";
-import type { CommentFragment } from "../api/generated";
+import type { CommentFragment } from "../gql";
 import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
 import { MessageMenu } from "../messages/MessageMenu";

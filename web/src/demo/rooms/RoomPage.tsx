@@ -2,7 +2,7 @@ import { useQuery, useSubscription } from "@apollo/client/react";
 import { ArrowLeft, History, Pin, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { RoomDocument, ViewerCountDocument } from "../api/generated";
+import { RoomDocument, ViewerCountDocument } from "../gql";
 import { Body } from "../messages/Body";
 import { PlaceControls } from "../moderation/PlaceControls";
 import { UnpinButton } from "../moderation/UnpinButton";

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@apollo/client/react";
 import { Eye, Plus, Radio } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { CreateRoomDocument, RoomsDocument } from "../api/generated";
+import { CreateRoomDocument, RoomsDocument } from "../gql";
 import { newIdempotencyKey } from "../api/idempotencyKey";
 import { useViewer } from "../shell/viewer";
 import { Avatar } from "../ui/Avatar";

@@ -1,5 +1,5 @@
 // A room's comments on screen. They bypass Apollo's cache, which would keep every one that ever arrived.
-import type { CommentEdgeFragment as Edge, CommentFragment, RoomEventsSubscription } from "../api/generated";
+import type { CommentEdgeFragment as Edge, CommentFragment, RoomEventsSubscription } from "../gql";
 
 export type RoomEvent = RoomEventsSubscription["event"];
 

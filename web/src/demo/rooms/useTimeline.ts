@@ -8,7 +8,7 @@ import {
   RoomStateFragmentDoc,
   type CommentsQueryVariables,
   type RoomQuery,
-} from "../api/generated";
+} from "../gql";
 import { useEvents } from "../api/useEvents";
 import { toast } from "../ui/toast";
 import { isNearLive, reduce, startTimeline, type Action, type RoomEvent, type Span } from "./timeline";

@@ -2,7 +2,7 @@ import { useQuery, useReactiveVar } from "@apollo/client/react";
 import { Compass } from "lucide-react";
 import { Route, Switch } from "wouter";
 import { connection } from "../api/apollo";
-import { ViewerDocument } from "../api/generated";
+import { ViewerDocument } from "../gql";
 import { ChatPage } from "../chats/ChatPage";
 import { ChatsPage } from "../chats/ChatsPage";
 import { InboxPage } from "../inbox/InboxPage";

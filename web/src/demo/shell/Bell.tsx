@@ -1,7 +1,7 @@
 import { useSubscription } from "@apollo/client/react";
 import { BellIcon } from "lucide-react";
 import { Link } from "wouter";
-import { RemindersDocument } from "../api/generated";
+import { RemindersDocument } from "../gql";
 import { kinds } from "../inbox/kinds";
 import { Menu } from "../ui/Menu";
 

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { ViewerQuery } from "../api/generated";
+import type { ViewerQuery } from "../gql";
 
 export type Viewer = NonNullable<ViewerQuery["viewer"]>;
 

@@ -1,4 +1,4 @@
-import type { PersonFragment } from "../api/generated";
+import type { PersonFragment } from "../gql";
 
 const tints = 8;
 

@@ -1,5 +1,5 @@
 import { attempt } from "../api/errors";
-import type { NextPageFragment, PreviousPageFragment } from "../api/generated";
+import type { NextPageFragment, PreviousPageFragment } from "../gql";
 
 interface Props<PageInfo, Variables> {
   pageInfo: PageInfo;
