@@ -22,10 +22,10 @@ func (w Window) Slice() Slice {
 	if w.downward() {
 		slice = Slice{Cut: w.High, Skip: w.Skip, Below: ahead, Above: behind}
 	}
-	switch slice.Cut {
-	case Start:
+	if slice.Cut == Start {
 		slice.Below = 0
-	case End:
+	}
+	if slice.Cut == End || slice.Skip > 0 {
 		slice.Above = 0
 	}
 	return slice

@@ -114,3 +114,8 @@ type OnlineUser struct {
 	User       UserID
 	LastSeenAt Time
 }
+
+// Position returns the user's place in the list of who is online.
+func (u *OnlineUser) Position() Position {
+	return Position{Major: int64(u.LastSeenAt), Minor: int64(u.User)}
+}

@@ -70,3 +70,16 @@ func New() *Metrics {
 func (m *Metrics) Handler() http.Handler {
 	return promhttp.HandlerFor(m.Registry, promhttp.HandlerOpts{})
 }
+
+// WatchRedis reports the size of the Redis connection pool.
+func (m *Metrics) WatchRedis(pool func() (open, idle int)) {
+	gauge := func(state string, read func() float64) prometheus.Collector {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "parley_redis_pool_connections", Help: "Connections to Redis.", ConstLabels: prometheus.Labels{"state": state},
+		}, read)
+	}
+	m.Registry.MustRegister(
+		gauge("open", func() float64 { open, _ := pool(); return float64(open) }),
+		gauge("idle", func() float64 { _, idle := pool(); return float64(idle) }),
+	)
+}

@@ -8,7 +8,9 @@ import (
 
 const banColumns = "place, user_id, until, reason, created_at"
 
-func (r Reader) bansInForce() string { return "bans WHERE (until = 0 OR until > " + r.dialect.now + ")" }
+func (r Reader) bansInForce() string {
+	return "bans WHERE (until = 0 OR until > " + r.dialect.now + ")"
+}
 
 // Bans returns the bans in force on any of the users, site-wide or in any of the places.
 func (r Reader) Bans(ctx context.Context, users []domain.UserID, places ...domain.PlaceID) ([]*domain.Ban, error) {

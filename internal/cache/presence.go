@@ -1,0 +1,67 @@
+package cache
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const sightingsPerScript = 2000
+
+var (
+	presenceReport = loadScript("presence_report")
+	presenceRead   = loadScript("presence_read")
+)
+
+// Sighting is an age and not a time, so that nodes' clocks need not agree.
+type Sighting struct {
+	User domain.UserID
+	Age  time.Duration
+}
+
+// ReportSightings refreshes users' last-seen times. If it reports a loss, all earlier ones must be sent again.
+func (c *Cache) ReportSightings(ctx context.Context, epoch int64, timeout time.Duration, sightings []Sighting) (lost bool, err error) {
+	if !c.Up() {
+		return false, ErrDown
+	}
+	keys := []string{key(epoch, "online", 0), key(epoch, "online:"+c.node, 0)}
+	for first := true; first || len(sightings) > 0; first = false {
+		chunk := sightings[:min(len(sightings), sightingsPerScript)]
+		sightings = sightings[len(chunk):]
+		args := []any{timeout.Microseconds()}
+		for _, sighting := range chunk {
+			args = append(args, hex(int64(sighting.User)), sighting.Age.Microseconds())
+		}
+		answers, err := c.run(ctx, presenceReport, invocation{keys: keys, args: args})
+		if err != nil {
+			return false, err
+		}
+		lost = lost || answers[0].Val() == int64(1)
+	}
+	return lost, nil
+}
+
+// OnlineUsers returns at least the users of a slice taken from the most recent down, and how many are online.
+func (c *Cache) OnlineUsers(ctx context.Context, epoch int64, timeout time.Duration, slice domain.Slice) ([]*domain.OnlineUser, int, error) {
+	answers, err := c.run(ctx, presenceRead, invocation{
+		keys: []string{key(epoch, "online", 0)}, args: []any{timeout.Microseconds(), slice.Cut.Major, slice.Below},
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	values, _ := answers[0].Slice()
+	below, _ := values[1].([]any)
+	above, _ := values[2].([]any)
+	var users []*domain.OnlineUser
+	for pair := range slices.Chunk(slices.Concat(below, above), 2) {
+		member, _ := pair[0].(string)
+		score, _ := pair[1].(string)
+		user, _ := strconv.ParseInt(member, 16, 64)
+		seenAt, _ := strconv.ParseFloat(score, 64)
+		users = append(users, &domain.OnlineUser{User: domain.UserID(user), LastSeenAt: domain.Time(seenAt)})
+	}
+	return users, int(integer(values[0])), nil
+}

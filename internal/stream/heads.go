@@ -1,0 +1,67 @@
+// Package stream knows how far each stream has got, and hands its events to local listeners in order.
+package stream
+
+import (
+	"context"
+	"time"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// Heads reads streams' heads from SQL, always with a query that starts after the call. Whatever is
+// cached is used only at or past such a head, which is why no failure of a cache can show stale data.
+//
+// Its results are shared between callers, hold other callers' keys too, and must not be changed.
+type Heads struct {
+	places  batcher[domain.PlaceID, *domain.Place]
+	inboxes batcher[domain.UserID, *domain.Inbox]
+}
+
+// NewHeads gives each query timeout to answer.
+func NewHeads(db *store.Store, timeout time.Duration) *Heads {
+	return &Heads{
+		places:  batcher[domain.PlaceID, *domain.Place]{fetch: db.Places, timeout: timeout},
+		inboxes: batcher[domain.UserID, *domain.Inbox]{fetch: db.InboxHeads, timeout: timeout},
+	}
+}
+
+// Places returns the places that exist, as they are now.
+func (h *Heads) Places(ctx context.Context, ids ...domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
+	return h.places.get(ctx, ids)
+}
+
+// Inboxes returns the heads of the users' streams.
+func (h *Heads) Inboxes(ctx context.Context, users ...domain.UserID) (map[domain.UserID]*domain.Inbox, error) {
+	return h.inboxes.get(ctx, users)
+}
+
+// Versions returns each stream's version, in order: the zero one if it does not exist.
+func (h *Heads) Versions(ctx context.Context, streams []domain.Stream) ([]domain.Version, error) {
+	var placeIDs []domain.PlaceID
+	var users []domain.UserID
+	for _, stream := range streams {
+		if user, ok := stream.User(); ok {
+			users = append(users, user)
+		} else {
+			placeIDs = append(placeIDs, domain.PlaceID(stream))
+		}
+	}
+	places, err := h.Places(ctx, placeIDs...)
+	if err != nil {
+		return nil, err
+	}
+	inboxes, err := h.Inboxes(ctx, users...)
+	if err != nil {
+		return nil, err
+	}
+	versions := make([]domain.Version, len(streams))
+	for i, stream := range streams {
+		if place := places[domain.PlaceID(stream)]; place != nil {
+			versions[i] = place.Version
+		} else if user, _ := stream.User(); inboxes[user] != nil {
+			versions[i] = inboxes[user].Version
+		}
+	}
+	return versions, nil
+}

@@ -1,0 +1,98 @@
+package stream
+
+import (
+	"sync"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const (
+	// recentEvents is how far a listener can lag before it has to read from SQL.
+	recentEvents = 1024
+	// maxSpan is the most events that a listener is given at once.
+	maxSpan = 256
+)
+
+// topic is what a node knows of a stream that it has listeners for.
+type topic struct {
+	// listeners is guarded by the hub's lock.
+	listeners int
+	// repairing lets one listener fetch missed events for all.
+	repairing sync.Mutex
+
+	mu sync.Mutex
+	// recent has no gaps, and ends at last.
+	recent []domain.Event
+	last   int64
+	// head is the highest number known to be committed. Beyond last, it means events were missed.
+	head    int64
+	expired bool
+	changed chan struct{}
+}
+
+func newTopic(head int64) *topic {
+	return &topic{last: head, head: head, changed: make(chan struct{})}
+}
+
+// update changes the topic, and wakes its listeners if that gave them something to do.
+func (t *topic) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	last, head, expired := t.last, t.head, t.expired
+	change()
+	if t.last != last || t.head != head || t.expired != expired {
+		close(t.changed)
+		t.changed = make(chan struct{})
+	}
+}
+
+// receive takes events that may be repeats, or lie beyond a gap.
+func (t *topic) receive(events []domain.Event) {
+	t.update(func() {
+		for _, event := range events {
+			if event.Seq == t.last+1 {
+				t.recent, t.last = append(t.recent, event), event.Seq
+			}
+			t.head = max(t.head, event.Seq)
+		}
+		t.recent = t.recent[max(0, len(t.recent)-recentEvents):]
+	})
+}
+
+// mend takes what SQL has after a gap. If that leaves a gap too, the listeners before it will meet it in SQL.
+func (t *topic) mend(span domain.Span) {
+	t.update(func() {
+		if span.From > t.last {
+			t.recent, t.last = nil, span.From
+		}
+	})
+	t.receive(span.Events)
+}
+
+func (t *topic) learn(head int64) { t.update(func() { t.head = max(t.head, head) }) }
+
+func (t *topic) expire() { t.update(func() { t.expired = true }) }
+
+// outlook is a topic's state at one moment.
+type outlook struct {
+	recent     []domain.Event
+	last, head int64
+	expired    bool
+	changed    <-chan struct{}
+}
+
+func (t *topic) outlook() outlook {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return outlook{recent: t.recent, last: t.last, head: t.head, expired: t.expired, changed: t.changed}
+}
+
+// since returns the next events after a number before last, if they are still in memory.
+func (o outlook) since(after int64) (domain.Span, bool) {
+	start := int64(len(o.recent)) - (o.last - after)
+	if start < 0 {
+		return domain.Span{}, false
+	}
+	events := o.recent[start:min(start+maxSpan, int64(len(o.recent)))]
+	return domain.UnbrokenSpan(events, after+int64(len(events))), true
+}
