@@ -1,0 +1,57 @@
+package archive
+
+import (
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+const errAuthorErased = leftOut("its author was erased")
+
+// content is what posts and all other messages have in common.
+type content struct {
+	message  store.ImportedMessage
+	author   *person
+	mentions []*person
+}
+
+// content checks a body's size but not its length: what another system accepted is kept whole.
+func (im *importer) content(r *record, kind domain.MessageKind) (c content, err error) {
+	c.message.Message = domain.Message{
+		Kind: kind, Body: r.Body, CreatedAt: domain.Time(r.CreatedAt), EditedAt: domain.Time(r.EditedAt), IsDeleted: r.Deleted, Held: r.Held,
+	}
+	switch {
+	case r.CreatedAt == 0:
+		return c, domain.Invalid("createdAt", "is missing")
+	case len(r.Mentions) > domain.MaxMentions:
+		return c, domain.Invalid("mentions", "has more than %d users", domain.MaxMentions)
+	case r.Held && (kind == domain.MessagePost || kind == domain.MessageDirect):
+		return c, domain.Invalid("held", "is for replies and comments")
+	case r.Deleted:
+		c.message.Body = ""
+	case r.Body != "" || kind != domain.MessagePost:
+		if err := domain.CheckKey("body", r.Body, domain.MaxTextSize); err != nil {
+			return c, err
+		}
+	}
+	for _, id := range r.Mentions {
+		mentioned, err := im.person("mentions", id)
+		if err != nil {
+			return c, err
+		}
+		c.mentions = append(c.mentions, mentioned)
+	}
+	c.author, err = im.optionalPerson("author", r.Author)
+	return c, err
+}
+
+// build returns the message to store, once its people are known. Of an erased author's it leaves
+// a tombstone, for the replies to hang from.
+func (c *content) build(e *entry) *store.ImportedMessage {
+	m := c.message
+	if c.author.erased && !m.IsDeleted {
+		m.Body, m.IsDeleted, e.skipped = "", true, errAuthorErased
+		return &m
+	}
+	m.Author, m.Mentions = c.author.id, collect(c.mentions, func(p *person) domain.UserID { return p.id })
+	return &m
+}

@@ -1,0 +1,117 @@
+package archive
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// ExportCommand is `parley export`.
+type ExportCommand struct {
+	User *string `env:"PARLEY_EXPORT_USER" placeholder:"SUBJECT" help:"Export only this user's data: a token's subject, or a user's ID."`
+}
+
+// Execute writes JSON Lines to stdout. The same data always gives the same bytes.
+func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reader, stdout, _ io.Writer) error {
+	buffer := bufio.NewWriter(stdout)
+	err := db.Snapshot(ctx, func(snapshot store.Reader) (err error) {
+		dump := store.Dump{Reader: snapshot}
+		if c.User != nil {
+			if dump.User, err = findUser(ctx, snapshot, *c.User); err != nil {
+				return err
+			}
+		}
+		ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}}
+		return ex.export(ctx, dump)
+	})
+	if err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+// findUser takes an ID too, since an author from Disqus or WordPress has no subject.
+func findUser(ctx context.Context, snapshot store.Reader, name string) (domain.UserID, error) {
+	if err := domain.CheckKey("--user", name, domain.MaxSubjectSize); err != nil {
+		return 0, err
+	}
+	user, err := snapshot.UserBySubject(ctx, name)
+	if id, notID := domain.ParseID("--user", name, domain.TypeUser); user == nil && err == nil && notID == nil {
+		var users map[domain.UserID]*domain.User
+		users, err = snapshot.Users(ctx, []domain.UserID{domain.UserID(id.Owner)})
+		user = users[domain.UserID(id.Owner)]
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case user == nil:
+		return 0, fmt.Errorf("--user: nobody has the subject or ID %q", name)
+	}
+	return user.ID, nil
+}
+
+type exporter struct {
+	lines  *jsontext.Encoder
+	purges map[domain.UserID][]*domain.Purge
+}
+
+// export writes each record after those that it refers to.
+func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
+	steps := []func() error{
+		func() error {
+			return ex.write(&record{Type: typeExport, Version: formatVersion, User: userID(dump.User)})
+		},
+		func() error { return dump.Purges(ctx, ex.notePurge) },
+		func() error { return dump.Users(ctx, writing(ex, userRecord)) },
+		func() error { return dump.Erasures(ctx, writing(ex, erasureRecord)) },
+		func() error { return dump.Places(ctx, writing(ex, ex.placeRecord)) },
+		func() error { return dump.Bans(ctx, writing(ex, banRecord)) },
+		func() error { return dump.Blocks(ctx, writing(ex, blockRecord)) },
+		func() error { return ex.writeBlockedWords(ctx, dump) },
+		func() error { return dump.Messages(ctx, writing(ex, ex.messageRecord)) },
+		func() error { return dump.Likes(ctx, writing(ex, likeRecord)) },
+		func() error { return dump.Reports(ctx, writing(ex, reportRecord)) },
+		func() error { return dump.Notifications(ctx, writing(ex, notificationRecord)) },
+		func() error { return ex.write(&record{Type: typeEnd}) },
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (ex *exporter) write(r *record) error { return json.MarshalEncode(ex.lines, r) }
+
+func writing[T any](ex *exporter, toRecord func(*T) *record) func(*T) error {
+	return func(row *T) error { return ex.write(toRecord(row)) }
+}
+
+func (ex *exporter) writeBlockedWords(ctx context.Context, dump store.Dump) error {
+	words, err := dump.BlockedWords(ctx)
+	if err != nil || len(words) == 0 || dump.User != 0 {
+		return err
+	}
+	return ex.write(&record{Type: typeBlockedWords, Words: words})
+}
+
+func (ex *exporter) notePurge(p *domain.Purge) error {
+	ex.purges[p.UserID] = append(ex.purges[p.UserID], p)
+	return nil
+}
+
+// purged reports whether the message's deletion is ordered but still to come. It is exported as deleted.
+func (ex *exporter) purged(m *domain.Message) bool {
+	return slices.ContainsFunc(ex.purges[m.Author], func(p *domain.Purge) bool {
+		return (p.Place == 0 || p.Place == m.Place) && m.Number <= p.Through
+	})
+}

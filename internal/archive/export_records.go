@@ -1,0 +1,110 @@
+package archive
+
+import (
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+var messageTypes = map[domain.MessageKind]recordType{
+	domain.MessagePost: typePost, domain.MessageReply: typeReply, domain.MessageComment: typeComment, domain.MessageDirect: typeDirectMessage,
+}
+
+func userRecord(u *domain.User) *record {
+	return &record{
+		Type: typeUser, ID: u.GlobalID(), Subject: u.Subject, Name: u.Name,
+		AvatarURL: u.AvatarURL, ProfileURL: u.ProfileURL, ProfileAt: instant(u.ProfileAt), Erased: u.Erased,
+	}
+}
+
+func erasureRecord(e *store.ErasedSubject) *record {
+	return &record{Type: typeErasure, User: userID(e.UserID), Digest: e.Digest, CreatedAt: instant(e.ErasedAt)}
+}
+
+func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
+	var r *record
+	switch p.Kind {
+	case domain.PlacePost:
+		r = ex.contentRecord(&p.Post)
+	case domain.PlaceRoom:
+		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner)}
+	case domain.PlaceChat:
+		r = &record{Type: typeChat, Users: []string{userID(p.Owner), userID(p.Peer)}}
+	}
+	r.ID, r.Key, r.CreatedAt = p.GlobalID(), p.Key, instant(p.CreatedAt)
+	r.Locked, r.SlowModeSeconds, r.RequiresApproval = p.IsLocked, p.SlowModeSeconds, p.RequiresApproval
+	return r
+}
+
+func (ex *exporter) messageRecord(m *store.DumpedMessage) *record {
+	r, kind := ex.contentRecord(&m.Message), domain.PlaceKind(m.Kind)
+	*r.placeField(kind), r.Pinned, r.SourceID = placeID(kind, m.Place), m.Pinned, m.SourceID
+	if m.ReplyTo != 0 {
+		r.ReplyTo = m.ParentID().As(domain.TypeReply)
+	}
+	return r
+}
+
+func (ex *exporter) contentRecord(m *domain.Message) *record {
+	r := &record{
+		Type: messageTypes[m.Kind], ID: m.GlobalID(), Author: userID(m.Author),
+		CreatedAt: instant(m.CreatedAt), EditedAt: instant(m.EditedAt), Deleted: m.IsDeleted || ex.purged(m), Held: m.Held,
+	}
+	if !r.Deleted {
+		r.Body = m.Body
+		for _, mentioned := range m.Mentions {
+			r.Mentions = append(r.Mentions, userID(mentioned))
+		}
+	}
+	return r
+}
+
+func likeRecord(about *store.About[store.Like]) *record {
+	like := about.Row
+	return &record{Type: typeLike, User: userID(like.UserID), Message: messageID(about.PlaceKind, like.MessageID)}
+}
+
+func reportRecord(about *store.About[store.Report]) *record {
+	report := about.Row
+	return &record{
+		Type: typeReport, User: userID(report.UserID), Message: messageID(about.PlaceKind, report.MessageID),
+		Reason: &report.Reason, CreatedAt: instant(report.CreatedAt),
+	}
+}
+
+func notificationRecord(about *store.About[domain.Notification]) *record {
+	n := about.Row
+	return &record{
+		Type: typeNotification, ID: n.GlobalID(), User: userID(n.UserID), Message: messageID(about.PlaceKind, n.MessageID()), Kind: n.Kind, Read: n.IsRead,
+	}
+}
+
+func banRecord(about *store.About[domain.Ban]) *record {
+	ban := about.Row
+	r := &record{Type: typeBan, User: userID(ban.UserID), Reason: ban.Reason, Until: instant(ban.Until), CreatedAt: instant(ban.CreatedAt)}
+	if ban.Place != 0 {
+		r.Place = placeID(about.PlaceKind, ban.Place)
+	}
+	return r
+}
+
+func blockRecord(b *domain.Block) *record {
+	return &record{Type: typeBlock, User: userID(b.UserID), Blocked: userID(b.Blocked), CreatedAt: instant(b.CreatedAt)}
+}
+
+func userID(id domain.UserID) string {
+	if id == 0 {
+		return ""
+	}
+	return id.GlobalID()
+}
+
+func placeID(kind domain.PlaceKind, id domain.PlaceID) string {
+	return domain.GlobalID{Type: kind.Type(), Owner: int64(id)}.String()
+}
+
+func messageID(kind domain.PlaceKind, id domain.MessageID) string {
+	if id.Number == 0 {
+		return id.As(domain.TypePost)
+	}
+	return id.As(kind.MessageKind().Type())
+}

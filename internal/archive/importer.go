@@ -1,0 +1,149 @@
+package archive
+
+import (
+	"context"
+	"errors"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+const (
+	// A chunk ends at either bound, so that a live write waits only briefly for its place's lock.
+	chunkRecords  = 1000
+	chunkBodySize = 1 << 20
+	// analyzeAfter is how many new records make an import large.
+	analyzeAfter = 10_000
+)
+
+// importer checks records in file order and writes them a chunk at a time.
+// Each chunk decides from the database what is new, which makes an import safe to repeat and to interrupt.
+type importer struct {
+	db     *store.Store
+	report *report
+	// rehearsal is set in a dry run.
+	rehearsal rehearsal
+	// inExport is set between an export's first and last lines, where IDs are those that clients hold.
+	inExport bool
+
+	// What the file's IDs stand for. The keys are digests, so that a million take little memory.
+	people map[int64]*person
+	places map[int64]domain.PlaceID
+
+	chunk
+}
+
+// chunk holds the records that wait to be written, in the order in which they can refer to each other.
+type chunk struct {
+	userDrafts    []*userDraft
+	placeDrafts   []*placeDraft
+	messageDrafts []*messageDraft
+
+	records, bodySize int
+}
+
+func newImporter(db *store.Store, dryRun bool) *importer {
+	im := &importer{db: db, report: newReport(), people: map[int64]*person{}, places: map[int64]domain.PlaceID{}}
+	if dryRun {
+		im.rehearsal = rehearsal{}
+	}
+	return im
+}
+
+// add takes the next record. One that is not valid goes to the report, and is no error.
+func (im *importer) add(ctx context.Context, line int, r *record) error {
+	// A chat's ID follows from its users', which are known once they are written.
+	if r.Type == typeChat && len(im.userDrafts) > 0 {
+		if err := im.flush(ctx); err != nil {
+			return err
+		}
+	}
+	e := entry{kind: r.Type, line: line}
+	if e.skipped = im.draft(e, r); e.skipped != nil {
+		im.report.count(e)
+		return nil
+	}
+	im.records++
+	im.bodySize += len(r.Body)
+	if im.records < chunkRecords && im.bodySize < chunkBodySize {
+		return nil
+	}
+	return im.flush(ctx)
+}
+
+func (im *importer) draft(e entry, r *record) error {
+	switch r.Type {
+	case typeUser:
+		return im.draftUser(e, r)
+	case typePost:
+		return im.draftPost(e, r)
+	case typeRoom:
+		return im.draftRoom(e, r)
+	case typeChat:
+		return im.draftChat(e, r)
+	case typeReply:
+		return im.draftMessage(e, r, domain.PlacePost)
+	case typeComment:
+		return im.draftMessage(e, r, domain.PlaceRoom)
+	case typeDirectMessage:
+		return im.draftMessage(e, r, domain.PlaceChat)
+	default:
+		return domain.Invalid("type", "must be user, post, reply, room, comment, chat or directMessage")
+	}
+}
+
+func (im *importer) flush(ctx context.Context) error {
+	c := im.chunk
+	im.chunk = chunk{}
+	if err := commit(ctx, im, c.userDrafts, im.writeUsers); err != nil {
+		return err
+	}
+	if err := commit(ctx, im, c.placeDrafts, im.writePlaces); err != nil {
+		return err
+	}
+	return commit(ctx, im, c.messageDrafts, im.writeMessages)
+}
+
+// commit writes drafts in one transaction, and reports them after it. A conflict runs write again.
+func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, drafts []D, write func(context.Context, store.Tx, []D) error) error {
+	if len(drafts) == 0 {
+		return nil
+	}
+	err := im.db.Write(ctx, func(tx store.Tx) error {
+		for _, d := range drafts {
+			d.outcome().isNew, d.outcome().skipped = false, nil
+		}
+		return write(ctx, tx, drafts)
+	})
+	if err != nil {
+		return err
+	}
+	for _, d := range drafts {
+		im.report.count(*d.outcome())
+	}
+	return nil
+}
+
+// finish writes what was read, even if the reading failed further on.
+func (im *importer) finish(ctx context.Context, readErr error) error {
+	if ctx.Err() != nil {
+		return errors.New("interrupted: run the same import again to finish it")
+	}
+	if err := errors.Join(readErr, im.flush(ctx)); err != nil {
+		return err
+	}
+	if !im.rehearsal.active() && im.report.imported() >= analyzeAfter {
+		if err := im.db.Analyze(ctx); err != nil {
+			return err
+		}
+	}
+	return im.report.invalid()
+}
+
+func collect[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
+}

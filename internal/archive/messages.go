@@ -1,0 +1,188 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// maxSourceIDSize keeps a source ID within what PostgreSQL can index.
+const maxSourceIDSize = 500
+
+var (
+	errNoParent = domain.Invalid("replyTo", "is not the id of an earlier reply to the same post")
+	errNoPlace  = &domain.Error{Code: domain.CodeBadInput, Message: "its post, room or chat was skipped"}
+)
+
+// messageRef names a message of a place: by its number in an export, and elsewhere by its ID in the file.
+type messageRef struct {
+	place  domain.PlaceID
+	number int64
+	source string
+}
+
+func (ref messageRef) id() domain.MessageID {
+	return domain.MessageID{Place: ref.place, Number: ref.number}
+}
+
+type messageDraft struct {
+	entry
+	content
+	// parent is zero unless the message answers a reply.
+	self, parent messageRef
+	pinned       bool
+}
+
+func (im *importer) draftMessage(e entry, r *record, kind domain.PlaceKind) (err error) {
+	d := &messageDraft{entry: e, pinned: r.Pinned}
+	place, err := im.place(string(kind.Type()), kind.Type(), *r.placeField(kind))
+	if err != nil {
+		return err
+	}
+	if d.content, err = im.content(r, kind.MessageKind()); err != nil {
+		return err
+	}
+	if d.self, err = im.messageRef("id", r.ID, place, d.message.Kind); err != nil {
+		return err
+	}
+	if r.ReplyTo != "" {
+		if kind != domain.PlacePost {
+			return domain.Invalid("replyTo", "is for replies")
+		}
+		if d.parent, err = im.messageRef("replyTo", r.ReplyTo, place, d.message.Kind); err != nil {
+			return err
+		}
+	}
+	if r.SourceID != "" {
+		if err := domain.CheckKey("sourceId", r.SourceID, maxSourceIDSize); err != nil {
+			return err
+		}
+	}
+	d.message.MessageID, d.message.SourceID = d.self.id(), cmp.Or(d.self.source, r.SourceID)
+	im.messageDrafts = append(im.messageDrafts, d)
+	return nil
+}
+
+func (im *importer) messageRef(field, id string, place domain.PlaceID, kind domain.MessageKind) (messageRef, error) {
+	if !im.inExport {
+		return messageRef{place: place, source: id}, domain.CheckKey(field, id, maxSourceIDSize)
+	}
+	parsed, err := domain.ParseID(field, id, kind.Type())
+	if err == nil && parsed.Number == 0 {
+		err = domain.Invalid(field, "is not a valid ID")
+	}
+	return messageRef{place: place, number: parsed.Number}, err
+}
+
+// writeMessages adds the messages that are new. One that is here already stays as it is, edited or deleted.
+func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) error {
+	places, err := tx.LockPlaces(ctx, collect(drafts, func(d *messageDraft) domain.PlaceID { return d.self.place }))
+	if err != nil {
+		return err
+	}
+	if err := im.holdPeople(ctx, tx, collect(drafts, func(d *messageDraft) *person { return d.author })); err != nil {
+		return err
+	}
+	site, err := tx.Site(ctx)
+	if err != nil {
+		return err
+	}
+	known, err := findMessages(ctx, tx, drafts)
+	if err != nil {
+		return err
+	}
+	growth, err := newGrowth(ctx, tx, places, known.parents(drafts))
+	if err != nil {
+		return err
+	}
+	for _, d := range drafts {
+		if known.clashes(d) {
+			return fmt.Errorf("line %d: this database has another message under the same ID: import the export into an empty database", d.line)
+		}
+		exists := func(ref messageRef) bool { return known.number(ref) != 0 || im.rehearsal.has(ref) }
+		switch {
+		case places[d.self.place] == nil && !im.rehearsal.has(d.self.place):
+			d.skipped = errNoPlace
+		case exists(d.self):
+		case d.message.CreatedAt > site.Now:
+			d.skipped = errFuture
+		case d.parent != messageRef{} && !exists(d.parent):
+			d.skipped = errNoParent
+		default:
+			d.isNew = true
+			m := d.build(&d.entry)
+			if im.rehearsal.remember(d.self); !im.rehearsal.active() {
+				m.ReplyTo = known.number(d.parent)
+				growth.add(m, d.pinned)
+				known.add(m)
+			}
+		}
+	}
+	return growth.save(ctx, tx, site.Now)
+}
+
+// knownMessages holds those of a chunk's messages and their parents that exist, under both their names.
+type knownMessages struct {
+	numbers map[store.Source]int64
+	sources map[domain.MessageID]string
+}
+
+func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (known knownMessages, err error) {
+	var sources []store.Source
+	var ids []domain.MessageID
+	asked := map[messageRef]bool{}
+	for _, d := range drafts {
+		for _, ref := range [...]messageRef{d.self, d.parent, {place: d.self.place, source: d.message.SourceID}} {
+			switch {
+			case asked[ref]:
+			case ref.source != "":
+				sources = append(sources, store.Source{Place: ref.place, SourceID: ref.source})
+			case ref.number != 0:
+				ids = append(ids, ref.id())
+			}
+			asked[ref] = true
+		}
+	}
+	if known.numbers, err = tx.NumbersBySource(ctx, sources); err != nil {
+		return known, err
+	}
+	known.sources, err = tx.SourcesByNumber(ctx, ids)
+	return known, err
+}
+
+// number is zero for a message that does not exist.
+func (k knownMessages) number(ref messageRef) int64 {
+	if _, found := k.sources[ref.id()]; found {
+		return ref.number
+	}
+	return k.numbers[store.Source{Place: ref.place, SourceID: ref.source}]
+}
+
+func (k knownMessages) add(m *store.ImportedMessage) {
+	k.sources[m.MessageID] = m.SourceID
+	if m.SourceID != "" {
+		k.numbers[store.Source{Place: m.Place, SourceID: m.SourceID}] = m.Number
+	}
+}
+
+// clashes reports whether one of an exported message's two names is another message's here.
+func (k knownMessages) clashes(d *messageDraft) bool {
+	if source, found := k.sources[d.self.id()]; found {
+		return source != d.message.SourceID
+	}
+	return d.self.number != 0 && k.number(messageRef{place: d.self.place, source: d.message.SourceID}) != 0
+}
+
+// parents returns the stored replies that new ones answer.
+func (k knownMessages) parents(drafts []*messageDraft) []domain.MessageID {
+	var ids []domain.MessageID
+	for _, d := range drafts {
+		if number := k.number(d.parent); number != 0 && k.number(d.self) == 0 {
+			ids = append(ids, domain.MessageID{Place: d.parent.place, Number: number})
+		}
+	}
+	return ids
+}

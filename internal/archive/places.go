@@ -1,0 +1,141 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+var errFuture = domain.Invalid("createdAt", "is in the future")
+
+type placeDraft struct {
+	entry
+	place domain.Place
+	owner *person
+	// post is set for a post, which is a message too.
+	post *content
+}
+
+func (im *importer) draftPost(e entry, r *record) error {
+	post, err := im.content(r, domain.MessagePost)
+	if err != nil {
+		return err
+	}
+	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlacePost}, owner: post.author, post: &post})
+}
+
+func (im *importer) draftRoom(e entry, r *record) error {
+	host, err := im.optionalPerson("host", r.Host)
+	if err := cmp.Or(err, domain.CheckText("title", r.Title, domain.MaxTitleLength)); err != nil {
+		return err
+	}
+	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlaceRoom, Title: r.Title}, owner: host})
+}
+
+// draftKeyed completes a post or a room, which is known by its key. Only in an export may it have none.
+func (im *importer) draftKeyed(r *record, d *placeDraft) error {
+	place := &d.place
+	place.Key, place.Settings = r.Key, domain.Settings{IsLocked: r.Locked, SlowModeSeconds: r.SlowModeSeconds, RequiresApproval: r.RequiresApproval}
+	switch {
+	case r.SlowModeSeconds < 0 || r.SlowModeSeconds > domain.MaxSlowModeSeconds:
+		return domain.Invalid("slowModeSeconds", "must be between 0 and %d", domain.MaxSlowModeSeconds)
+	case r.Key != nil:
+		if err := domain.CheckKey("key", *r.Key, domain.MaxKeySize); err != nil {
+			return err
+		}
+		place.ID = domain.KeyedPlaceID(place.Kind, *r.Key)
+	case im.inExport:
+		id, err := domain.ParseID("id", r.ID, place.Kind.Type())
+		if err != nil {
+			return err
+		}
+		place.ID = domain.PlaceID(id.Owner)
+	default:
+		return domain.Invalid("key", "is missing")
+	}
+	return im.draftPlace(r, d)
+}
+
+func (im *importer) draftChat(e entry, r *record) error {
+	if len(r.Users) != 2 || r.Users[0] == r.Users[1] {
+		return domain.Invalid("users", "must be two different users")
+	}
+	one, oneErr := im.person("users", r.Users[0])
+	other, otherErr := im.person("users", r.Users[1])
+	if err := cmp.Or(oneErr, otherErr); err != nil {
+		return err
+	}
+	return im.draftPlace(r, &placeDraft{entry: e, place: *domain.NewChat(one.id, other.id), owner: nobody})
+}
+
+func (im *importer) draftPlace(r *record, d *placeDraft) error {
+	if err := domain.CheckKey("id", r.ID, domain.MaxKeySize); err != nil {
+		return err
+	}
+	d.place.CreatedAt = domain.Time(r.CreatedAt)
+	im.places[placeName(d.place.Kind.Type(), r.ID)] = d.place.ID
+	im.placeDrafts = append(im.placeDrafts, d)
+	return nil
+}
+
+func placeName(kind domain.Type, id string) int64 { return domain.DerivedID(string(kind), id) }
+
+// place looks up a field that must name a place of that kind.
+func (im *importer) place(field string, kind domain.Type, id string) (domain.PlaceID, error) {
+	if found := im.places[placeName(kind, id)]; found != 0 {
+		return found, nil
+	}
+	return 0, domain.Invalid(field, "is not the id of a %s on an earlier line", kind)
+}
+
+// writePlaces adds the places that are new. One that is here already keeps its text and its settings.
+func (im *importer) writePlaces(ctx context.Context, tx store.Tx, drafts []*placeDraft) error {
+	site, err := tx.Site(ctx)
+	if err != nil {
+		return err
+	}
+	stored, err := tx.Places(ctx, collect(drafts, func(d *placeDraft) domain.PlaceID { return d.place.ID }))
+	if err != nil {
+		return err
+	}
+	if err := im.holdPeople(ctx, tx, collect(drafts, func(d *placeDraft) *person { return d.owner })); err != nil {
+		return err
+	}
+	var places []*domain.Place
+	var posts []*store.ImportedMessage
+	for _, d := range drafts {
+		switch {
+		case stored[d.place.ID] != nil || im.rehearsal.has(d.place.ID):
+		case d.place.CreatedAt > site.Now:
+			d.skipped = errFuture
+		default:
+			place, post := d.build(site.Now)
+			places, stored[place.ID] = append(places, place), place
+			if post != nil {
+				posts = append(posts, post)
+			}
+			im.rehearsal.remember(place.ID)
+		}
+	}
+	if im.rehearsal.active() {
+		return nil
+	}
+	if err := tx.ImportPlaces(ctx, places); err != nil {
+		return err
+	}
+	return tx.ImportMessages(ctx, posts)
+}
+
+func (d *placeDraft) build(now domain.Time) (*domain.Place, *store.ImportedMessage) {
+	d.isNew = true
+	place := d.place
+	place.Owner, place.CreatedAt = cmp.Or(place.Owner, d.owner.id), cmp.Or(place.CreatedAt, now)
+	if d.post == nil {
+		return &place, nil
+	}
+	post := d.post.build(&d.entry)
+	post.Place, place.Deleted, place.LastAt = place.ID, post.IsDeleted, post.CreatedAt
+	return &place, post
+}

@@ -1,0 +1,113 @@
+// Package archive moves comments in and out: Parley's JSON Lines both ways, and Disqus and WordPress exports in.
+package archive
+
+import (
+	"errors"
+	"time"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// formatVersion is in an export's first line. Raise it when an older Parley would misread the rest.
+const formatVersion = 1
+
+// recordType says what a line holds. Files outlive releases, so the values never change.
+type recordType string
+
+const (
+	typeUser          recordType = "user"
+	typePost          recordType = "post"
+	typeReply         recordType = "reply"
+	typeRoom          recordType = "room"
+	typeComment       recordType = "comment"
+	typeChat          recordType = "chat"
+	typeDirectMessage recordType = "directMessage"
+
+	// Only an export has these.
+	typeExport       recordType = "export"
+	typeLike         recordType = "like"
+	typeReport       recordType = "report"
+	typeNotification recordType = "notification"
+	typeBlock        recordType = "block"
+	typeBan          recordType = "ban"
+	typeErasure      recordType = "erasure"
+	typeBlockedWords recordType = "blockedWords"
+	typeEnd          recordType = "end"
+)
+
+// record is one line of JSON Lines. docs/moving.md says which fields each type has.
+type record struct {
+	Type    recordType `json:"type"`
+	Version int        `json:"version,omitzero"`
+	ID      string     `json:"id,omitzero"`
+
+	Subject    string  `json:"subject,omitzero"`
+	Name       string  `json:"name,omitzero"`
+	AvatarURL  *string `json:"avatarUrl,omitzero"`
+	ProfileURL *string `json:"profileUrl,omitzero"`
+	ProfileAt  instant `json:"profileAt,omitzero"`
+	Guest      bool    `json:"guest,omitzero"`
+	Erased     bool    `json:"erased,omitzero"`
+
+	Key   *string  `json:"key,omitzero"`
+	Title string   `json:"title,omitzero"`
+	Host  string   `json:"host,omitzero"`
+	Users []string `json:"users,omitzero"`
+
+	Post     string   `json:"post,omitzero"`
+	Room     string   `json:"room,omitzero"`
+	Chat     string   `json:"chat,omitzero"`
+	ReplyTo  string   `json:"replyTo,omitzero"`
+	Author   string   `json:"author,omitzero"`
+	Body     string   `json:"body,omitzero"`
+	Mentions []string `json:"mentions,omitzero"`
+
+	User    string              `json:"user,omitzero"`
+	Message string              `json:"message,omitzero"`
+	Place   string              `json:"place,omitzero"`
+	Blocked string              `json:"blocked,omitzero"`
+	Kind    domain.ReminderKind `json:"kind,omitzero"`
+	Read    bool                `json:"read,omitzero"`
+	Reason  *string             `json:"reason,omitzero"`
+	Until   instant             `json:"until,omitzero"`
+	Digest  int64               `json:"digest,omitzero,string"`
+	Words   []string            `json:"words,omitzero"`
+
+	CreatedAt instant `json:"createdAt,omitzero"`
+	EditedAt  instant `json:"editedAt,omitzero"`
+	Deleted   bool    `json:"deleted,omitzero"`
+	Held      bool    `json:"held,omitzero"`
+	Pinned    bool    `json:"pinned,omitzero"`
+	SourceID  string  `json:"sourceId,omitzero"`
+
+	Locked           bool `json:"locked,omitzero"`
+	SlowModeSeconds  int  `json:"slowModeSeconds,omitzero"`
+	RequiresApproval bool `json:"requiresApproval,omitzero"`
+}
+
+// placeField returns the field in which a message of that kind of place names it.
+func (r *record) placeField(kind domain.PlaceKind) *string {
+	switch kind {
+	case domain.PlaceRoom:
+		return &r.Room
+	case domain.PlaceChat:
+		return &r.Chat
+	default:
+		return &r.Post
+	}
+}
+
+// instant is a time in RFC 3339.
+type instant domain.Time
+
+var errNoInstant = errors.New("must be an RFC 3339 time after 1970 with an offset, such as 2015-08-15T20:26:30+08:00")
+
+func (i instant) MarshalText() ([]byte, error) { return []byte(domain.Time(i).String()), nil }
+
+func (i *instant) UnmarshalText(text []byte) error {
+	parsed, err := time.Parse(time.RFC3339Nano, string(text))
+	if *i = instant(domain.TimeOf(parsed)); err != nil || *i <= 0 {
+		return errNoInstant
+	}
+	return nil
+}

@@ -1,0 +1,25 @@
+package archive
+
+import "hash/maphash"
+
+// rehearsal remembers the keys of what a dry run would have written, so that later records find it.
+// It is nil, and remembers nothing, in a real run.
+type rehearsal map[uint64]struct{}
+
+var rehearsalSeed = maphash.MakeSeed()
+
+func (r rehearsal) active() bool { return r != nil }
+
+func (r rehearsal) remember(key any) {
+	if r.active() {
+		r[maphash.Comparable(rehearsalSeed, key)] = struct{}{}
+	}
+}
+
+func (r rehearsal) has(key any) bool {
+	if !r.active() {
+		return false
+	}
+	_, found := r[maphash.Comparable(rehearsalSeed, key)]
+	return found
+}

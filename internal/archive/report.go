@@ -1,0 +1,162 @@
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"text/tabwriter"
+)
+
+const (
+	// shownLines is how many lines the report gives for each reason, unless asked for all.
+	shownLines = 10
+	// maxRemarks bounds the report of a file in which every record is wrong in a way of its own.
+	maxRemarks = 200
+)
+
+// leftOut is why a sound record is not wanted. Any other reason to skip one fails the import.
+type leftOut string //nolint:errname // Not a failure.
+
+func (l leftOut) Error() string { return string(l) }
+
+// entry is a record's place in its file, and what became of it.
+type entry struct {
+	kind    recordType
+	line    int
+	isNew   bool
+	skipped error
+}
+
+func (e *entry) outcome() *entry { return e }
+
+// reportedTypes are the rows of a report. The last is for records of no known type.
+var reportedTypes = []recordType{
+	typeUser, typePost, typeReply, typeRoom, typeComment, typeChat, typeDirectMessage,
+	typeLike, typeReport, typeNotification, typeBlock, typeBan, typeErasure, typeBlockedWords, "unknown",
+}
+
+type tally struct{ imported, present, skipped int }
+
+// remark is something that the report says about some records of one type.
+type remark struct {
+	heading string
+	kind    recordType
+	text    string
+}
+
+// report accounts for every record of a file.
+type report struct {
+	tallies map[recordType]*tally
+	lines   map[remark][]int
+	// counted may be read while the import runs.
+	counted atomic.Int64
+
+	invalidCount int
+	firstInvalid entry
+}
+
+func newReport() *report {
+	r := &report{tallies: map[recordType]*tally{}, lines: map[remark][]int{}}
+	for _, kind := range reportedTypes {
+		r.tallies[kind] = new(tally)
+	}
+	return r
+}
+
+func (r *report) count(e entry) {
+	r.counted.Add(1)
+	if r.tallies[e.kind] == nil {
+		e.kind = "unknown"
+	}
+	switch t := r.tallies[e.kind]; {
+	case e.skipped != nil:
+		t.skipped++
+		r.remark(remark{"Skipped", e.kind, e.skipped.Error()}, e.line)
+	case e.isNew:
+		t.imported++
+	default:
+		t.present++
+	}
+	if _, sound := errors.AsType[leftOut](e.skipped); e.skipped != nil && !sound {
+		if r.invalidCount++; r.invalidCount == 1 || e.line < r.firstInvalid.line {
+			r.firstInvalid = e
+		}
+	}
+}
+
+func (r *report) remark(about remark, line int) {
+	if len(r.lines) >= maxRemarks && r.lines[about] == nil {
+		about.text = "for other reasons"
+	}
+	r.lines[about] = append(r.lines[about], line)
+}
+
+func (r *report) imported() (total int) {
+	for _, t := range r.tallies {
+		total += t.imported
+	}
+	return total
+}
+
+// invalid returns an error if any record was skipped for a fault of its own.
+func (r *report) invalid() error {
+	if r.invalidCount == 0 {
+		return nil
+	}
+	err := fmt.Errorf("line %d: %w", r.firstInvalid.line, r.firstInvalid.skipped)
+	if r.invalidCount > 1 {
+		return fmt.Errorf("%w (the first of %d records that are not valid)", err, r.invalidCount)
+	}
+	return err
+}
+
+func (r *report) print(w io.Writer, allLines bool) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "record\timported\talready there\tskipped")
+	for _, kind := range reportedTypes {
+		if t := r.tallies[kind]; *t != (tally{}) {
+			fmt.Fprintf(table, "%s\t%8d\t%13d\t%7d\n", kind, t.imported, t.present, t.skipped)
+		}
+	}
+	heading, shortened := "", false
+	for _, about := range slices.SortedFunc(maps.Keys(r.lines), compareRemarks) {
+		if about.heading != heading {
+			heading = about.heading
+			fmt.Fprintf(table, "\n%s\n", heading)
+		}
+		lines := slices.Sorted(slices.Values(r.lines[about]))
+		shown := len(lines)
+		if !allLines && shown > shownLines {
+			shown, shortened = shownLines, true
+		}
+		fmt.Fprintf(table, "  %s\t%d\t%s: %s\n", about.kind, len(lines), about.text, listLines(lines, shown))
+	}
+	if shortened {
+		fmt.Fprintln(table, "\n--all-lines lists every line.")
+	}
+	return table.Flush()
+}
+
+func compareRemarks(a, b remark) int {
+	return cmp.Or(
+		cmp.Compare(b.heading, a.heading),
+		cmp.Compare(slices.Index(reportedTypes, a.kind), slices.Index(reportedTypes, b.kind)),
+		cmp.Compare(a.text, b.text))
+}
+
+func listLines(lines []int, shown int) string {
+	list := strings.Join(collect(lines[:shown], strconv.Itoa), ", ")
+	switch {
+	case len(lines) == 1:
+		return "line " + list
+	case shown < len(lines):
+		return fmt.Sprintf("lines %s and %d more", list, len(lines)-shown)
+	}
+	return "lines " + list
+}

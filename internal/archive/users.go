@@ -1,0 +1,150 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+const errUserErased = leftOut("the user was erased")
+
+// person is whom a file's user ID stands for. It is filled in when their record is written.
+type person struct {
+	id     domain.UserID
+	erased bool
+}
+
+// nobody is the author of a message that has none.
+var nobody = &person{}
+
+type userDraft struct {
+	entry
+	user   domain.User
+	person *person
+}
+
+func (im *importer) draftUser(e entry, r *record) error {
+	user := domain.User{Name: r.Name, AvatarURL: r.AvatarURL, ProfileURL: r.ProfileURL, ProfileAt: domain.Time(r.ProfileAt)}
+	switch {
+	case im.inExport:
+		id, err := domain.ParseID("id", r.ID, domain.TypeUser)
+		if err != nil {
+			return err
+		}
+		user.ID, user.Subject, user.Erased = domain.UserID(id.Owner), r.Subject, r.Erased
+	case r.Subject != "" || r.Erased:
+		return domain.Invalid("subject", "and erased belong in an export: here, id is the subject")
+	case r.Guest:
+		user.ID = domain.UserID(domain.DerivedID("guest", r.ID))
+	default:
+		user.ID, user.Subject = domain.UserID(domain.RandomID()), r.ID
+	}
+	user.Name = cmp.Or(user.Name, domain.MadeUpName(user.ID))
+	if err := cmp.Or(domain.CheckKey("id", r.ID, domain.MaxSubjectSize), checkUser(&user)); err != nil {
+		return err
+	}
+	name := domain.DerivedID(r.ID)
+	if im.people[name] == nil {
+		im.people[name] = new(person)
+	}
+	im.userDrafts = append(im.userDrafts, &userDraft{entry: e, user: user, person: im.people[name]})
+	return nil
+}
+
+func checkUser(user *domain.User) error {
+	if user.Subject != "" {
+		if err := domain.CheckKey("subject", user.Subject, domain.MaxSubjectSize); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(domain.CheckKey("name", user.Name, domain.MaxTextSize), checkLink("avatarUrl", user.AvatarURL), checkLink("profileUrl", user.ProfileURL))
+}
+
+// checkLink keeps out addresses such as javascript:, since clients put these in pages.
+func checkLink(field string, link *string) error {
+	if link == nil {
+		return nil
+	}
+	if parsed, err := url.Parse(*link); err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return domain.Invalid(field, "must be an http or https URL")
+	}
+	return domain.CheckKey(field, *link, domain.MaxKeySize)
+}
+
+// person looks up a field that must name a user.
+func (im *importer) person(field, id string) (*person, error) {
+	if found := im.people[domain.DerivedID(id)]; found != nil {
+		return found, nil
+	}
+	return nil, domain.Invalid(field, "is not the id of a user on an earlier line")
+}
+
+func (im *importer) optionalPerson(field, id string) (*person, error) {
+	if id == "" {
+		return nobody, nil
+	}
+	return im.person(field, id)
+}
+
+// writeUsers adds the users that are new. A profile that is here already is never replaced.
+func (im *importer) writeUsers(ctx context.Context, tx store.Tx, drafts []*userDraft) error {
+	subjects := slices.DeleteFunc(collect(drafts, func(d *userDraft) string { return d.user.Subject }), func(s string) bool { return s == "" })
+	byID, err := tx.Users(ctx, collect(drafts, func(d *userDraft) domain.UserID { return d.user.ID }))
+	if err != nil {
+		return err
+	}
+	bySubject, err := tx.UsersBySubject(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	// Read last, so that an erasure in between is seen by one query or the other.
+	erased, err := tx.ErasedSubjects(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	var added []*domain.User
+	for _, d := range drafts {
+		stored := byID[d.user.ID]
+		if was, found := erased[d.user.Subject]; found && stored == nil {
+			stored = &domain.User{ID: was, Erased: true}
+		}
+		if stored = cmp.Or(stored, bySubject[d.user.Subject]); stored == nil {
+			stored, d.isNew = &d.user, !im.rehearsal.has(d.person)
+			added, byID[stored.ID] = append(added, stored), stored
+			if stored.Subject != "" {
+				bySubject[stored.Subject] = stored
+			}
+			im.rehearsal.remember(d.person)
+		}
+		if *d.person = (person{id: stored.ID, erased: stored.Erased}); stored.Erased && !d.user.Erased {
+			d.skipped = errUserErased
+		}
+	}
+	if im.rehearsal.active() {
+		return nil
+	}
+	return tx.ImportUsers(ctx, added)
+}
+
+// holdPeople notes who has been erased since their record was read, and holds off further erasures until the commit.
+func (im *importer) holdPeople(ctx context.Context, tx store.Tx, people []*person) error {
+	if im.rehearsal.active() {
+		return nil
+	}
+	ids := collect(people, func(p *person) domain.UserID { return p.id })
+	slices.Sort(ids)
+	held, err := tx.HoldWriters(ctx, slices.Compact(ids))
+	if err != nil {
+		return err
+	}
+	for _, p := range people {
+		if _, found := slices.BinarySearch(held, p.id); !found && p != nobody {
+			p.erased = true
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// ImportedMessage is a message with the ID that it had in the file it came from, if any.
+type ImportedMessage struct {
+	domain.Message
+	SourceID string
+}
+
+// Source names an imported message as its file does.
+type Source struct {
+	Place    domain.PlaceID
+	SourceID string
+}
+
+// UsersBySubject returns the users that the subjects sign in as.
+func (r Reader) UsersBySubject(ctx context.Context, subjects []string) (map[string]*domain.User, error) {
+	users, err := allFor[*domain.User](ctx, r, subjects, func(subjects []string) statement {
+		return query("import", "SELECT "+userColumns+" FROM users WHERE subject IN (?)", subjects)
+	})
+	return index(users, func(u *domain.User) string { return u.Subject }), err
+}
+
+// ErasedSubjects returns, for each of the subjects that was erased, the user that it was.
+func (r Reader) ErasedSubjects(ctx context.Context, subjects []string) (map[string]domain.UserID, error) {
+	byDigest := index(subjects, subjectDigest)
+	found, err := allFor[ErasedSubject](ctx, r, subjects, func(subjects []string) statement {
+		digests := make([]int64, len(subjects))
+		for i, subject := range subjects {
+			digests[i] = subjectDigest(subject)
+		}
+		return query("import", "SELECT digest, user_id, erased_at FROM erased_subjects WHERE digest IN (?)", digests)
+	})
+	erased := make(map[string]domain.UserID, len(found))
+	for _, one := range found {
+		erased[byDigest[one.Digest]] = one.UserID
+	}
+	return erased, err
+}
+
+// ErasedSubject is an Erasure with the digest that stands for its subject.
+type ErasedSubject struct {
+	Digest int64
+	Erasure
+}
+
+// ImportUsers conflicts with a first sign-in of one of the subjects.
+func (t Tx) ImportUsers(ctx context.Context, users []*domain.User) error {
+	return t.runFor(ctx, "import", "INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, erased) VALUES ?",
+		rowsOf(users, func(u *domain.User) row {
+			return row{u.ID, nullIfEmpty(u.Subject), u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, u.Erased}
+		}))
+}
+
+// ImportPlaces conflicts with another transaction that makes one of the places.
+func (t Tx) ImportPlaces(ctx context.Context, places []*domain.Place) error {
+	return t.runFor(ctx, "import", `INSERT INTO places
+		(id, kind, key, title, owner, peer, created_at, deleted, is_locked, slow_mode_seconds, requires_approval, last_at) VALUES ?`,
+		rowsOf(places, func(p *domain.Place) row {
+			return row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, p.CreatedAt, p.Deleted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.LastAt}
+		}))
+}
+
+// LockPlaces is LockPlace for many. It cannot deadlock: it locks in one order, and before any user.
+func (t Tx) LockPlaces(ctx context.Context, ids []domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
+	places, err := allFor[*domain.Place](ctx, t.Reader, slices.Compact(slices.Sorted(slices.Values(ids))), func(ids []domain.PlaceID) statement {
+		return query("import", "SELECT "+placeColumns+" FROM places WHERE id IN (?) ORDER BY id"+t.dialect.lockWrite, ids)
+	})
+	return index(places, func(p *domain.Place) domain.PlaceID { return p.ID }), err
+}
+
+// AdvancePlaces stores what new messages change of locked places.
+func (t Tx) AdvancePlaces(ctx context.Context, places []*domain.Place) error {
+	return t.runFor(ctx, "import", `
+		WITH moved (id, pinned, head, last_number, last_at, message_count, conversation_count) AS (VALUES ?)
+		UPDATE places SET (pinned, head, last_number, last_at, message_count, conversation_count) =
+			(moved.pinned, moved.head, moved.last_number, moved.last_at, moved.message_count, moved.conversation_count)
+		FROM moved WHERE places.id = moved.id`,
+		rowsOf(places, func(p *domain.Place) row {
+			return row{p.ID, p.Pinned, p.Head, p.LastNumber, p.LastAt, p.MessageCount, p.ConversationCount}
+		}))
+}
+
+// sourced pairs a message's two names.
+type sourced struct {
+	domain.MessageID
+	SourceID string
+}
+
+// NumbersBySource returns the numbers of those messages that were imported before.
+//
+// This and SourcesByNumber use a subquery where a join would do: while an import fills the table,
+// its statistics are stale, and PostgreSQL would answer a join by reading all of it.
+func (r Reader) NumbersBySource(ctx context.Context, sources []Source) (map[Source]int64, error) {
+	found, err := allFor[sourced](ctx, r, sources, func(sources []Source) statement {
+		return query("import", `
+			WITH wanted (place, source_id) AS (VALUES ?), found AS MATERIALIZED (
+				SELECT place, source_id, (SELECT number FROM messages m WHERE m.place = wanted.place AND m.source_id = wanted.source_id) AS number
+				FROM wanted
+			)
+			SELECT * FROM found WHERE number IS NOT NULL`, rowsOf(sources, func(s Source) row { return row{s.Place, s.SourceID} }))
+	})
+	numbers := make(map[Source]int64, len(found))
+	for _, one := range found {
+		numbers[Source{one.Place, one.SourceID}] = one.Number
+	}
+	return numbers, err
+}
+
+// SourcesByNumber returns the source IDs of those messages that exist: empty for one that was written here.
+func (r Reader) SourcesByNumber(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]string, error) {
+	found, err := allFor[sourced](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("import", `
+			WITH ?, found AS MATERIALIZED (
+				SELECT place, number, (SELECT COALESCE(source_id, '') FROM messages m WHERE m.place = wanted.place AND m.number = wanted.number) AS source_id
+				FROM wanted
+			)
+			SELECT * FROM found WHERE source_id IS NOT NULL`, wanted(ids))
+	})
+	sources := make(map[domain.MessageID]string, len(found))
+	for _, one := range found {
+		sources[one.MessageID] = one.SourceID
+	}
+	return sources, err
+}
+
+// ImportMessages adds messages to locked places.
+func (t Tx) ImportMessages(ctx context.Context, imported []*ImportedMessage) error {
+	messages := make([]*domain.Message, len(imported))
+	for i, m := range imported {
+		messages[i] = &m.Message
+	}
+	err := t.runFor(ctx, "import", `INSERT INTO messages
+		(place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held, source_id) VALUES ?`,
+		rowsOf(imported, func(m *ImportedMessage) row { return append(messageRow(&m.Message), nullIfEmpty(m.SourceID)) }))
+	if err != nil {
+		return err
+	}
+	return t.rankRoots(ctx, messages)
+}
+
+// Analyze renews the planner's statistics, which a large import leaves far behind.
+func (s *Store) Analyze(ctx context.Context) error {
+	return s.Write(ctx, func(tx Tx) error {
+		for _, table := range []string{"users", "places", "messages", "like_counts", "likes", "notifications"} {
+			if err := tx.run(ctx, query("import", "ANALYZE "+table)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func nullIfEmpty(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Dump reads whole tables a row at a time, each in an order that both databases share.
+// It needs a snapshot, and its callbacks must not query.
+type Dump struct {
+	Reader
+	// User narrows every table to what is that user's own. Zero is everyone.
+	User domain.UserID
+}
+
+// Like is one user's like of a message.
+type Like struct {
+	domain.MessageID
+	UserID domain.UserID
+}
+
+// Report is one user's report of a message.
+type Report struct {
+	domain.MessageID
+	UserID    domain.UserID
+	Reason    string
+	CreatedAt domain.Time
+}
+
+// Users visits profiles, erased ones included.
+func (d Dump) Users(ctx context.Context, visit func(*domain.User) error) error {
+	return each(ctx, d, visit, "SELECT "+userColumns+" FROM users WHERE ? ORDER BY id", "id")
+}
+
+// Erasures visits what keeps erased subjects out.
+func (d Dump) Erasures(ctx context.Context, visit func(*ErasedSubject) error) error {
+	return each(ctx, d, visit, "SELECT digest, user_id, erased_at FROM erased_subjects WHERE ? ORDER BY digest", "user_id")
+}
+
+// DumpedPlace is a place with its own message, which is blank unless it is a post.
+type DumpedPlace struct {
+	domain.Place
+	Post domain.Message
+}
+
+// Places visits posts, then rooms, then chats.
+func (d Dump) Places(ctx context.Context, visit func(*DumpedPlace) error) error {
+	return each(ctx, d, visit, `
+		SELECT id, p.kind, key, title, owner, peer, p.created_at, is_locked, slow_mode_seconds, requires_approval,
+			id AS "post.place", COALESCE(author, 0) AS "post.author", COALESCE(body, '') AS "post.body", COALESCE(mentions, '') AS "post.mentions",
+			p.created_at AS "post.created_at", COALESCE(edited_at, 0) AS "post.edited_at", deleted AS "post.is_deleted"
+		FROM places p LEFT JOIN messages m ON m.place = p.id AND m.number = 0
+		WHERE ? ORDER BY p.kind, id`, "owner, peer")
+}
+
+// DumpedMessage is a message with what an import needs to know of it.
+type DumpedMessage struct {
+	ImportedMessage
+	Pinned bool
+}
+
+// Messages visits all but posts, place by place in order of arrival, so that a reply follows the one it answers.
+func (d Dump) Messages(ctx context.Context, visit func(*DumpedMessage) error) error {
+	return each(ctx, d, visit, "SELECT "+messageColumns+`, COALESCE(source_id, '') AS source_id,
+			(m.place, m.number) IN (SELECT id, pinned FROM places WHERE pinned > 0) AS pinned
+		FROM messages m WHERE m.number > 0 AND ? ORDER BY m.place, m.number`, "author")
+}
+
+// About pairs a row about a message with the kind of its place, which the message's global ID needs.
+type About[T any] struct {
+	Row       T
+	PlaceKind domain.PlaceKind
+}
+
+const placeKind = "COALESCE((SELECT p.kind FROM places p WHERE p.id = place), 0) AS place_kind"
+
+// Likes visits likes by message.
+func (d Dump) Likes(ctx context.Context, visit func(*About[Like]) error) error {
+	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id")+", "+placeKind+" FROM likes WHERE ? ORDER BY place, number, user_id", "user_id")
+}
+
+// Reports visits the open reports, oldest first.
+func (d Dump) Reports(ctx context.Context, visit func(*About[Report]) error) error {
+	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id, reason, created_at")+", "+placeKind+
+		" FROM reports WHERE ? ORDER BY created_at, place, number, user_id", "user_id")
+}
+
+// Notifications visits each user's notifications, oldest first.
+func (d Dump) Notifications(ctx context.Context, visit func(*About[domain.Notification]) error) error {
+	return each(ctx, d, visit, "SELECT "+ofRow(notificationColumns)+", "+placeKind+" FROM notifications WHERE ? ORDER BY user_id, number", "user_id")
+}
+
+// Bans visits bans, lapsed ones included.
+func (d Dump) Bans(ctx context.Context, visit func(*About[domain.Ban]) error) error {
+	return each(ctx, d, visit, "SELECT "+ofRow(banColumns)+", "+placeKind+" FROM bans WHERE ? ORDER BY user_id, place", "user_id")
+}
+
+// Blocks visits blocks by who made them.
+func (d Dump) Blocks(ctx context.Context, visit func(*domain.Block) error) error {
+	return each(ctx, d, visit, "SELECT "+blockColumns+" FROM blocks WHERE ? ORDER BY user_id, blocked", "user_id")
+}
+
+// Purges visits the deletions that are ordered but not finished.
+func (d Dump) Purges(ctx context.Context, visit func(*domain.Purge) error) error {
+	return each(ctx, d, visit, "SELECT user_id, place, erase, through FROM purges WHERE ?", "user_id")
+}
+
+var columnWord = regexp.MustCompile(`\w+`)
+
+// ofRow names columns so that they fill the Row of an About.
+func ofRow(columns string) string { return columnWord.ReplaceAllString(columns, `$0 AS "row.$0"`) }
+
+// each streams the rows of text, whose one ? takes the condition that one of the owner columns is the dump's user.
+func each[T any](ctx context.Context, d Dump, visit func(*T) error, text, owners string) error {
+	owned := part("TRUE")
+	if d.User != 0 {
+		owned = part("? IN ("+owners+")", d.User)
+	}
+	s := query("export", text, owned)
+	defer d.observe(ctx, s)()
+	found, err := d.conn.QueryxContext(ctx, s.text)
+	if err != nil {
+		return classify(s.name, err)
+	}
+	defer found.Close()
+	for found.Next() {
+		var one T
+		if err := found.StructScan(&one); err != nil {
+			return classify(s.name, err)
+		}
+		if err := visit(&one); err != nil {
+			return err
+		}
+	}
+	return classify(s.name, found.Err())
+}
