@@ -70,6 +70,12 @@ func Unavailable(cause error) error {
 	return &Error{Code: CodeUnavailable, Message: "the service is unavailable, try again", Cause: cause}
 }
 
+// IsRefusal reports whether err is an answer to the request, and no failure of the server.
+func IsRefusal(err error) bool {
+	code := CodeOf(err)
+	return err != nil && code != CodeUnavailable && code != CodeInternal
+}
+
 // CodeOf returns the code of a non-nil error, and "" for nil.
 func CodeOf(err error) Code {
 	if err == nil {

@@ -72,6 +72,8 @@ type Event struct {
 	// Place is where the messages are, or the chat that was marked read.
 	Place    PlaceID `json:"place,omitempty"`
 	Messages []int64 `json:"messages,omitempty"`
+	// Opens is set when an added reply is the only one listed in its conversation.
+	Opens bool `json:"opens,omitempty"`
 	// Emptied are the roots of the conversations that a deletion left without replies.
 	Emptied       []int64      `json:"emptied,omitempty"`
 	Notifications []int64      `json:"notifications,omitempty"`

@@ -1,5 +1,7 @@
 package domain
 
+import "slices"
+
 // MessageKind tells the kinds of messages apart. The values are stored.
 type MessageKind int
 
@@ -36,6 +38,16 @@ func (id GlobalID) Message() MessageID { return MessageID{Place: PlaceID(id.Owne
 // As returns the global ID of a type that is named after the message.
 func (id MessageID) As(as Type) string {
 	return GlobalID{Type: as, Owner: int64(id.Place), Number: id.Number}.String()
+}
+
+// PlacesOf returns the places that the messages are in, each once.
+func PlacesOf(ids []MessageID) []PlaceID {
+	places := make([]PlaceID, len(ids))
+	for i, id := range ids {
+		places[i] = id.Place
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
 }
 
 // Message is a post, a reply, a comment or a direct message.

@@ -79,6 +79,9 @@ type Viewer struct {
 	ExpiresAt Time
 }
 
+// GlobalID returns the viewer's ID for clients.
+func (v Viewer) GlobalID() string { return GlobalID{Type: TypeViewer, Owner: int64(v.ID)}.String() }
+
 // SignedIn reports whether the viewer is more than a guest.
 func (v Viewer) SignedIn() bool { return v.ID != 0 }
 

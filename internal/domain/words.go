@@ -32,22 +32,35 @@ func NewWordFilter(words []string) *WordFilter {
 }
 
 // Matches reports whether text has a blocked word: as a whole word, in scripts that put spaces between words.
-func (f *WordFilter) Matches(text string) bool {
-	if len(f.byFirstRune) == 0 {
-		return false
+func (f *WordFilter) Matches(text string) bool { return len(f.find(text)) > 0 }
+
+// Brings reports whether an edit has a blocked word that the text before it did not.
+func (f *WordFilter) Brings(before, after string) bool {
+	tolerated := f.find(before)
+	for word := range f.find(after) {
+		if !tolerated[word] {
+			return true
+		}
 	}
-	runes := fold(text)
+	return false
+}
+
+func (f *WordFilter) find(text string) map[string]bool {
+	if len(f.byFirstRune) == 0 {
+		return nil
+	}
+	found, runes := map[string]bool{}, fold(text)
 	for start, first := range runes {
 		if insideWord(runes, start) {
 			continue
 		}
 		for _, word := range f.byFirstRune[first] {
 			if end := start + len(word); end <= len(runes) && slices.Equal(runes[start:end], word) && !insideWord(runes, end) {
-				return true
+				found[string(word)] = true
 			}
 		}
 	}
-	return false
+	return found
 }
 
 func fold(text string) []rune {

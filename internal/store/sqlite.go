@@ -2,14 +2,17 @@ package store
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
 )
 
 const (
@@ -20,7 +23,14 @@ const (
 )
 
 // SQLite has one writer at a time, so it needs no row locks.
-var sqliteDialect = &dialect{now: "CAST(round(unixepoch('subsec') * 1000) AS INTEGER) * 1000"}
+var sqliteDialect = &dialect{now: "now_microseconds()"}
+
+// SQLite's own clock counts milliseconds, too coarse to order two posts made in a row.
+func init() {
+	sqlite.MustRegisterScalarFunction("now_microseconds", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+		return time.Now().UnixMicro(), nil
+	})
+}
 
 func openSQLite(ctx context.Context, options Options) (*Store, error) {
 	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -18,8 +17,8 @@ const (
 const blankMessage = `0 AS place, 0 AS number, 0 AS kind, 0 AS author, '' AS body, '' AS mentions, 0 AS reply_to, 0 AS root,
 	0 AS thread_size, 0 AS created_at, 0 AS edited_at, FALSE AS is_deleted, FALSE AS held`
 
-// excerptsPerStatement keeps a statement, at three selects each, within SQLite's 500.
-const excerptsPerStatement = 160
+// maxSelects is the most that SQLite joins in one statement.
+const maxSelects = 500
 
 // ExcerptQuery asks for a slice of a timeline, and for the version of Stream that it shows.
 type ExcerptQuery struct {
@@ -38,12 +37,13 @@ type excerptRow struct {
 
 // Excerpts answers many queries in one statement. An excerpt's entries, total and version always agree.
 func (r Reader) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]domain.Excerpt, error) {
-	excerpts := make([]domain.Excerpt, 0, len(queries))
-	for chunk := range slices.Chunk(queries, excerptsPerStatement) {
+	const selectsPerExcerpt = 3
+	excerpts := make([]domain.Excerpt, len(queries))
+	for next := 0; next < len(queries); {
 		var selects []statement
-		for _, q := range chunk {
-			selects = append(append(selects, q.header(len(excerpts))), q.keyset(len(excerpts)).sides(q.Slice)...)
-			excerpts = append(excerpts, domain.Excerpt{})
+		for ; next < len(queries) && len(selects)+selectsPerExcerpt <= maxSelects; next++ {
+			q := queries[next]
+			selects = append(append(selects, q.header(next)), q.keyset(next).sides(q.Slice)...)
 		}
 		found, err := all[*excerptRow](ctx, r, union("excerpts", selects))
 		if err != nil {

@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/share"
+	"github.com/parley/parley/internal/store"
+)
+
+// numberLead is how far the numbers of one shared commit can run ahead of the clock.
+const numberLead = time.Millisecond
+
+// longest returns the ban that ends last. Any of them may be nil.
+func longest(bans []*domain.Ban) (last *domain.Ban) {
+	for _, ban := range bans {
+		if last == nil || ban != nil && last.Until != 0 && (ban.Until == 0 || ban.Until > last.Until) {
+			last = ban
+		}
+	}
+	return last
+}
+
+// BanUser waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
+func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages bool) error {
+	viewer, err := s.moderator(ctx, ban.Place)
+	if err != nil {
+		return err
+	}
+	if ban.UserID == viewer.ID {
+		return domain.Invalid("userId", "is yourself")
+	}
+	if ban.Reason != nil {
+		if err := domain.CheckText("reason", *ban.Reason, domain.MaxReasonLength); err != nil {
+			return err
+		}
+	}
+	purge := domain.Purge{UserID: ban.UserID, Place: ban.Place}
+	err = s.db.Write(ctx, func(tx store.Tx) error {
+		if err := saveBan(ctx, tx, ban); err != nil || !deleteMessages {
+			return err
+		}
+		purge.Through = int64(ban.CreatedAt.Add(numberLead))
+		return tx.AddPurge(ctx, purge)
+	})
+	if err == nil && deleteMessages {
+		s.awaitPurge(ctx, purge)
+	}
+	return err
+}
+
+func saveBan(ctx context.Context, tx store.Tx, ban *domain.Ban) error {
+	user, err := tx.StopWriter(ctx, ban.UserID)
+	if err != nil {
+		return err
+	}
+	if user == nil || user.Erased {
+		return errNoUser
+	}
+	site, err := tx.Site(ctx)
+	if err != nil {
+		return err
+	}
+	if ban.CreatedAt = site.Now; ban.Until != 0 && ban.Until <= site.Now {
+		return domain.Invalid("until", "is in the past")
+	}
+	return tx.SaveBan(ctx, ban)
+}
+
+// UnbanUser lifts a ban, if there is one.
+func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.PlaceID) (*domain.User, error) {
+	viewer, err := s.moderator(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	if id == viewer.ID && !viewer.IsAdmin() && place == 0 {
+		return nil, domain.Errorf(domain.CodeForbidden, "you may not lift your own ban")
+	}
+	user, err := s.user(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return user, s.db.Write(ctx, func(tx store.Tx) error { return tx.DeleteBan(ctx, id, place) })
+}
+
+// Bans lists the bans in force in a place, or the site-wide ones when place is zero.
+func (s *Service) Bans(ctx context.Context, place domain.PlaceID, w domain.Window) (page domain.Page[*domain.Ban], err error) {
+	if _, err := s.moderator(ctx, place); err != nil {
+		return page, err
+	}
+	if page, err = s.db.BanPage(ctx, place, w); err != nil {
+		return page, err
+	}
+	page.Total, err = s.db.BanCount(ctx, place)
+	return page, err
+}
+
+// ViewerBans returns the ban that stops the viewer in each place, if any.
+func (s *Service) ViewerBans(ctx context.Context, places []domain.PlaceID) (map[domain.PlaceID]*domain.Ban, error) {
+	stopping := make(map[domain.PlaceID]*domain.Ban, len(places))
+	viewer := share.Viewer(ctx)
+	if !viewer.SignedIn() {
+		return stopping, nil
+	}
+	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, places...)
+	for _, ban := range bans {
+		for _, place := range places {
+			if ban.Place == 0 || ban.Place == place {
+				stopping[place] = longest([]*domain.Ban{stopping[place], ban})
+			}
+		}
+	}
+	return stopping, err
+}

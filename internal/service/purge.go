@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// purgeGrace is how long a purge is left to the node that ordered it. Two at once only waste work.
+const purgeGrace = 3 * time.Second
+
+// EraseUser first commits the marker that stops the user's writes, and then deletes place by place.
+func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
+	viewer, _, err := s.member(ctx)
+	if err != nil {
+		return err
+	}
+	if id != viewer.ID && !viewer.IsAdmin() {
+		return domain.Errorf(domain.CodeForbidden, "only that user or an admin may erase a user")
+	}
+	purge := domain.Purge{UserID: id, Erase: true, Through: math.MaxInt64}
+	err = s.db.Write(ctx, func(tx store.Tx) error {
+		user, err := tx.StopWriter(ctx, id)
+		if err != nil {
+			return err
+		}
+		if user == nil {
+			return errNoUser
+		}
+		if err := tx.EraseProfile(ctx, user); err != nil {
+			return err
+		}
+		return tx.AddPurge(ctx, purge)
+	})
+	if err == nil {
+		s.profiles.Invalidate(id)
+		s.awaitPurge(ctx, purge)
+	}
+	return err
+}
+
+// awaitPurge leaves the request enough time to answer. A purge that takes longer goes on behind it.
+func (s *Service) awaitPurge(ctx context.Context, purge domain.Purge) {
+	select {
+	case <-s.startPurge(context.WithoutCancel(ctx), purge):
+	case <-time.After(s.config.Timeout * 3 / 4):
+	case <-ctx.Done():
+	}
+}
+
+func (s *Service) resumePurges(ctx context.Context) error {
+	purges, err := s.db.OverduePurges(ctx, purgeGrace)
+	for _, purge := range purges {
+		<-s.startPurge(ctx, purge)
+	}
+	return err
+}
+
+func (s *Service) startPurge(ctx context.Context, purge domain.Purge) <-chan singleflight.Result {
+	return s.purges.DoChan(fmt.Sprint(purge), func() (any, error) {
+		err := s.purge(ctx, purge)
+		if err != nil && ctx.Err() == nil {
+			s.log.WarnContext(ctx, "a purge was interrupted and will be resumed", "error", err)
+		}
+		return nil, err
+	})
+}
+
+func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
+	for after := (domain.MessageID{}); ; {
+		ids, err := s.db.NextToPurge(ctx, purge, after)
+		if err != nil {
+			return err
+		}
+		if len(ids) == 0 {
+			break
+		}
+		if _, err := s.write(ctx, purgeStep(ids, purge.Erase)); err != nil {
+			return err
+		}
+		after = ids[len(ids)-1]
+	}
+	if purge.Erase {
+		if err := s.db.EraseTraces(ctx, purge.UserID); err != nil {
+			return err
+		}
+	}
+	return s.db.Write(ctx, func(tx store.Tx) error { return tx.FinishPurge(ctx, purge) })
+}
+
+// purgeStep deletes messages of one place.
+func purgeStep(ids []domain.MessageID, erase bool) change {
+	c := change{place: ids[0].Place, missing: errNoPlace}
+	for _, id := range ids {
+		c.reads = append(c.reads, id.Number)
+	}
+	c.apply = func(ctx context.Context, u *unit) (outcome, error) {
+		messages := make([]*domain.Message, len(ids))
+		for i, id := range ids {
+			if messages[i] = u.messages[id.Number]; erase {
+				messages[i].Author = 0
+				u.update(messages[i])
+			}
+		}
+		_, err := u.delete(ctx, messages...)
+		return outcome{}, err
+	}
+	return c
+}

@@ -1,0 +1,77 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// SignIn finds or makes the user of a verified token, and brings their profile up to that token.
+func (s *Service) SignIn(ctx context.Context, identity domain.Identity) (domain.Viewer, error) {
+	user, err := s.db.UserBySubject(ctx, identity.Subject)
+	if err != nil {
+		return domain.Viewer{}, err
+	}
+	if profile := profileOf(identity, user); user == nil || supersedes(profile, user) {
+		user, err = s.saveProfile(ctx, identity, profile)
+	} else {
+		_, err = checkErasure(ctx, s.db.Reader, identity)
+	}
+	if err != nil {
+		return domain.Viewer{}, err
+	}
+	return domain.Viewer{ID: user.ID, Role: identity.Role, ExpiresAt: identity.ExpiresAt}, nil
+}
+
+// profileOf returns the profile that a token gives its user, who is nil if new.
+func profileOf(identity domain.Identity, known *domain.User) *domain.User {
+	id := domain.UserID(domain.RandomID())
+	name := domain.MadeUpName(id)
+	if known != nil {
+		name = known.Name
+	}
+	return &domain.User{
+		ID: id, Subject: identity.Subject, Name: cmp.Or(identity.Name, name), AvatarURL: identity.AvatarURL, ProfileURL: identity.ProfileURL,
+		ProfileAt: cmp.Or(identity.IssuedAt, identity.ExpiresAt),
+	}
+}
+
+// supersedes lets the last one seen win among tokens of the same second.
+func supersedes(profile, known *domain.User) bool {
+	if profile.ProfileAt != known.ProfileAt {
+		return profile.ProfileAt > known.ProfileAt
+	}
+	return profile.Name != known.Name || orEmpty(profile.AvatarURL) != orEmpty(known.AvatarURL) || orEmpty(profile.ProfileURL) != orEmpty(known.ProfileURL)
+}
+
+func (s *Service) saveProfile(ctx context.Context, identity domain.Identity, profile *domain.User) (user *domain.User, err error) {
+	err = s.db.Write(ctx, func(tx store.Tx) error {
+		// Saving comes first: it waits for an erasure in flight, which the check then sees.
+		if err := tx.SaveProfile(ctx, profile); err != nil {
+			return err
+		}
+		erasure, err := checkErasure(ctx, tx.Reader, identity)
+		if err != nil {
+			return err
+		}
+		if user, err = tx.UserBySubject(ctx, identity.Subject); err != nil || erasure == nil {
+			return err
+		}
+		return tx.InheritBans(ctx, erasure.UserID, user.ID)
+	})
+	if err == nil {
+		s.profiles.Invalidate(user.ID)
+	}
+	return user, err
+}
+
+// checkErasure refuses a token that cannot show it was issued after its subject's erasure.
+func checkErasure(ctx context.Context, db store.Reader, identity domain.Identity) (*store.Erasure, error) {
+	erasure, err := db.Erasure(ctx, identity.Subject)
+	if erasure != nil && identity.IssuedAt <= erasure.ErasedAt {
+		return nil, errErased
+	}
+	return erasure, err
+}

@@ -1,0 +1,52 @@
+package service
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// wordList is the blocked words, ready to match, at one version.
+type wordList struct {
+	version int64
+	filter  *domain.WordFilter
+}
+
+// wordFilter reads the list again only when the version, which comes with every place's lock, has changed.
+func (s *Service) wordFilter(ctx context.Context, db store.Reader, version int64) (*domain.WordFilter, error) {
+	if known := s.words.Load(); known != nil && known.version == version {
+		return known.filter, nil
+	}
+	words, err := db.BlockedWords(ctx)
+	if err != nil {
+		return nil, err
+	}
+	filter := domain.NewWordFilter(words)
+	s.words.Store(&wordList{version: version, filter: filter})
+	return filter, nil
+}
+
+// BlockedWords is for site moderators.
+func (s *Service) BlockedWords(ctx context.Context) ([]string, error) {
+	if _, err := s.moderator(ctx, 0); err != nil {
+		return nil, err
+	}
+	return s.db.BlockedWords(ctx)
+}
+
+// SetBlockedWords replaces the list.
+func (s *Service) SetBlockedWords(ctx context.Context, words []string) error {
+	if _, err := s.moderator(ctx, 0); err != nil {
+		return err
+	}
+	if len(words) > domain.MaxBlockedWords {
+		return domain.Invalid("words", "has more than %d entries", domain.MaxBlockedWords)
+	}
+	for _, word := range words {
+		if err := domain.CheckText("words", word, domain.MaxBlockedWordLength); err != nil {
+			return err
+		}
+	}
+	return s.db.Write(ctx, func(tx store.Tx) error { return tx.SetBlockedWords(ctx, words) })
+}
