@@ -87,7 +87,10 @@ func (g *growth) save(ctx context.Context, tx store.Tx, now domain.Time) error {
 	if err := tx.AdvancePlaces(ctx, places); err != nil {
 		return err
 	}
-	return tx.AppendEvents(ctx, resets, now)
+	if err := tx.AppendEvents(ctx, resets, now); err != nil {
+		return err
+	}
+	return listChats(ctx, tx, places, now)
 }
 
 func newReview(id domain.MessageID, at domain.Time) domain.Review {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -10,9 +11,9 @@ import (
 
 const (
 	// A chunk ends at either bound, so that a live write waits only briefly for its place's lock.
-	chunkRecords  = 1000
+	chunkRecords  = 2000
 	chunkBodySize = 1 << 20
-	// analyzeAfter is how many new records make an import large.
+	// analyzeAfter is how many records make an import large.
 	analyzeAfter = 10_000
 )
 
@@ -38,6 +39,7 @@ type chunk struct {
 	userDrafts    []*userDraft
 	placeDrafts   []*placeDraft
 	messageDrafts []*messageDraft
+	factDrafts    []*factDraft
 
 	records, bodySize int
 }
@@ -87,6 +89,8 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftMessage(e, r, domain.PlaceRoom)
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
+	case typeLike, typeReport, typeNotification, typeBlock, typeBan, typeErasure, typeBlockedWords:
+		return im.draftFact(e, r)
 	default:
 		return domain.Invalid("type", "must be user, post, reply, room, comment, chat or directMessage")
 	}
@@ -101,8 +105,14 @@ func (im *importer) flush(ctx context.Context) error {
 	if err := commit(ctx, im, c.placeDrafts, im.writePlaces); err != nil {
 		return err
 	}
-	return commit(ctx, im, c.messageDrafts, im.writeMessages)
+	if err := commit(ctx, im, c.messageDrafts, im.writeMessages); err != nil {
+		return err
+	}
+	return commit(ctx, im, c.factDrafts, im.writeFacts)
 }
+
+// errRehearsed rolls back a dry run's transaction.
+var errRehearsed = errors.New("dry run")
 
 // commit writes drafts in one transaction, and reports them after it. A conflict runs write again.
 func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, drafts []D, write func(context.Context, store.Tx, []D) error) error {
@@ -113,9 +123,12 @@ func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, 
 		for _, d := range drafts {
 			d.outcome().isNew, d.outcome().skipped = false, nil
 		}
-		return write(ctx, tx, drafts)
+		if err := write(ctx, tx, drafts); err != nil || !im.rehearsal.active() {
+			return err
+		}
+		return errRehearsed
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errRehearsed) {
 		return err
 	}
 	for _, d := range drafts {
@@ -126,18 +139,14 @@ func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, 
 
 // finish writes what was read, even if the reading failed further on.
 func (im *importer) finish(ctx context.Context, readErr error) error {
-	if ctx.Err() != nil {
+	err := errors.Join(readErr, im.flush(ctx))
+	if err == nil && !im.rehearsal.active() && im.report.sound() >= analyzeAfter {
+		err = im.db.Analyze(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted: run the same import again to finish it")
 	}
-	if err := errors.Join(readErr, im.flush(ctx)); err != nil {
-		return err
-	}
-	if !im.rehearsal.active() && im.report.imported() >= analyzeAfter {
-		if err := im.db.Analyze(ctx); err != nil {
-			return err
-		}
-	}
-	return im.report.invalid()
+	return cmp.Or(err, im.report.invalid())
 }
 
 func collect[T, V any](items []T, value func(T) V) []V {

@@ -18,6 +18,7 @@ var (
 )
 
 // messageRef names a message of a place: by its number in an export, and elsewhere by its ID in the file.
+// With neither, it names the place.
 type messageRef struct {
 	place  domain.PlaceID
 	number int64
@@ -104,7 +105,7 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		}
 		exists := func(ref messageRef) bool { return known.number(ref) != 0 || im.rehearsal.has(ref) }
 		switch {
-		case places[d.self.place] == nil && !im.rehearsal.has(d.self.place):
+		case places[d.self.place] == nil && !im.rehearsal.has(messageRef{place: d.self.place}):
 			d.skipped = errNoPlace
 		case exists(d.self):
 		case d.message.CreatedAt > site.Now:

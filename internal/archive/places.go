@@ -107,7 +107,7 @@ func (im *importer) writePlaces(ctx context.Context, tx store.Tx, drafts []*plac
 	var posts []*store.ImportedMessage
 	for _, d := range drafts {
 		switch {
-		case stored[d.place.ID] != nil || im.rehearsal.has(d.place.ID):
+		case stored[d.place.ID] != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
 		case d.place.CreatedAt > site.Now:
 			d.skipped = errFuture
 		default:
@@ -116,11 +116,8 @@ func (im *importer) writePlaces(ctx context.Context, tx store.Tx, drafts []*plac
 			if post != nil {
 				posts = append(posts, post)
 			}
-			im.rehearsal.remember(place.ID)
+			im.rehearsal.remember(messageRef{place: place.ID})
 		}
-	}
-	if im.rehearsal.active() {
-		return nil
 	}
 	if err := tx.ImportPlaces(ctx, places); err != nil {
 		return err

@@ -97,9 +97,10 @@ func (r *report) remark(about remark, line int) {
 	r.lines[about] = append(r.lines[about], line)
 }
 
-func (r *report) imported() (total int) {
+// sound counts the records that are in the database, whether from this run or an earlier one.
+func (r *report) sound() (total int) {
 	for _, t := range r.tallies {
-		total += t.imported
+		total += t.imported + t.present
 	}
 	return total
 }

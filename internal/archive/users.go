@@ -124,9 +124,6 @@ func (im *importer) writeUsers(ctx context.Context, tx store.Tx, drafts []*userD
 			d.skipped = errUserErased
 		}
 	}
-	if im.rehearsal.active() {
-		return nil
-	}
 	return tx.ImportUsers(ctx, added)
 }
 

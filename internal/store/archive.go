@@ -4,6 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -137,13 +140,35 @@ func (t Tx) ImportMessages(ctx context.Context, imported []*ImportedMessage) err
 	for i, m := range imported {
 		messages[i] = &m.Message
 	}
-	err := t.runFor(ctx, "import", `INSERT INTO messages
-		(place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held, source_id) VALUES ?`,
+	err := t.load(ctx, "messages (place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held, source_id)",
 		rowsOf(imported, func(m *ImportedMessage) row { return append(messageRow(&m.Message), nullIfEmpty(m.SourceID)) }))
 	if err != nil {
 		return err
 	}
 	return t.rankRoots(ctx, messages)
+}
+
+// load inserts many rows through one prepared statement. Parsing them as SQL would take longer than storing them.
+func (t Tx) load(ctx context.Context, table string, values rows) error {
+	if len(values) == 0 {
+		return nil
+	}
+	s := statement{name: "import", text: "INSERT INTO " + table + " VALUES (?" + strings.Repeat(", ?", len(values[0])-1) + ")"}
+	if t.dialect == postgresDialect {
+		s.text, values = "COPY "+table+" FROM STDIN", append(values, nil) // An empty row ends it.
+	}
+	defer t.observe(ctx, s)()
+	prepared, err := t.conn.(sqlx.PreparerContext).PrepareContext(ctx, s.text)
+	if err != nil {
+		return classify(s.name, err)
+	}
+	defer prepared.Close()
+	for _, one := range values {
+		if _, err := prepared.ExecContext(ctx, one...); err != nil {
+			return classify(s.name, err)
+		}
+	}
+	return nil
 }
 
 // Analyze renews the planner's statistics, which a large import leaves far behind.

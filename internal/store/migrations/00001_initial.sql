@@ -187,3 +187,8 @@ CREATE TABLE purges (
     at      BIGINT  NOT NULL,
     PRIMARY KEY (user_id, place, through)
 );
+
+-- Digests of the likes, bans and so on that an import has written, so that a repeat does not bring back one undone since.
+CREATE TABLE imported (
+    digest BIGINT NOT NULL PRIMARY KEY
+);

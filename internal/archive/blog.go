@@ -1,0 +1,40 @@
+package archive
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/archive/blog"
+)
+
+// blogImporter turns what a Disqus or WordPress export holds into records.
+type blogImporter struct{ *importer }
+
+func (b blogImporter) Page(ctx context.Context, p *blog.Page) error {
+	if p.LeftOut != "" {
+		b.report.count(entry{kind: typePost, line: p.Line, skipped: leftOut(p.LeftOut)})
+		return nil
+	}
+	return b.add(ctx, p.Line, &record{Type: typePost, ID: p.URL, Key: &p.URL, Body: p.Title, CreatedAt: instant(p.CreatedAt), Locked: p.Closed})
+}
+
+func (b blogImporter) Author(ctx context.Context, line int, a *blog.Author) error {
+	r := &record{Type: typeUser, ID: a.ID, Guest: true, Name: a.Name}
+	if checkLink("profileUrl", &a.URL) == nil {
+		r.ProfileURL = &a.URL
+	}
+	return b.add(ctx, line, r)
+}
+
+func (b blogImporter) Comment(ctx context.Context, c *blog.Comment) error {
+	if c.LeftOut != "" {
+		b.report.count(entry{kind: typeReply, line: c.Line, skipped: leftOut(c.LeftOut)})
+		return nil
+	}
+	for _, note := range c.Notes {
+		b.report.remark(remark{"Adjusted", typeReply, note}, c.Line)
+	}
+	return b.add(ctx, c.Line, &record{
+		Type: typeReply, ID: c.ID, Post: c.Page, ReplyTo: c.Parent, Author: c.Author.ID,
+		Body: c.Text, CreatedAt: instant(c.CreatedAt), Deleted: c.Tombstone, Held: c.Pending,
+	})
+}

@@ -1,0 +1,217 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+const (
+	errMessageDeleted = leftOut("its message was deleted")
+	errNotErased      = leftOut("the user is not erased here, and an import removes nothing")
+	errHasWords       = leftOut("this site has a list of its own")
+)
+
+var errNoMessage = domain.Invalid("message", "is not the id of a message on an earlier line")
+
+// factDraft is a like, report, notification, block, ban, erasure or list of blocked words: a record that
+// leaves no tombstone when it is undone. Its digest is stored instead, so that it is imported only once.
+type factDraft struct {
+	entry
+	record        *record
+	digest        int64
+	user, blocked *person
+	// about is the message or, for a ban, only the place.
+	about domain.MessageID
+	// number is a notification's.
+	number int64
+}
+
+func (im *importer) draftFact(e entry, r *record) (err error) {
+	if !im.inExport {
+		return domain.Invalid("type", "%s belongs in an export, between its first and last lines", r.Type)
+	}
+	d := &factDraft{entry: e, record: r, user: nobody, blocked: nobody}
+	names := []string{string(r.Type), r.ID, r.User, r.Message, r.Place, r.Blocked, domain.Time(r.CreatedAt).String()}
+	d.digest = domain.DerivedID(append(names, r.Words...)...)
+	if r.Type != typeBlockedWords {
+		if d.user, err = im.person("user", r.User); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(im.resolveFact(d), checkFact(r)); err != nil {
+		return err
+	}
+	im.factDrafts = append(im.factDrafts, d)
+	return nil
+}
+
+func (im *importer) resolveFact(d *factDraft) (err error) {
+	r := d.record
+	switch {
+	case r.Type == typeLike:
+		d.about, err = im.exported("message", r.Message, domain.TypePost, domain.TypeReply)
+	case r.Type == typeReport:
+		d.about, err = im.exported("message", r.Message, domain.TypePost, domain.TypeReply, domain.TypeComment)
+	case r.Type == typeNotification:
+		id, idErr := domain.ParseID("id", r.ID, domain.TypeNotification)
+		d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
+		d.number, err = id.Number, cmp.Or(idErr, err)
+	case r.Type == typeBlock:
+		d.blocked, err = im.person("blocked", r.Blocked)
+	case r.Type == typeBan && r.Place != "":
+		d.about, err = im.exported("place", r.Place, domain.TypePost, domain.TypeRoom)
+	}
+	return err
+}
+
+var placeTypes = map[domain.Type]domain.Type{
+	domain.TypeReply: domain.TypePost, domain.TypeComment: domain.TypeRoom, domain.TypeDirectMessage: domain.TypeChat,
+}
+
+// exported looks up the ID that a message or a place has in an export.
+func (im *importer) exported(field, text string, types ...domain.Type) (domain.MessageID, error) {
+	id, err := domain.ParseID(field, text, types...)
+	if err != nil {
+		return domain.MessageID{}, err
+	}
+	kind := cmp.Or(placeTypes[id.Type], id.Type)
+	place, err := im.place(field, kind, domain.GlobalID{Type: kind, Owner: id.Owner}.String())
+	return domain.MessageID{Place: place, Number: id.Number}, err
+}
+
+func checkFact(r *record) error {
+	switch {
+	case r.Type == typeNotification && !slices.Contains(domain.ReminderKinds, r.Kind):
+		return domain.Invalid("kind", "must be one of %v", domain.ReminderKinds)
+	case r.Type == typeReport && r.Reason == nil:
+		return domain.Invalid("reason", "is missing")
+	case r.CreatedAt == 0 && slices.Contains([]recordType{typeReport, typeBlock, typeBan, typeErasure}, r.Type):
+		return domain.Invalid("createdAt", "is missing")
+	case len(r.Words) > domain.MaxBlockedWords:
+		return domain.Invalid("words", "has more than %d entries", domain.MaxBlockedWords)
+	case r.Reason != nil:
+		return domain.CheckText("reason", *r.Reason, domain.MaxReasonLength)
+	}
+	return cmp.Or(collect(r.Words, func(word string) error { return domain.CheckText("words", word, domain.MaxBlockedWordLength) })...)
+}
+
+func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.Place != 0 }
+
+func (im *importer) writeFacts(ctx context.Context, tx store.Tx, drafts []*factDraft) error {
+	admitted, err := im.admitFacts(ctx, tx, drafts)
+	if err != nil {
+		return err
+	}
+	first, err := tx.MarkImported(ctx, collect(admitted, func(d *factDraft) int64 { return d.digest }))
+	if err != nil {
+		return err
+	}
+	var likes, notifications []*factDraft
+	for _, d := range admitted {
+		switch {
+		case !first[d.digest] || im.rehearsal.has(d.digest):
+		case d.kind == typeLike:
+			likes = append(likes, d)
+		case d.kind == typeNotification:
+			notifications = append(notifications, d)
+		default:
+			if d.isNew, err = d.write(ctx, tx); err != nil {
+				return err
+			}
+		}
+		delete(first, d.digest)
+		im.rehearsal.remember(d.digest)
+	}
+	if err := writeLikes(ctx, tx, likes); err != nil {
+		return err
+	}
+	return im.writeNotifications(ctx, tx, notifications)
+}
+
+// admitFacts returns the facts whose users and messages are still there, and keeps them so until the commit.
+func (im *importer) admitFacts(ctx context.Context, tx store.Tx, drafts []*factDraft) ([]*factDraft, error) {
+	var ids []domain.MessageID
+	var people []*person
+	for _, d := range drafts {
+		if people = append(people, d.user, d.blocked); d.isAboutMessage() {
+			ids = append(ids, d.about)
+		}
+	}
+	if _, err := tx.LockPlaces(ctx, collect(ids, func(id domain.MessageID) domain.PlaceID { return id.Place })); err != nil {
+		return nil, err
+	}
+	if err := im.holdPeople(ctx, tx, people); err != nil {
+		return nil, err
+	}
+	messages, err := tx.Messages(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(drafts), func(d *factDraft) bool {
+		d.skipped = im.refuseFact(d, messages[d.about])
+		return d.skipped != nil
+	}), nil
+}
+
+func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
+	switch {
+	case d.kind == typeErasure && !d.user.erased:
+		return errNotErased
+	case d.kind == typeErasure || d.kind == typeBan: // Both outlive an erasure.
+		return nil
+	case d.user.erased || d.blocked.erased:
+		return errUserErased
+	case !d.isAboutMessage() || im.rehearsal.has(messageRef{place: d.about.Place, number: d.about.Number}):
+		return nil
+	case message == nil:
+		return errNoMessage
+	case message.IsDeleted && d.kind != typeLike:
+		return errMessageDeleted
+	}
+	return nil
+}
+
+// write stores one of the facts that are too few to need batches, and reports whether it is new.
+func (d *factDraft) write(ctx context.Context, tx store.Tx) (bool, error) {
+	r, user, at := d.record, d.user.id, domain.Time(d.record.CreatedAt)
+	switch d.kind {
+	case typeReport:
+		if err := tx.QueueReviews(ctx, []domain.Review{newReview(d.about, at)}); err != nil {
+			return false, err
+		}
+		return tx.ImportReport(ctx, store.Report{MessageID: d.about, UserID: user, Reason: *r.Reason, CreatedAt: at})
+	case typeBan:
+		return tx.ImportBan(ctx, domain.Ban{Place: d.about.Place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at})
+	case typeBlock:
+		return tx.ImportBlock(ctx, domain.Block{UserID: user, Blocked: d.blocked.id, CreatedAt: at})
+	case typeErasure:
+		return tx.ImportErasure(ctx, store.ErasedSubject{Digest: r.Digest, Erasure: store.Erasure{UserID: user, ErasedAt: at}})
+	default:
+		return d.writeBlockedWords(ctx, tx)
+	}
+}
+
+func (d *factDraft) writeBlockedWords(ctx context.Context, tx store.Tx) (bool, error) {
+	words, err := tx.BlockedWords(ctx)
+	if err != nil || slices.Equal(words, d.record.Words) {
+		return false, err
+	}
+	if len(words) > 0 {
+		d.skipped = errHasWords
+		return false, nil
+	}
+	return true, tx.SetBlockedWords(ctx, d.record.Words)
+}
+
+func writeLikes(ctx context.Context, tx store.Tx, drafts []*factDraft) error {
+	likes := collect(drafts, func(d *factDraft) store.Like { return store.Like{MessageID: d.about, UserID: d.user.id} })
+	added, err := tx.ImportLikes(ctx, likes)
+	for i, d := range drafts {
+		d.isNew = added[likes[i]]
+	}
+	return err
+}

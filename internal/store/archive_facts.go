@@ -1,0 +1,84 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// MarkImported remembers digests for good, and returns those that are new.
+func (t Tx) MarkImported(ctx context.Context, digests []int64) (map[int64]bool, error) {
+	found, err := allFor[int64](ctx, t.Reader, slices.Sorted(slices.Values(digests)), func(digests []int64) statement {
+		return query("import", "INSERT INTO imported (digest) VALUES ? ON CONFLICT DO NOTHING RETURNING digest",
+			rowsOf(digests, func(digest int64) row { return row{digest} }))
+	})
+	return setOf(found), err
+}
+
+// ImportLikes returns the likes that are new, having counted them.
+func (t Tx) ImportLikes(ctx context.Context, likes []Like) (map[Like]bool, error) {
+	added, err := allFor[Like](ctx, t.Reader, likes, func(likes []Like) statement {
+		return query("import", "INSERT INTO likes (place, number, user_id) VALUES ? ON CONFLICT DO NOTHING RETURNING place, number, user_id",
+			rowsOf(likes, func(l Like) row { return row{l.Place, l.Number, l.UserID} }))
+	})
+	if err != nil {
+		return nil, err
+	}
+	counts := map[domain.MessageID]int{}
+	for _, like := range added {
+		counts[like.MessageID]++
+	}
+	liked := slices.SortedFunc(maps.Keys(counts), func(a, b domain.MessageID) int {
+		return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(a.Number, b.Number))
+	})
+	return setOf(added), t.runFor(ctx, "import", `
+		INSERT INTO like_counts (place, number, likes, is_root) VALUES ?
+		ON CONFLICT (place, number) DO UPDATE SET likes = like_counts.likes + excluded.likes`,
+		rowsOf(liked, func(id domain.MessageID) row { return row{id.Place, id.Number, counts[id], false} }))
+}
+
+// ImportReport reports whether it is new.
+func (t Tx) ImportReport(ctx context.Context, r Report) (bool, error) {
+	return t.insertNew(ctx, "reports (place, number, user_id, reason, created_at)", row{r.Place, r.Number, r.UserID, r.Reason, r.CreatedAt})
+}
+
+// ImportBan reports whether it is new.
+func (t Tx) ImportBan(ctx context.Context, b domain.Ban) (bool, error) {
+	return t.insertNew(ctx, "bans ("+banColumns+")", row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt})
+}
+
+// ImportBlock reports whether it is new.
+func (t Tx) ImportBlock(ctx context.Context, b domain.Block) (bool, error) {
+	return t.insertNew(ctx, "blocks ("+blockColumns+")", row{b.UserID, b.Blocked, b.CreatedAt})
+}
+
+// ImportErasure reports whether it is new.
+func (t Tx) ImportErasure(ctx context.Context, e ErasedSubject) (bool, error) {
+	return t.insertNew(ctx, "erased_subjects (digest, user_id, erased_at)", row{e.Digest, e.UserID, e.ErasedAt})
+}
+
+func (t Tx) insertNew(ctx context.Context, table string, values row) (bool, error) {
+	inserted, err := t.exec(ctx, query("import", "INSERT INTO "+table+" VALUES ? ON CONFLICT DO NOTHING", values))
+	return inserted == 1, err
+}
+
+// NotificationsLike returns the stored notifications that have the user and number of one of these.
+func (r Reader) NotificationsLike(ctx context.Context, notifications []*domain.Notification) ([]*domain.Notification, error) {
+	return allFor[*domain.Notification](ctx, r, notifications, func(chunk []*domain.Notification) statement {
+		return query("import", `
+			WITH wanted (recipient, nth) AS (VALUES ?)
+			SELECT `+notificationColumns+` FROM wanted CROSS JOIN notifications WHERE user_id = recipient AND number = nth`,
+			rowsOf(chunk, func(n *domain.Notification) row { return row{n.UserID, n.Number} }))
+	})
+}
+
+func setOf[K comparable](keys []K) map[K]bool {
+	set := make(map[K]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
+}
