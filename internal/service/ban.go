@@ -77,7 +77,7 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 	if id == viewer.ID && !viewer.IsAdmin() && place == 0 {
 		return nil, domain.Errorf(domain.CodeForbidden, "you may not lift your own ban")
 	}
-	user, err := s.user(ctx, id)
+	user, err := s.User(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func (s *Service) SetUserBlocked(ctx context.Context, id domain.UserID, blocked 
 	if id == viewer.ID {
 		return nil, domain.Invalid("userId", "is yourself")
 	}
-	user, err := s.user(ctx, id)
+	user, err := s.User(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -44,8 +44,8 @@ func (s *Service) Users(ctx context.Context, ids []domain.UserID) (map[domain.Us
 	return users, err
 }
 
-// user returns a profile that is not erased, or NOT_FOUND.
-func (s *Service) user(ctx context.Context, id domain.UserID) (*domain.User, error) {
+// User returns a profile as it is now, or NOT_FOUND if it is erased.
+func (s *Service) User(ctx context.Context, id domain.UserID) (*domain.User, error) {
 	users, err := s.db.Users(ctx, []domain.UserID{id})
 	if err == nil && (users[id] == nil || users[id].Erased) {
 		return nil, errNoUser
@@ -62,6 +62,14 @@ func (s *Service) UserBySubject(ctx context.Context, subject string) (*domain.Us
 		return nil, err
 	}
 	return s.db.UserBySubject(ctx, subject)
+}
+
+// SubjectOf is empty for everyone but that user and admins.
+func (s *Service) SubjectOf(ctx context.Context, user *domain.User) string {
+	if viewer := share.Viewer(ctx); viewer.ID == user.ID || viewer.IsAdmin() {
+		return user.Subject
+	}
+	return ""
 }
 
 // Viewer returns nil for a guest.

@@ -1,0 +1,55 @@
+schema: [schema.graphqls]
+exec:
+  package: graph
+  filename: graph/generated.go
+model:
+  package: model
+  filename: graph/model/models_gen.go
+
+# Resolvers are written by hand, a file for each noun, so there is no resolver block.
+omit_complexity: true
+omit_enum_json_marshalers: true
+omit_getters: true
+omit_root_models: true
+omit_typed_input_unmarshalers: true
+skip_mod_tidy: true
+skip_validation: true
+
+autobind:
+  - github.com/parley/parley/loaders
+
+models:
+  ID:
+    model: github.com/99designs/gqlgen/graphql.ID
+  DateTime:
+    model: github.com/parley/parley/internal/domain.Time
+  Locale:
+    model: github.com/parley/parley/internal/domain.Locale
+  ReminderKind:
+    model: github.com/parley/parley/internal/domain.ReminderKind
+  Role:
+    model: github.com/parley/parley/internal/domain.Role
+  User:
+    model: github.com/parley/parley/internal/domain.User
+    fields:
+      id: &id { fieldName: GlobalID }
+      subject: { resolver: true }
+  Viewer:
+    model: github.com/parley/parley/internal/domain.Viewer
+    fields: { id: *id }
+  Reminder:
+    model: github.com/parley/parley/internal/domain.Reminder
+    fields: { id: *id }
+  PlaceSettings:
+    model: github.com/parley/parley/loaders.Settings
+    fields: { id: *id }
+  Ban: { fields: { id: *id } }
+  Chat: { fields: { id: *id } }
+  Comment: { fields: { id: *id } }
+  Conversation: { fields: { id: *id } }
+  DirectMessage: { fields: { id: *id } }
+  Notification: { fields: { id: *id } }
+  Post: { fields: { id: *id } }
+  Reply: { fields: { id: *id } }
+  ReviewItem: { fields: { id: *id } }
+  Room: { fields: { id: *id } }

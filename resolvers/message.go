@@ -1,0 +1,50 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/parley/parley/graph/model"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/loaders"
+)
+
+func (r *root) message(message *domain.Message) loaders.Message {
+	return loaders.AsMessage(r.load.Item(message))
+}
+
+func (r mutation) EditMessage(ctx context.Context, input model.EditMessageInput) (*model.EditMessagePayload, error) {
+	var args arguments
+	id, mentions := args.id("id", input.ID, domain.MessageTypes...), args.mentions(input.MentionIds)
+	if args.err != nil {
+		return nil, args.err
+	}
+	message, err := r.service.EditMessage(ctx, id, input.Body, mentions)
+	if err != nil {
+		return nil, err
+	}
+	return &model.EditMessagePayload{Message: r.message(message)}, nil
+}
+
+func (r mutation) DeleteMessage(ctx context.Context, input model.DeleteMessageInput) (*model.DeleteMessagePayload, error) {
+	id, err := domain.ParseID("id", input.ID, domain.MessageTypes...)
+	if err != nil {
+		return nil, err
+	}
+	message, closedReview, err := r.service.DeleteMessage(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return &model.DeleteMessagePayload{Message: r.message(message), ReviewItemID: reviewItemID(message, closedReview)}, nil
+}
+
+func (r mutation) SetLiked(ctx context.Context, input model.SetLikedInput) (*model.SetLikedPayload, error) {
+	id, err := domain.ParseID("messageId", input.MessageID, domain.TypePost, domain.TypeReply)
+	if err != nil {
+		return nil, err
+	}
+	message, err := r.service.SetLiked(ctx, id, input.Liked)
+	if err != nil {
+		return nil, err
+	}
+	return &model.SetLikedPayload{Message: r.message(message)}, nil
+}
