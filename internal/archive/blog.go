@@ -30,11 +30,8 @@ func (b blogImporter) Comment(ctx context.Context, c *blog.Comment) error {
 		b.report.count(entry{kind: typeReply, line: c.Line, skipped: leftOut(c.LeftOut)})
 		return nil
 	}
-	for _, note := range c.Notes {
-		b.report.remark(remark{"Adjusted", typeReply, note}, c.Line)
-	}
 	return b.add(ctx, c.Line, &record{
 		Type: typeReply, ID: c.ID, Post: c.Page, ReplyTo: c.Parent, Author: c.Author.ID,
 		Body: c.Text, CreatedAt: instant(c.CreatedAt), Deleted: c.Tombstone, Held: c.Pending,
-	})
+	}, c.Notes...)
 }

@@ -41,8 +41,13 @@ func (g *growth) add(m *store.ImportedMessage, pinned bool) {
 	g.added, g.changed[place.ID] = append(g.added, m), place
 	if m.Kind == domain.MessageReply {
 		g.replies[m.MessageID], m.Root = &m.Message, m.Number
+		parent := g.replies[m.ParentID()]
+		// Whoever sees a reply sees what it answers, so nothing may hang from a held one.
+		if parent != nil && parent.Held {
+			m.ReplyTo = parent.ReplyTo
+		}
 		if m.ReplyTo != 0 {
-			m.Root = g.replies[m.ParentID()].Root
+			m.Root = parent.Root
 		}
 	}
 	if !m.Listed() {
@@ -59,6 +64,8 @@ func (g *growth) add(m *store.ImportedMessage, pinned bool) {
 		}
 	}
 }
+
+func (g *growth) isHeld(id domain.MessageID) bool { return g.replies[id] != nil && g.replies[id].Held }
 
 func (g *growth) save(ctx context.Context, tx store.Tx, now domain.Time) error {
 	if len(g.added) == 0 {

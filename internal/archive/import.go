@@ -7,13 +7,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/parley/parley/internal/archive/blog"
 	"github.com/parley/parley/internal/store"
 )
 
-const progressPeriod = 2 * time.Second
+const (
+	progressPeriod = 2 * time.Second
+	xmlGCPercent   = 40
+)
 
 // ImportCommand is `parley import`.
 type ImportCommand struct {
@@ -65,6 +69,8 @@ func (c *ImportCommand) read(ctx context.Context, im *importer, file io.Reader) 
 	case err != nil:
 		return err
 	case isXML:
+		// Putting comments in order keeps a little of each in memory, which the default would double.
+		defer debug.SetGCPercent(debug.SetGCPercent(xmlGCPercent))
 		return blog.Read(ctx, text, c.Rewrite, blogImporter{im})
 	case len(c.Rewrite) > 0:
 		return errors.New("--rewrite is for Disqus and WordPress exports, and this is JSON Lines")

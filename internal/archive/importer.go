@@ -53,14 +53,14 @@ func newImporter(db *store.Store, dryRun bool) *importer {
 }
 
 // add takes the next record. One that is not valid goes to the report, and is no error.
-func (im *importer) add(ctx context.Context, line int, r *record) error {
+func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...string) error {
 	// A chat's ID follows from its users', which are known once they are written.
 	if r.Type == typeChat && len(im.userDrafts) > 0 {
 		if err := im.flush(ctx); err != nil {
 			return err
 		}
 	}
-	e := entry{kind: r.Type, line: line}
+	e := entry{kind: r.Type, line: line, adjusted: adjusted}
 	if e.skipped = im.draft(e, r); e.skipped != nil {
 		im.report.count(e)
 		return nil
@@ -119,9 +119,10 @@ func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, 
 	if len(drafts) == 0 {
 		return nil
 	}
+	unwritten := collect(drafts, func(d D) entry { return *d.outcome() })
 	err := im.db.Write(ctx, func(tx store.Tx) error {
-		for _, d := range drafts {
-			d.outcome().isNew, d.outcome().skipped = false, nil
+		for i, d := range drafts {
+			*d.outcome() = unwritten[i]
 		}
 		if err := write(ctx, tx, drafts); err != nil || !im.rehearsal.active() {
 			return err

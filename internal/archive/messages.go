@@ -113,77 +113,26 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		case d.parent != messageRef{} && !exists(d.parent):
 			d.skipped = errNoParent
 		default:
-			d.isNew = true
-			m := d.build(&d.entry)
-			if im.rehearsal.remember(d.self); !im.rehearsal.active() {
-				m.ReplyTo = known.number(d.parent)
-				growth.add(m, d.pinned)
-				known.add(m)
-			}
+			im.addMessage(d, known, growth)
 		}
 	}
 	return growth.save(ctx, tx, site.Now)
 }
 
-// knownMessages holds those of a chunk's messages and their parents that exist, under both their names.
-type knownMessages struct {
-	numbers map[store.Source]int64
-	sources map[domain.MessageID]string
-}
-
-func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (known knownMessages, err error) {
-	var sources []store.Source
-	var ids []domain.MessageID
-	asked := map[messageRef]bool{}
-	for _, d := range drafts {
-		for _, ref := range [...]messageRef{d.self, d.parent, {place: d.self.place, source: d.message.SourceID}} {
-			switch {
-			case asked[ref]:
-			case ref.source != "":
-				sources = append(sources, store.Source{Place: ref.place, SourceID: ref.source})
-			case ref.number != 0:
-				ids = append(ids, ref.id())
-			}
-			asked[ref] = true
-		}
+func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *growth) {
+	// held is a dry run's key for a message that would be held.
+	type held messageRef
+	m := d.build(&d.entry)
+	d.isNew, m.ReplyTo = true, known.number(d.parent)
+	if growth.isHeld(m.ParentID()) || im.rehearsal.has(held(d.parent)) {
+		d.adjusted = append(d.adjusted, "its parent is held, so it answers what that one answers")
 	}
-	if known.numbers, err = tx.NumbersBySource(ctx, sources); err != nil {
-		return known, err
+	if !im.rehearsal.active() {
+		growth.add(m, d.pinned)
+		known.add(m)
+		return
 	}
-	known.sources, err = tx.SourcesByNumber(ctx, ids)
-	return known, err
-}
-
-// number is zero for a message that does not exist.
-func (k knownMessages) number(ref messageRef) int64 {
-	if _, found := k.sources[ref.id()]; found {
-		return ref.number
+	if im.rehearsal.remember(d.self); m.Held {
+		im.rehearsal.remember(held(d.self))
 	}
-	return k.numbers[store.Source{Place: ref.place, SourceID: ref.source}]
-}
-
-func (k knownMessages) add(m *store.ImportedMessage) {
-	k.sources[m.MessageID] = m.SourceID
-	if m.SourceID != "" {
-		k.numbers[store.Source{Place: m.Place, SourceID: m.SourceID}] = m.Number
-	}
-}
-
-// clashes reports whether one of an exported message's two names is another message's here.
-func (k knownMessages) clashes(d *messageDraft) bool {
-	if source, found := k.sources[d.self.id()]; found {
-		return source != d.message.SourceID
-	}
-	return d.self.number != 0 && k.number(messageRef{place: d.self.place, source: d.message.SourceID}) != 0
-}
-
-// parents returns the stored replies that new ones answer.
-func (k knownMessages) parents(drafts []*messageDraft) []domain.MessageID {
-	var ids []domain.MessageID
-	for _, d := range drafts {
-		if number := k.number(d.parent); number != 0 && k.number(d.self) == 0 {
-			ids = append(ids, domain.MessageID{Place: d.parent.place, Number: number})
-		}
-	}
-	return ids
 }

@@ -102,7 +102,12 @@ type instant domain.Time
 
 var errNoInstant = errors.New("must be an RFC 3339 time after 1970 with an offset, such as 2015-08-15T20:26:30+08:00")
 
-func (i instant) MarshalText() ([]byte, error) { return []byte(domain.Time(i).String()), nil }
+// lastInstant is the latest that RFC 3339 can spell. A token's times may lie beyond it.
+var lastInstant = domain.TimeOf(time.Date(9999, time.December, 31, 23, 59, 59, 999_999_000, time.UTC))
+
+func (i instant) MarshalText() ([]byte, error) {
+	return []byte(min(max(domain.Time(i), 1), lastInstant).String()), nil
+}
 
 func (i *instant) UnmarshalText(text []byte) error {
 	parsed, err := time.Parse(time.RFC3339Nano, string(text))

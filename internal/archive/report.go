@@ -31,6 +31,8 @@ type entry struct {
 	line    int
 	isNew   bool
 	skipped error
+	// adjusted says how the record had to be changed.
+	adjusted []string
 }
 
 func (e *entry) outcome() *entry { return e }
@@ -82,6 +84,11 @@ func (r *report) count(e entry) {
 		t.imported++
 	default:
 		t.present++
+	}
+	if e.isNew && e.skipped == nil {
+		for _, note := range e.adjusted {
+			r.remark(remark{"Imported with a change", e.kind, note}, e.line)
+		}
 	}
 	if _, sound := errors.AsType[leftOut](e.skipped); e.skipped != nil && !sound {
 		if r.invalidCount++; r.invalidCount == 1 || e.line < r.firstInvalid.line {
