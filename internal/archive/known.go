@@ -1,0 +1,71 @@
+package archive
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+// knownMessages holds those of a chunk's messages and their parents that exist, under both their names.
+type knownMessages struct {
+	numbers map[store.Source]int64
+	sources map[domain.MessageID]string
+}
+
+func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (known knownMessages, err error) {
+	var sources []store.Source
+	var ids []domain.MessageID
+	asked := map[messageRef]bool{}
+	for _, d := range drafts {
+		for _, ref := range [...]messageRef{d.self, d.parent, {place: d.self.place, source: d.message.SourceID}} {
+			switch {
+			case asked[ref]:
+			case ref.source != "":
+				sources = append(sources, store.Source{Place: ref.place, SourceID: ref.source})
+			case ref.number != 0:
+				ids = append(ids, ref.id())
+			}
+			asked[ref] = true
+		}
+	}
+	if known.numbers, err = tx.NumbersBySource(ctx, sources); err != nil {
+		return known, err
+	}
+	known.sources, err = tx.SourcesByNumber(ctx, ids)
+	return known, err
+}
+
+// number is zero for a message that does not exist.
+func (k knownMessages) number(ref messageRef) int64 {
+	if _, found := k.sources[ref.id()]; found {
+		return ref.number
+	}
+	return k.numbers[store.Source{Place: ref.place, SourceID: ref.source}]
+}
+
+func (k knownMessages) add(m *store.ImportedMessage) {
+	k.sources[m.MessageID] = m.SourceID
+	if m.SourceID != "" {
+		k.numbers[store.Source{Place: m.Place, SourceID: m.SourceID}] = m.Number
+	}
+}
+
+// clashes reports whether one of an exported message's two names is another message's here.
+func (k knownMessages) clashes(d *messageDraft) bool {
+	if source, found := k.sources[d.self.id()]; found {
+		return source != d.message.SourceID
+	}
+	return d.self.number != 0 && k.number(messageRef{place: d.self.place, source: d.message.SourceID}) != 0
+}
+
+// parents returns the stored replies that new ones answer.
+func (k knownMessages) parents(drafts []*messageDraft) []domain.MessageID {
+	var ids []domain.MessageID
+	for _, d := range drafts {
+		if number := k.number(d.parent); number != 0 && k.number(d.self) == 0 {
+			ids = append(ids, domain.MessageID{Place: d.parent.place, Number: number})
+		}
+	}
+	return ids
+}
