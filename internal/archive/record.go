@@ -3,6 +3,7 @@ package archive
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
@@ -110,7 +111,8 @@ func (i instant) MarshalText() ([]byte, error) {
 }
 
 func (i *instant) UnmarshalText(text []byte) error {
-	parsed, err := time.Parse(time.RFC3339Nano, string(text))
+	// RFC 3339 allows a space for the T, and databases print one.
+	parsed, err := time.Parse(time.RFC3339Nano, strings.Replace(string(text), " ", "T", 1))
 	if *i = instant(domain.TimeOf(parsed)); err != nil || *i <= 0 {
 		return errNoInstant
 	}

@@ -32,8 +32,12 @@ type pageNode struct {
 
 func (s *site) addPage(id string, page *Page) error {
 	page.URL, page.Title = rewrite(strings.TrimSpace(page.URL), s.rewrites), tidyLine(page.Title, domain.MaxTextSize)
-	if page.LeftOut == "" && domain.CheckKey("URL", page.URL, domain.MaxKeySize) != nil {
-		page.LeftOut = "without a usable URL"
+	switch {
+	case page.LeftOut != "":
+	case isBlank(page.URL):
+		page.LeftOut = "missing its URL"
+	case len(page.URL) > domain.MaxKeySize:
+		page.LeftOut = "at a URL too long for a key"
 	}
 	if page.CreatedAt > domain.TimeOf(time.Now()) {
 		page.CreatedAt = 0
