@@ -120,11 +120,9 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 }
 
 func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *growth) {
-	// held is a dry run's key for a message that would be held.
-	type held messageRef
 	m := d.build(&d.entry)
 	d.isNew, m.ReplyTo = true, known.number(d.parent)
-	if growth.isHeld(m.ParentID()) || im.rehearsal.has(held(d.parent)) {
+	if growth.isHeld(m.ParentID()) || im.rehearsal.has(heldKey(d.parent)) {
 		d.adjusted = append(d.adjusted, "its parent is held, so it answers what that one answers")
 	}
 	if !im.rehearsal.active() {
@@ -133,6 +131,6 @@ func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *gro
 		return
 	}
 	if im.rehearsal.remember(d.self); m.Held {
-		im.rehearsal.remember(held(d.self))
+		im.rehearsal.remember(heldKey(d.self))
 	}
 }

@@ -8,6 +8,9 @@ type rehearsal map[uint64]struct{}
 
 var rehearsalSeed = maphash.MakeSeed()
 
+// heldKey is the key of a message's being held.
+func heldKey(ref messageRef) any { return [2]any{"held", ref} }
+
 func (r rehearsal) active() bool { return r != nil }
 
 func (r rehearsal) remember(key any) {
