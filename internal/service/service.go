@@ -76,6 +76,9 @@ func (s *Service) Presence() *presence.Tracker { return s.presence }
 // Heads tells the transport whether a shared response is still current.
 func (s *Service) Heads() *stream.Heads { return s.heads }
 
+// Epoch changes, within seconds, after the database has been restored.
+func (s *Service) Epoch() int64 { return s.db.Epoch() }
+
 // Run does the background work until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	defer s.profiles.StopAllGoroutines()

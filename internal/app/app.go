@@ -1,0 +1,174 @@
+// Package app wires Parley's parts into a server that the command, or a test, can start and close.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/parley/parley/internal/auth"
+	"github.com/parley/parley/internal/cache"
+	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/store"
+	"github.com/parley/parley/internal/transport"
+	"github.com/parley/parley/resolvers"
+)
+
+const (
+	idleTimeout = 2 * time.Minute
+	// spareConnections are for plain requests on a node whose sockets are all taken.
+	spareConnections = 10_000
+	maxHeaderSize    = 320 << 10
+)
+
+// App is a running server.
+type App struct {
+	config  Config
+	log     *slog.Logger
+	metrics *metrics.Metrics
+	tokens  auth.Config
+	db      *store.Store
+	graphql *transport.Server
+	url     string
+
+	// lifetime is the context of the jobs.
+	lifetime context.Context
+	jobs     sync.WaitGroup
+	draining atomic.Bool
+	// closers undo the steps of Start, and are run last first.
+	closers []func() error
+	closed  sync.Once
+}
+
+// Start returns once the server answers. ctx bounds only the start.
+func Start(ctx context.Context, config Config, log *slog.Logger) (*App, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	a := &App{config: config, log: log, metrics: metrics.New()}
+	if err := a.start(ctx); err != nil {
+		a.config.DrainDelay = 0
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+// URL is where the server can be reached from this machine.
+func (a *App) URL() string { return a.url }
+
+// Close fails /readyz, finishes the requests in flight, sends subscribers to other nodes, and frees everything.
+func (a *App) Close() (err error) {
+	a.closed.Do(func() {
+		a.draining.Store(true)
+		time.Sleep(a.config.DrainDelay)
+		for _, closer := range slices.Backward(a.closers) {
+			err = errors.Join(err, closer())
+		}
+	})
+	return err
+}
+
+func (a *App) onClose(closer func() error) { a.closers = append(a.closers, closer) }
+
+func (a *App) start(ctx context.Context) (err error) {
+	if a.tokens, err = a.config.Auth(a.config.Storage); err != nil {
+		return err
+	}
+	redis, err := cache.Open(a.config.RedisURL, a.metrics, a.log)
+	if err != nil {
+		return err
+	}
+	a.onClose(redis.Close)
+	if a.db, err = store.Open(ctx, store.Options{URL: a.config.DatabaseURL, DataDir: a.config.DataDir, Timeout: a.config.RequestTimeout}, a.metrics); err != nil {
+		return err
+	}
+	a.onClose(a.db.Close)
+	if err := a.startGraphQL(ctx, redis); err != nil {
+		return err
+	}
+	routes := a.routes()
+	if a.config.Demo {
+		if err := a.startDemo(ctx, routes); err != nil {
+			return err
+		}
+	}
+	if a.config.MetricsAddr != "" {
+		if _, err := a.listen("PARLEY_METRICS_ADDR", a.config.MetricsAddr, &http.Server{Handler: a.privateRoutes()}, func(context.Context) {}); err != nil {
+			return err
+		}
+	}
+	public := &http.Server{Handler: routes, ReadTimeout: a.config.RequestTimeout, WriteTimeout: a.config.RequestTimeout + a.config.SocketTimeout}
+	a.url, err = a.listen("PARLEY_ADDR", a.config.Addr, public, a.graphql.Shutdown)
+	return err
+}
+
+func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
+	tracer, err := a.startTracing(ctx)
+	if err != nil {
+		return err
+	}
+	var stop context.CancelFunc
+	a.lifetime, stop = context.WithCancel(context.WithoutCancel(ctx))
+	a.onClose(func() error { stop(); a.jobs.Wait(); return nil })
+	verifier, err := auth.NewVerifier(a.lifetime, a.tokens, a.log)
+	if err != nil {
+		return err
+	}
+	c := a.config
+	rules := service.New(service.Config{
+		PostKeyPrefixes: c.PostKeyPrefixes, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
+		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,
+	}, a.db, redis, a.metrics, a.log)
+	a.graphql = transport.New(transport.Config{
+		Schema: resolvers.NewSchema(rules), Service: rules, Verifier: verifier, Metrics: a.metrics, Log: a.log, Tracer: tracer,
+		AllowedOrigins: c.AllowedOrigins, RequestTimeout: c.RequestTimeout, SocketTimeout: c.SocketTimeout,
+		OnlineTimeout: c.OnlineTimeout, MaxConnections: c.MaxConnections,
+	})
+	a.jobs.Go(func() { rules.Run(a.lifetime) })
+	a.jobs.Go(func() { a.graphql.Run(a.lifetime) })
+	return nil
+}
+
+// listen serves until Close, which also calls shutdown for the connections that the server has let go of.
+func (a *App) listen(setting, addr string, server *http.Server, shutdown func(context.Context)) (url string, _ error) {
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return "", fmt.Errorf("%w: choose another address with %s", err, setting)
+	}
+	server.ReadHeaderTimeout, server.IdleTimeout, server.MaxHeaderBytes = a.config.RequestTimeout, idleTimeout, maxHeaderSize
+	server.ErrorLog = slog.NewLogLogger(a.log.Handler(), slog.LevelWarn)
+	a.jobs.Go(func() {
+		if err := server.Serve(netutil.LimitListener(listener, a.config.MaxConnections+spareConnections)); !errors.Is(err, http.ErrServerClosed) {
+			a.log.Error("the server stopped listening", "setting", setting, "error", err)
+		}
+	})
+	a.onClose(func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), a.config.RequestTimeout+time.Second)
+		defer cancel()
+		var others sync.WaitGroup
+		defer others.Wait()
+		others.Go(func() { shutdown(ctx) })
+		if server.Shutdown(ctx) != nil {
+			return server.Close()
+		}
+		return nil
+	})
+	return urlOf(listener.Addr().(*net.TCPAddr)), nil
+}
+
+func urlOf(addr *net.TCPAddr) string {
+	if addr.IP.IsUnspecified() {
+		return fmt.Sprintf("http://127.0.0.1:%d", addr.Port)
+	}
+	return "http://" + addr.String()
+}

@@ -1,0 +1,116 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/parley/parley/internal/demo"
+	"github.com/parley/parley/internal/domain"
+)
+
+// Storage says where the data is. Every command but version needs it.
+type Storage struct {
+	DatabaseURL string `name:"database-url" env:"DATABASE_URL" placeholder:"URL" help:"A PostgreSQL database. Without it, SQLite in the data folder."`
+	DataDir     string `env:"PARLEY_DATA_DIR" default:"./parley-data" help:"The folder for SQLite and for a secret made at first start."`
+}
+
+// Tokens says which JWTs are accepted.
+type Tokens struct {
+	JWTSecret   string `name:"jwt-secret" env:"PARLEY_JWT_SECRET" placeholder:"TEXT" help:"The HS256 key, of 32 bytes or more. With SQLite, one is made and kept in the data folder."`
+	JWKSURL     string `name:"jwks-url" env:"PARLEY_JWKS_URL" placeholder:"URL" help:"The keys of an OIDC provider, for RS256 and ES256."`
+	JWTIssuer   string `name:"jwt-issuer" env:"PARLEY_JWT_ISSUER" placeholder:"TEXT" help:"The iss that every token must have."`
+	JWTAudience string `name:"jwt-audience" env:"PARLEY_JWT_AUDIENCE" placeholder:"TEXT" help:"An aud that every token must have."`
+	RoleClaim   string `env:"PARLEY_ROLE_CLAIM" default:"role" help:"The dotted path to the claim that holds admin or moderator."`
+}
+
+// Config is a server's settings. Its tags make each a flag and an environment variable.
+type Config struct {
+	Addr string `env:"PARLEY_ADDR" default:"127.0.0.1:8080" help:"The address to listen on."`
+	Demo bool   `env:"PARLEY_DEMO" help:"Add sample data, sample users to sign in as, and chatter. Loopback only."`
+	Storage
+	RedisURL string `name:"redis-url" env:"REDIS_URL" placeholder:"URL" help:"Redis, as redis://, redis+sentinel:// or redis+cluster://."`
+	Tokens
+
+	AllowedOrigins  []string          `env:"PARLEY_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may use the API, over HTTP and websockets."`
+	PostKeyPrefixes []string          `env:"PARLEY_POST_KEY_PREFIXES" placeholder:"PREFIX" help:"Keys under which a first reply creates its post."`
+	ReminderURLs    map[string]string `name:"reminder-urls" env:"PARLEY_REMINDER_URLS" mapsep:"," placeholder:"KIND=URL,..." help:"Where the host application shows each kind of reminder."`
+	WritesPerMinute int               `env:"PARLEY_WRITES_PER_MINUTE" default:"60" help:"The writes that one user may make. 0 is no limit."`
+	OnlineTimeout   time.Duration     `env:"PARLEY_ONLINE_TIMEOUT" default:"30m" help:"How long a user stays online after they were last seen."`
+	EventRetention  time.Duration     `env:"PARLEY_EVENT_RETENTION" default:"24h" help:"How far back a subscription can resume, and how long an idempotency key lasts."`
+	RequestTimeout  time.Duration     `env:"PARLEY_REQUEST_TIMEOUT" default:"10s" help:"The deadline of a query or a mutation."`
+	SocketTimeout   time.Duration     `env:"PARLEY_SOCKET_TIMEOUT" default:"10s" help:"The wait for a socket's first message and for each write, and the period of pings."`
+	MaxConnections  int               `env:"PARLEY_MAX_CONNECTIONS" default:"50000" help:"The websockets and event streams that this node takes."`
+	CacheWindow     int               `env:"PARLEY_CACHE_WINDOW" default:"2000" help:"The newest messages of a room or post that Redis holds."`
+	MetricsAddr     string            `env:"PARLEY_METRICS_ADDR" placeholder:"ADDR" help:"Serve /metrics here instead, along with /debug/pprof."`
+	DrainDelay      time.Duration     `env:"PARLEY_DRAIN_DELAY" default:"0s" help:"How long to go on serving, with /readyz failing, after a signal to stop."`
+}
+
+// DefaultConfig returns the defaults of the tags, whatever the environment says.
+func DefaultConfig() (config Config) {
+	parser := kong.Must(&config)
+	for _, flag := range parser.Model.Flags {
+		flag.Tag.Envs, flag.Envs = nil, nil
+	}
+	if _, err := parser.Parse(nil); err != nil {
+		panic(err)
+	}
+	return config
+}
+
+const maxCacheWindow = 100_000
+
+// check names every setting that is wrong, and never its value, which may be a secret.
+func (c Config) check() error {
+	var problems []error
+	require := func(holds bool, fix string, args ...any) {
+		if !holds {
+			problems = append(problems, fmt.Errorf(fix, args...))
+		}
+	}
+	require(isAddress(c.Addr), "PARLEY_ADDR must be a host and a port, such as 127.0.0.1:8080")
+	require(c.MetricsAddr == "" || isAddress(c.MetricsAddr), "PARLEY_METRICS_ADDR must be a host and a port, such as 127.0.0.1:9090")
+	require(c.WritesPerMinute >= 0, "PARLEY_WRITES_PER_MINUTE must be 0, for no limit, or more")
+	require(c.MaxConnections > 0, "PARLEY_MAX_CONNECTIONS must be at least 1")
+	require(c.CacheWindow > 0 && c.CacheWindow <= maxCacheWindow, "PARLEY_CACHE_WINDOW must be between 1 and %d", maxCacheWindow)
+	require(c.DrainDelay >= 0, "PARLEY_DRAIN_DELAY must be 0s or more")
+	require(c.OnlineTimeout >= time.Millisecond, "PARLEY_ONLINE_TIMEOUT must be a positive duration, such as 30m")
+	require(c.EventRetention >= time.Millisecond, "PARLEY_EVENT_RETENTION must be a positive duration, such as 24h")
+	require(c.RequestTimeout >= time.Millisecond, "PARLEY_REQUEST_TIMEOUT must be a positive duration, such as 10s")
+	require(c.SocketTimeout >= time.Millisecond, "PARLEY_SOCKET_TIMEOUT must be a positive duration, such as 10s")
+	require(!slices.Contains(c.PostKeyPrefixes, ""), "PARLEY_POST_KEY_PREFIXES has an empty entry: list prefixes such as https://example.com/blog")
+	for _, origin := range c.AllowedOrigins {
+		require(isOrigin(origin), "PARLEY_ALLOWED_ORIGINS must list origins such as https://example.com, with no path, or be *")
+	}
+	for kind := range c.ReminderURLs {
+		require(slices.Contains(domain.ReminderKinds, domain.ReminderKind(kind)), "PARLEY_REMINDER_URLS must name kinds among %v, as in COMMENT=/inbox", domain.ReminderKinds)
+	}
+	if c.Demo {
+		problems = append(problems, demo.CheckAddr(c.Addr))
+	}
+	return errors.Join(problems...)
+}
+
+func (c Config) reminderURLs() map[domain.ReminderKind]string {
+	urls := make(map[domain.ReminderKind]string, len(c.ReminderURLs))
+	for kind, address := range c.ReminderURLs {
+		urls[domain.ReminderKind(kind)] = address
+	}
+	return urls
+}
+
+func isAddress(addr string) bool {
+	_, _, err := net.SplitHostPort(addr)
+	return err == nil
+}
+
+func isOrigin(origin string) bool {
+	address, err := url.Parse(origin)
+	return origin == "*" || err == nil && address.Host != "" && strings.EqualFold(origin, address.Scheme+"://"+address.Host)
+}

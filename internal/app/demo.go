@@ -1,0 +1,29 @@
+package app
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/parley/parley/internal/archive"
+	"github.com/parley/parley/internal/demo"
+)
+
+const demoTokenLife = 24 * time.Hour
+
+func (a *App) startDemo(ctx context.Context, routes *http.ServeMux) error {
+	site, err := demo.Start(ctx, demo.Server{
+		GraphQL: a.graphql,
+		Token: func(subject, name, role string) (string, error) {
+			return a.tokens.Sign(subject, name, role, demoTokenLife)
+		},
+		Import: func(ctx context.Context, records io.Reader) error { return archive.ImportRecords(ctx, a.db, records) },
+	})
+	if err != nil {
+		return err
+	}
+	routes.HandleFunc("GET /demo/users", site.ServeUsers)
+	a.jobs.Go(func() { site.Chatter(a.lifetime, a.log) })
+	return nil
+}

@@ -1,0 +1,54 @@
+package transport
+
+import (
+	"context"
+	"errors"
+
+	"github.com/parley/parley/internal/feed"
+)
+
+// wake makes sure that a flusher runs after this call. There is at most one, and none while the socket is idle.
+func (s *socket) wake() {
+	if s.wakes.Add(1) == 1 {
+		go s.flush()
+	}
+}
+
+func (s *socket) flush() {
+	buffer := takeBuffer()
+	defer buffer.release()
+	for {
+		answered := s.wakes.Load()
+		if !s.flushOnce(buffer) && s.wakes.CompareAndSwap(answered, 0) {
+			return
+		}
+	}
+}
+
+// flushOnce writes what each subscription has ready, and reports whether one may have more.
+func (s *socket) flushOnce(buffer *buffer) (more bool) {
+	for _, r := range s.operations() {
+		if r.subscription == nil || s.wire.closed.Load() {
+			continue
+		}
+		out, taken, ended := r.subscription.Take(buffer.bytes[:0], r.next.wrap)
+		if buffer.bytes = out; taken > 0 {
+			s.wire.write(out)
+			s.server.config.Metrics.Deliveries.Add(float64(taken))
+		}
+		if ended != nil && s.remove(r) {
+			s.reportEnd(r, ended)
+		}
+		more = more || len(out) >= feed.BatchSize
+	}
+	return more
+}
+
+func (s *socket) reportEnd(r *running, cause error) {
+	if errors.Is(cause, feed.ErrTooSlow) {
+		s.server.config.Metrics.SlowClientDrops.Inc()
+		s.close(closeTryLater, "Too far behind: reconnect and resume")
+		return
+	}
+	s.wire.write(appendError(nil, r.id, s.server.engine.refuse(context.Background(), cause)))
+}

@@ -1,0 +1,174 @@
+package transport
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/feed"
+)
+
+const maxSocketOperations = 100
+
+var errTooManyOperations = domain.Errorf(domain.CodeTooComplex, "a socket may run at most %d operations at once", maxSocketOperations)
+
+// running is an operation on a socket.
+type running struct {
+	id   string
+	next envelope
+	// subscription is nil for a query or a mutation.
+	subscription *feed.Subscription
+	// stopped is set, under the socket's lock, for a query or a mutation whose answer is no longer wanted.
+	stopped bool
+}
+
+func (s *socket) start(m message) {
+	viewer, began := s.viewer.Load(), time.Now()
+	switch {
+	case viewer == nil:
+		s.close(closeNotInitialised, "Unauthorized")
+		return
+	case viewer.Expired(began):
+		s.close(closeForbidden, errTokenExpired.Error())
+		return
+	case s.protocol.isLegacy:
+		s.cancel(m.ID)
+	case s.find(m.ID) != nil:
+		s.close(closeDuplicateID, "Subscriber for "+m.ID+" already exists")
+		return
+	}
+	ctx, cancel := s.requestContext()
+	defer cancel()
+	engine, r := s.server.engine, &running{id: m.ID, next: newEnvelope(s.protocol.next, m.ID)}
+	op, err := s.prepare(m)
+	switch {
+	case err != nil:
+		refusal := engine.refuse(ctx, err)
+		engine.observe("", refusal, began)
+		s.wire.write(appendError(nil, m.ID, refusal))
+	case op.kind() == ast.Subscription:
+		engine.observe(ast.Subscription, s.subscribe(ctx, r, op, *viewer), began)
+	case s.add(r):
+		go func() {
+			defer s.inFlight.Done()
+			engine.observe(op.kind(), s.respond(ctx, r, op, *viewer), began)
+		}()
+	}
+}
+
+func (s *socket) prepare(m message) (*operation, error) {
+	if len(s.operations()) >= maxSocketOperations {
+		return nil, errTooManyOperations
+	}
+	p, err := paramsFromJSON("payload", m.Payload)
+	if err != nil {
+		return nil, err
+	}
+	return s.server.engine.prepare(p)
+}
+
+func (s *socket) subscribe(ctx context.Context, r *running, op *operation, viewer domain.Viewer) (refusal *answer) {
+	if r.subscription, refusal = op.subscribe(ctx, s.server.feeds, viewer, s.wake); refusal != nil {
+		s.wire.write(appendError(nil, r.id, refusal))
+	} else if s.add(r) {
+		s.wake()
+	} else {
+		r.subscription.Close()
+	}
+	return refusal
+}
+
+func (s *socket) respond(ctx context.Context, r *running, op *operation, viewer domain.Viewer) *answer {
+	result, _ := op.respond(ctx, viewer)
+	if s.remove(r) {
+		s.wire.write(newEnvelope("complete", r.id).wrap(r.next.wrap(nil, result.body), nil))
+	}
+	return result
+}
+
+func (s *socket) stop(id string) {
+	if s.cancel(id) && s.protocol.isLegacy {
+		s.wire.write(newEnvelope("complete", id).wrap(nil, nil))
+	}
+}
+
+// cancel frees an ID. A query or a mutation still counts against the limit until it ends.
+func (s *socket) cancel(id string) bool {
+	r := s.find(id)
+	if r == nil {
+		return false
+	}
+	if r.subscription != nil {
+		return s.remove(r)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r.stopped = true
+	return true
+}
+
+func (s *socket) operations() []*running {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running
+}
+
+func (s *socket) find(id string) *running {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.running, func(r *running) bool { return r.id == id && !r.stopped }); i >= 0 {
+		return s.running[i]
+	}
+	return nil
+}
+
+// add reports false if the socket is closing.
+func (s *socket) add(r *running) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing.Load() {
+		return false
+	}
+	if r.subscription == nil {
+		s.inFlight.Add(1)
+	}
+	s.countViewer(r, +1)
+	s.running = append(slices.Clip(s.running), r)
+	return true
+}
+
+// remove reports whether the client still waited for the operation.
+func (s *socket) remove(r *running) bool {
+	s.mu.Lock()
+	i, wanted := slices.Index(s.running, r), !r.stopped
+	if i >= 0 {
+		s.running = slices.Concat(s.running[:i], s.running[i+1:])
+		s.countViewer(r, -1)
+	}
+	s.mu.Unlock()
+	if i >= 0 && r.subscription != nil {
+		r.subscription.Close()
+	}
+	return i >= 0 && wanted
+}
+
+// countViewer counts a socket once for a room, however many subscriptions it has to it.
+func (s *socket) countViewer(r *running, step int) {
+	if room := r.room(); room != 0 && !slices.ContainsFunc(s.running, func(other *running) bool { return other.room() == room }) {
+		s.server.presence.AddViewers(room, step)
+	}
+}
+
+func (r *running) room() domain.PlaceID {
+	if r.subscription == nil {
+		return 0
+	}
+	return r.subscription.Room()
+}
+
+func appendError(out []byte, id string, refusal *answer) []byte {
+	return newEnvelope("error", id).wrap(out, refusal.encodedErrors())
+}

@@ -1,0 +1,140 @@
+package transport
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"net"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gobwas/ws"
+	"github.com/gobwas/ws/wsutil"
+)
+
+// closeLinger is how long a peer has to answer a close frame. Closing sooner could reset the connection and lose the code.
+const closeLinger = time.Second
+
+// wire is the framing of one websocket. It holds no buffer while it waits.
+type wire struct {
+	conn    net.Conn
+	timeout time.Duration
+	reader  wsutil.Reader
+	// heardAt is when the peer last sent anything, in nanoseconds since 1970.
+	heardAt atomic.Int64
+	// stalled is set if a write timed out.
+	stalled atomic.Bool
+
+	writing sync.Mutex
+	// closed is set once no more may be written.
+	closed atomic.Bool
+}
+
+// start takes what the peer sent right behind its handshake.
+func (w *wire) start(conn net.Conn, early []byte, timeout time.Duration) {
+	w.conn, w.timeout = conn, timeout
+	w.reader = wsutil.Reader{Source: conn, State: ws.StateServerSide, MaxMessageSize: maxRequestSize, OnIntermediate: w.control}
+	if len(early) > 0 {
+		w.reader.Source = io.MultiReader(bytes.NewReader(bytes.Clone(early)), conn)
+	}
+	w.heardAt.Store(time.Now().UnixNano())
+}
+
+// read returns the next message. It answers control frames on its way, and fails once the connection is over.
+func (w *wire) read() ([]byte, error) {
+	for {
+		header, err := w.reader.NextFrame()
+		if err != nil {
+			return nil, err
+		}
+		w.heardAt.Store(time.Now().UnixNano())
+		if !header.OpCode.IsControl() {
+			return io.ReadAll(&w.reader)
+		}
+		if err := w.control(header, &w.reader); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (w *wire) control(header ws.Header, body io.Reader) error {
+	payload := make([]byte, header.Length)
+	if _, err := io.ReadFull(body, payload); err != nil {
+		return err
+	}
+	switch header.OpCode {
+	case ws.OpPing:
+		w.write(appendFrame(nil, ws.OpPong, payload))
+	case ws.OpClose:
+		w.writeLast(appendFrame(nil, ws.OpClose, payload[:min(len(payload), 2)]))
+		return io.EOF
+	}
+	return nil
+}
+
+// write sends whole frames, or else drops the connection.
+func (w *wire) write(frames []byte) {
+	w.writing.Lock()
+	defer w.writing.Unlock()
+	w.writeLocked(frames)
+}
+
+func (w *wire) writeLast(frames []byte) {
+	w.writing.Lock()
+	defer w.writing.Unlock()
+	w.writeLocked(frames)
+	w.closed.Store(true)
+}
+
+func (w *wire) writeLocked(frames []byte) {
+	if w.closed.Load() {
+		return
+	}
+	err := w.conn.SetWriteDeadline(time.Now().Add(w.timeout))
+	if err == nil {
+		_, err = w.conn.Write(frames)
+	}
+	if err != nil {
+		w.stalled.Store(errors.Is(err, os.ErrDeadlineExceeded))
+		w.drop()
+	}
+}
+
+// close begins the closing handshake, which read ends.
+func (w *wire) close(code ws.StatusCode, reason string) {
+	w.writeLast(appendFrame(nil, ws.OpClose, ws.NewCloseFrameBody(code, reason)))
+	_ = w.conn.SetReadDeadline(time.Now().Add(closeLinger)) // It fails only if the connection is closed already.
+}
+
+// discard lets a peer whose frames can no longer be read finish sending, and so see the close frame.
+func (w *wire) discard() { _, _ = io.Copy(io.Discard, w.conn) }
+
+func (w *wire) drop() {
+	w.closed.Store(true)
+	_ = w.conn.Close()
+}
+
+// appendFrame appends one unmasked frame whose payload is the parts. Many then leave in one write.
+func appendFrame(out []byte, opcode ws.OpCode, parts ...[]byte) []byte {
+	const final, length16, length64 = 0x80, 126, 127
+	length := 0
+	for _, part := range parts {
+		length += len(part)
+	}
+	switch out = append(out, final|byte(opcode)); {
+	case length < length16:
+		out = append(out, byte(length))
+	case length <= math.MaxUint16:
+		out = binary.BigEndian.AppendUint16(append(out, length16), uint16(length))
+	default:
+		out = binary.BigEndian.AppendUint64(append(out, length64), uint64(length))
+	}
+	for _, part := range parts {
+		out = append(out, part...)
+	}
+	return out
+}
