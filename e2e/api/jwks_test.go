@@ -1,0 +1,142 @@
+package api
+
+import (
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"github.com/MicahParks/jwkset"
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/internal/app"
+)
+
+const issuer, audience = "https://login.example", "parley"
+
+// A provider publishes keys, as an OIDC login does.
+type provider struct {
+	url       string
+	published atomic.Pointer[string]
+	fetches   atomic.Int64
+}
+
+type signingKey struct {
+	crypto.Signer
+	id     string
+	method jwt.SigningMethod
+}
+
+func newECKey(t *testing.T) signingKey {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	require.NoError(t, err)
+	return signingKey{key, rand.Text(), jwt.SigningMethodES256}
+}
+
+func newRSAKey(t *testing.T) signingKey {
+	t.Helper()
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	require.NoError(t, err)
+	return signingKey{key, rand.Text(), jwt.SigningMethodRS256}
+}
+
+func providerClaims(changed claims) claims {
+	all := claims{"sub": "lily", "exp": inAnHour(), "iss": issuer, "aud": []string{"other", audience}, "jti": rand.Text()}
+	maps.Copy(all, changed)
+	return all
+}
+
+func (k signingKey) token(t *testing.T, changed claims) string {
+	t.Helper()
+	return signedWith(t, k.method, k.Signer, k.id, providerClaims(changed))
+}
+
+func startProvider(t *testing.T, keys ...signingKey) *provider {
+	t.Helper()
+	p := new(provider)
+	p.publish(t, keys...)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		p.fetches.Add(1)
+		_, _ = w.Write([]byte(*p.published.Load()))
+	}))
+	t.Cleanup(server.Close)
+	p.url = server.URL
+	return p
+}
+
+func (p *provider) publish(t *testing.T, keys ...signingKey) {
+	t.Helper()
+	var set jwkset.JWKSMarshal
+	for _, key := range keys {
+		public, err := jwkset.NewJWKFromKey(key.Public(), jwkset.JWKOptions{Metadata: jwkset.JWKMetadataOptions{KID: key.id}})
+		require.NoError(t, err)
+		set.Keys = append(set.Keys, public.Marshal())
+	}
+	p.published.Store(new(toJSON(t, set)))
+}
+
+func (p *provider) use(config *app.Config) {
+	config.JWKSURL, config.JWTIssuer, config.JWTAudience = p.url, issuer, audience
+}
+
+func TestAProvidersTokensWorkBesideTheSecret(t *testing.T) {
+	t.Parallel()
+	byRSA, byEC := newRSAKey(t), newECKey(t)
+	s := newSite(t, sqlite, startProvider(t, byRSA, byEC).use)
+	lily := s.signIn(t, providerClaims(nil))
+
+	for _, key := range []signingKey{byRSA, byEC} {
+		assertList(t, lily.withToken(key.token(t, nil)).viewer(t, "user { id }").Get("@dig:id"), lily.id)
+	}
+
+	publicKey, err := x509.MarshalPKIXPublicKey(byRSA.Public())
+	require.NoError(t, err)
+	for name, token := range map[string]string{
+		"another issuer":           byEC.token(t, claims{"iss": "https://other.example"}),
+		"another audience":         byEC.token(t, claims{"aud": "other"}),
+		"no audience":              byEC.token(t, claims{"aud": nil}),
+		"no expiry":                byEC.token(t, claims{"exp": nil}),
+		"another key":              signingKey{newECKey(t).Signer, byEC.id, byEC.method}.token(t, nil),
+		"an algorithm not pinned":  signingKey{byRSA.Signer, byRSA.id, jwt.SigningMethodRS512}.token(t, nil),
+		"the public key as secret": signedWith(t, jwt.SigningMethodHS256, publicKey, byRSA.id, providerClaims(nil)),
+	} {
+		assertTurnedAway(t, lily.withToken(token), name)
+	}
+}
+
+func TestKeysRotateWithoutARestart(t *testing.T) {
+	t.Parallel()
+	old, fresh := newECKey(t), newECKey(t)
+	login := startProvider(t, old)
+	guest := newSite(t, postgres, login.use, func(config *app.Config) { config.JWTSecret = "" }).guest()
+	guest.withToken(old.token(t, nil)).viewer(t, "id")
+
+	login.publish(t, fresh)
+
+	guest.withToken(fresh.token(t, nil)).viewer(t, "id")
+	assertTurnedAway(t, guest.withToken(old.token(t, nil)), "a withdrawn key")
+	assertTurnedAway(t, guest.withToken(signedWith(t, jwt.SigningMethodHS256, []byte{}, "", providerClaims(nil))), "there is no secret")
+}
+
+func TestUnknownKeyIDsDoNotFloodTheProvider(t *testing.T) {
+	t.Parallel()
+	login := startProvider(t, newECKey(t))
+	guest := newSite(t, sqlite, login.use).guest()
+
+	responses := together(t, times(30, func(int) request {
+		return request{from: guest.withToken(newECKey(t).token(t, nil)), query: "{ __typename }"}
+	}))
+
+	assert.Equal(t, map[string]int{unauthenticated: 30}, outcomes(responses))
+	assert.LessOrEqual(t, login.fetches.Load(), int64(4))
+}

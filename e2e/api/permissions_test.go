@@ -1,0 +1,156 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/parley/parley/internal/testclient"
+)
+
+var actors = [...]string{"guest", "stranger", "author", "moderator", "admin"}
+
+// A verdict is what each of the actors gets: a value, null, or an error code.
+type verdict [len(actors)]string
+
+const allowed, null = "allowed", "null"
+
+var (
+	anyone         = verdict{allowed, allowed, allowed, allowed, allowed}
+	signedIn       = verdict{unauthenticated, allowed, allowed, allowed, allowed}
+	itsModerators  = verdict{unauthenticated, forbidden, allowed, allowed, allowed}
+	siteModerators = verdict{unauthenticated, forbidden, forbidden, allowed, allowed}
+	admins         = verdict{unauthenticated, forbidden, forbidden, forbidden, allowed}
+	hiddenLookUp   = verdict{null, null, allowed, null, null}
+	hiddenUse      = verdict{unauthenticated, notFound, allowed, notFound, notFound}
+)
+
+type permission struct {
+	field, operation string
+	want             verdict
+}
+
+// permissions run in order on one scene, so those that destroy something come last.
+func permissions(t *testing.T, sc scene) []permission {
+	t.Helper()
+	row := func(operation, selection string, want verdict, args ...any) permission {
+		field := selection[:strings.IndexAny(selection+" ", "( ")]
+		return permission{field, operation + " { " + fmt.Sprintf(selection, args...) + " }", want}
+	}
+	query := func(want verdict, selection string, args ...any) permission {
+		return row("query", selection, want, args...)
+	}
+	watch := func(want verdict, selection string, args ...any) permission {
+		return row("subscription", selection, want, args...)
+	}
+	write := func(want verdict, field, input string, args ...any) permission {
+		return row("mutation", field+"(input: {"+input+"}) { __typename }", want, args...)
+	}
+	cursors := sc.cursorsBeforeAnEvent(t)
+
+	return []permission{
+		query(anyone, "node(id: %q) { id }", sc.comment),
+		query(hiddenLookUp, "node(id: %q) { id }", sc.direct),
+		query(hiddenLookUp, "node(id: %q) { id }", sc.chat),
+		query(hiddenLookUp, "node(id: %q) { id }", sc.notification),
+		query(verdict{null, null, allowed, allowed, allowed}, "node(id: %q) { id }", sc.held),
+		query(anyone, "nodes(ids: [%q]) { id }", sc.reply),
+		query(verdict{null, allowed, allowed, allowed, allowed}, "viewer { id }"),
+		query(signedIn, "user(subject: %q) { id }", sc.other.subject),
+		query(anyone, "post(id: %q) { id }", sc.post),
+		query(anyone, "posts { totalCount }"),
+		query(anyone, "conversation(id: %q) { id }", sc.conversation),
+		query(anyone, "room(id: %q) { id }", sc.room),
+		query(anyone, "rooms { totalCount }"),
+		query(admins, "onlineUsers { totalCount }"),
+		query(itsModerators, "reviewQueue(placeId: %q) { totalCount }", sc.room),
+		query(siteModerators, "reviewQueue { totalCount }"),
+		query(itsModerators, "bans(placeId: %q) { totalCount }", sc.post),
+		query(siteModerators, "bans { totalCount }"),
+		query(siteModerators, "blockedWords"),
+
+		watch(anyone, "roomEvents(roomId: %q, after: %q) { cursor }", sc.room, cursors["roomEvents"]),
+		watch(anyone, "postEvents(postId: %q, after: %q) { cursor }", sc.post, cursors["postEvents"]),
+		watch(verdict{unauthenticated, badInput, allowed, badInput, badInput}, "viewerEvents(after: %q) { cursor }", cursors["viewerEvents"]),
+		watch(signedIn, "reminders { count }"),
+		watch(anyone, "roomViewerCount(roomId: %q)", sc.room),
+
+		write(signedIn, "createPost", `body: "x"`),
+		write(admins, "createPost", `body: "x", key: "k"`),
+		write(signedIn, "addReply", `postId: %q, body: "x"`, sc.post),
+		write(signedIn, "createRoom", `title: "x"`),
+		write(admins, "createRoom", `title: "x", key: "k"`),
+		write(signedIn, "addComment", `roomId: %q, body: "x"`, sc.room),
+		write(signedIn, "sendDirectMessage", `toUserId: %q, body: "x"`, sc.other.id),
+		write(verdict{unauthenticated, forbidden, allowed, forbidden, forbidden}, "editMessage", `id: %q, body: "x"`, sc.comment),
+		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "editMessage", `id: %q, body: "x"`, sc.direct),
+		write(signedIn, "markRemindersRead", ""),
+		write(hiddenUse, "markChatRead", "chatId: %q", sc.chat),
+		write(signedIn, "setLiked", "messageId: %q, liked: true", sc.reply),
+		write(itsModerators, "setPinned", "messageId: %q, pinned: true", sc.othersComment),
+		write(signedIn, "reportMessage", `messageId: %q, reason: "x"`, sc.othersComment),
+		write(itsModerators, "approveMessage", "messageId: %q", sc.othersComment),
+		write(verdict{unauthenticated, notFound, allowed, allowed, allowed}, "approveMessage", "messageId: %q", sc.held),
+		write(itsModerators, "updatePlace", "placeId: %q, isLocked: true", sc.post),
+		write(itsModerators, "banUser", "userId: %q, placeId: %q", sc.other.id, sc.room),
+		write(itsModerators, "unbanUser", "userId: %q, placeId: %q", sc.other.id, sc.room),
+		write(siteModerators, "banUser", "userId: %q", sc.other.id),
+		write(siteModerators, "unbanUser", "userId: %q", sc.other.id),
+		write(siteModerators, "setBlockedWords", "words: []"),
+		write(signedIn, "setUserBlocked", "userId: %q, blocked: true", sc.other.id),
+		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "deleteMessage", "id: %q", sc.direct),
+		write(itsModerators, "deleteMessage", "id: %q", sc.othersComment),
+		write(itsModerators, "deleteMessage", "id: %q", sc.post),
+		write(admins, "eraseUser", "userId: %q", sc.other.id),
+		write(verdict{unauthenticated, forbidden, allowed, forbidden, allowed}, "eraseUser", "userId: %q", sc.author.id),
+	}
+}
+
+func (p permission) try(t *testing.T, actor person) string {
+	t.Helper()
+	var res testclient.Response
+	if strings.HasPrefix(p.operation, "subscription") {
+		res = actor.Subscribe(t, p.operation, nil).Result(t)
+	} else {
+		res = actor.Send(t, p.operation, nil)
+	}
+	switch value := res.Data.Get(p.field); {
+	case res.Err() != nil:
+		assert.Nil(t, value.Value(), p.operation)
+		return res.Code()
+	case value.Raw == null:
+		return null
+	default:
+		return allowed
+	}
+}
+
+func TestEveryOperationAsGuestStrangerAuthorModeratorAndAdmin(t *testing.T) {
+	onOwnSites(t, func(t *testing.T, s *site) {
+		for i, name := range actors {
+			sc := newScene(t, s, s.member(t, "Author"))
+			actor := [...]person{s.guest(), s.member(t, "Stranger"), sc.author, s.moderator(t), s.admin(t)}[i]
+			for _, p := range permissions(t, sc) {
+				assert.Equal(t, p.want[i], p.try(t, actor), "%s: %s", name, p.operation)
+			}
+		}
+	})
+}
+
+func TestThePermissionTableHasEveryOperation(t *testing.T) {
+	t.Parallel()
+	s := sharedSite(t, sqlite)
+	table := permissions(t, newScene(t, s, s.member(t, "Author")))
+
+	for _, operation := range []string{"query", "mutation", "subscription"} {
+		fields := s.guest().Must(t, "{ __schema { "+operation+"Type { fields(includeDeprecated: true) { name } } } }", nil).Get("@dig:name")
+		assert.NotEmpty(t, fields.Array())
+		for _, field := range testclient.Strings(fields) {
+			listed := slices.ContainsFunc(table, func(p permission) bool { return p.field == field && strings.HasPrefix(p.operation, operation) })
+			assert.True(t, listed, "add the %s %s to the table", operation, field)
+		}
+	}
+}

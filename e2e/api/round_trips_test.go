@@ -1,0 +1,153 @@
+package api
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/internal/testclient"
+)
+
+const frontPage = `query($posts: Int, $conversations: Int, $replies: Int) {
+	posts(first: $posts) { nodes {
+		id body author { name }
+		conversations(first: $conversations) { totalCount nodes {
+			id replies(first: $replies) { totalCount nodes { id body author { name } } }
+		} }
+	} }
+}`
+
+// statements counts SQL statements, apart from those that also run on a timer.
+func statements(change testclient.Metrics) int {
+	const name = "parley_sql_statements_total"
+	count := change.Sum(name)
+	for _, background := range []string{"heads", "jobs", "prune"} {
+		count -= change.Sum(name, `statement="`+background+`"`)
+	}
+	return int(count)
+}
+
+// roundTrips is the least that a query takes in a few tries, since timers and cold caches only add to it.
+// The tries differ in a comment, so that none is served another's response.
+func roundTrips(t *testing.T, s *site, reader person, query string, args vars) (sql, redis int) {
+	t.Helper()
+	sql, redis = math.MaxInt, math.MaxInt
+	for try := range 4 {
+		change := s.during(t, func() { reader.Must(t, fmt.Sprintln(query, "#", try), args) })
+		sql, redis = min(sql, statements(change)), min(redis, int(change.Sum("parley_redis_round_trips_total")))
+	}
+	return sql, redis
+}
+
+func fillFrontPage(t *testing.T, people []person) {
+	t.Helper()
+	write := func(i int, input vars) request {
+		return people[i%len(people)].request("addReply", input, "reply { id }")
+	}
+	posts := times(20, func(i int) string { return people[i%len(people)].createPost(t, "post") })
+	roots := allTogether(t, times(200, func(i int) request { return write(i, vars{"postId": posts[i/10], "body": "root"}) }))
+	allTogether(t, times(400, func(i int) request {
+		return write(i, vars{"postId": posts[i/20], "replyToId": roots[i/2], "body": "answer"})
+	}))
+}
+
+func TestABigNestedPageTakesTheRoundTripsOfASmallOne(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		s, _ := startBinary(t, stack)
+		fillFrontPage(t, s.members(t, 30))
+		guest, big := s.guest(), vars{"posts": 20, "conversations": 10, "replies": 3}
+		require.Len(t, guest.Must(t, frontPage, big).Get("@dig:name").Array(), 20+20*10*3)
+
+		smallSQL, smallRedis := roundTrips(t, s, guest, frontPage, vars{"posts": 1, "conversations": 1, "replies": 1})
+		bigSQL, bigRedis := roundTrips(t, s, guest, frontPage, big)
+
+		assert.Equal(t, smallSQL, bigSQL)
+		assert.Equal(t, smallRedis, bigRedis)
+		assert.LessOrEqual(t, bigSQL+bigRedis, 12)
+	})
+}
+
+func TestEveryRelationIsLoadedInBatches(t *testing.T) {
+	const size = 8
+	relations := map[string][]string{
+		"posts(first: $n) { nodes { %s } }": {
+			"mentions { name }", "likeCount viewerHasLiked", "settings { isLocked } viewerCanModerate", "pinnedReply { body }",
+			"viewerBan { reason }", "viewerCanWriteAt", "transcript(first: 3)",
+			"conversations(first: 2, order: MOST_LIKED) { nodes { root { body } post { body } } }",
+			"conversations(first: 2) { nodes { participants { name } transcript(first: 3) } }",
+			"replies(first: 2) { nodes { replyTo { body } replyToUser { name } ancestors { body } conversation { id } viewerHasLiked } }",
+		},
+		"rooms(first: $n) { nodes { %s } }": {
+			"host { name } viewerCount", "pinnedComment { body }", "comments { nodes { author { name } room { title } } }",
+			"commentPage { totalCount nodes { mentions { name } } }",
+		},
+		"viewer { chats(first: $n) { nodes { %s } } }":         {"with { name } unreadCount messages { nodes { chat { id } } }"},
+		"viewer { notifications(first: $n) { nodes { %s } } }": {"message { body author { name } }"},
+		"reviewQueue(first: $n) { nodes { %s } }":              {"reasons message { body }"},
+		"onlineUsers(first: $n) { nodes { %s } }":              {"user { name } reminders { count }"},
+	}
+	onOwnSites(t, func(t *testing.T, s *site) {
+		admin := s.admin(t)
+		for _, p := range s.members(t, size) {
+			post, room := p.createPost(t, "post", admin), p.createRoom(t)
+			for _, id := range []string{p.answer(t, post, p.reply(t, post, "root"), "answer"), p.comment(t, room, "comment", admin)} {
+				p.do(t, "setPinned", vars{"messageId": id, "pinned": true})
+			}
+			admin.do(t, "reportMessage", vars{"messageId": post, "reason": "dull"})
+			p.message(t, admin, "hello")
+		}
+
+		for parent, selections := range relations {
+			for _, fields := range selections {
+				query := "query($n: Int) { " + fmt.Sprintf(parent, fields) + " }"
+				few, many := roundTripsInAll(t, s, admin, query, 2), roundTripsInAll(t, s, admin, query, size)
+				assert.LessOrEqual(t, many, few+1, query)
+			}
+		}
+	})
+}
+
+func roundTripsInAll(t *testing.T, s *site, reader person, query string, size int) int {
+	t.Helper()
+	sql, redis := roundTrips(t, s, reader, query, vars{"n": size})
+	return sql + redis
+}
+
+func TestPagesComeFromRedisInsideTheWindowAndFromSQLBeyondIt(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	s := newSite(t, postgres, tinyWindow, redis.use)
+	lily := s.member(t, "Lily")
+	room := lily.createRoom(t)
+	ids := lily.comments(t, room, 12)
+	sources := func(order string, want []string) []float64 {
+		change := s.during(t, func() { assert.Equal(t, want, lily.roomComments(room, order).page(t, vars{"first": 2}).IDs) })
+		return []float64{change.Sum("parley_timeline_pages_total", `source="redis"`), change.Sum("parley_timeline_pages_total", `source="sql"`)}
+	}
+
+	assert.Equal(t, []float64{1, 0}, sources("NEWEST_FIRST", reversed(ids[10:])))
+	assert.Equal(t, []float64{0, 1}, sources("OLDEST_FIRST", ids[:2]))
+}
+
+func TestAColdTimelineIsFilledOnceHoweverManyAsk(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	s := newSite(t, postgres, redis.use)
+	lily := s.member(t, "Lily")
+	room := lily.createRoom(t)
+	lily.comments(t, room, 5)
+	require.NoError(t, redis.client.FlushAll(t.Context()).Err())
+
+	change := s.during(t, func() {
+		allTogether(t, times(40, func(i int) request {
+			return request{lily, nodeQuery("Room", fmt.Sprintf("comments(first: %d) { nodes { id } }", i+1)), vars{"id": room}}
+		}))
+	})
+
+	assert.LessOrEqual(t, change.Sum("parley_timeline_refreshes_total", `how="fill"`), 2.0)
+	assert.True(t, slices.ContainsFunc(redis.keys(t), func(key string) bool { return redis.client.Type(t.Context(), key).Val() == "hash" }))
+}

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Each event of this subscription is half a megabyte, so that a few fill the kernel's buffers.
+var heavyEvents = `subscription($id: ID!, $after: String) { roomEvents(roomId: $id, after: $after) {
+	... on CommentAdded { edge { node { ` + aliased(40, "body") + ` } } }
+} }`
+
+var heavyComment = strings.Repeat("👨‍👩‍👧‍👦", 500)
+
+func (s *site) gauge(t *testing.T, name string) func() float64 {
+	return func() float64 { return s.metrics(t).Sum(name) }
+}
+
+func TestClientsThatStopReadingOrVanishAreDroppedAndLeaveNothingBehind(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		const each, heavy = 10, 24
+		s, _ := startBinary(t, stack, "PARLEY_SOCKET_TIMEOUT=2s")
+		lily, guest := s.member(t, "Lily"), s.guest()
+		room, healthy := lily.createRoom(t), lily.Connect(t)
+		args := vars{"id": room, "after": lily.roomCursor(t, room)}
+		events := healthy.Subscribe(t, roomEvents, args)
+		nextAdded(t, events, lily.comment(t, room, "hello"))
+		goroutines := s.gauge(t, "go_goroutines")
+		before := goroutines()
+
+		for range each {
+			guest.open(t, modern).start("vanishes", roomEvents, vars{"id": lily.createRoom(t)})
+			guest.open(t, legacy).start("vanishes", viewerCount, args)
+		}
+		guest.open(t, modern).start("stops reading", heavyEvents, args)
+		guest.open(t, legacy).start("stops reading", heavyEvents, args)
+		guest.stream(t, heavyEvents, args)
+		for range heavy {
+			nextAdded(t, events, lily.comment(t, room, heavyComment))
+		}
+
+		eventually(t, 1, s.gauge(t, "parley_connections"))
+		eventually(t, 1, guest.viewersOf(t, room))
+		eventually(t, true, func() bool { return goroutines() < before+each })
+		assert.Positive(t, s.metrics(t).Sum("parley_slow_client_drops_total"))
+		nextAdded(t, events, lily.comment(t, room, "still here"))
+	})
+}
+
+func TestAClientTooFarBehindIsToldToReconnectAndMissesNothing(t *testing.T) {
+	t.Parallel()
+	s, _ := startBinary(t, sqlite)
+	lily := s.member(t, "Lily")
+	room, slow := lily.createRoom(t), lily.open(t, modern)
+	slow.start("1", strings.Replace(heavyEvents, "... on", "cursor ... on", 1), vars{"id": room, "after": lily.roomCursor(t, room)})
+	ids := []string{lily.comment(t, room, "hello")}
+	cursor := slow.expect("next").Get("payload.data.roomEvents.cursor").String()
+
+	for drops := s.gauge(t, "parley_slow_client_drops_total"); drops() == 0; {
+		require.Less(t, len(ids), 200, "the queue has no bound")
+		ids = append(ids, lily.comment(t, room, heavyComment))
+	}
+
+	for ids = ids[1:]; ; ids = ids[1:] {
+		message, err := slow.receive()
+		if err != nil {
+			require.ErrorContains(t, err, "StatusTryAgainLater")
+			break
+		}
+		cursor = message.Get("payload.data.roomEvents.cursor").String()
+	}
+	require.NotEmpty(t, ids)
+	nextAdded(t, lily.Subscribe(t, roomEvents, vars{"id": room, "after": cursor}), ids...)
+}
