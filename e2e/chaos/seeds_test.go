@@ -1,0 +1,81 @@
+// Package chaos holds Parley to the promises in docs/promises.md while its servers and links fail.
+package chaos
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/e2e/chaos/history"
+	"github.com/parley/parley/e2e/chaos/rig"
+	"github.com/parley/parley/e2e/chaos/workload"
+	"github.com/parley/parley/internal/testenv"
+)
+
+var (
+	firstSeed  = flag.Uint64("seed", 1, "the first seed")
+	seeds      = flag.Uint64("seeds", 4, "how many seeds to run")
+	operations = flag.Int("operations", 1000, "the least number of operations for each seed")
+)
+
+// A seed picks its stack from here, so any four in a row from 1 cover them all.
+var stacks = []rig.Stack{rig.Redis, rig.Redis, rig.Sentinel, rig.Cluster, rig.SQLite}
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+func TestSeeds(t *testing.T) {
+	binary, fastClock := testenv.Binary(t), rig.Build(t, rig.FastClock(t))
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, fastClock}
+		if stack == rig.SQLite {
+			binaries = binaries[:1]
+		}
+		t.Run(fmt.Sprintf("seed %d on %s", seed, stack), func(t *testing.T) {
+			if violations := runSeed(t, seed, stack, binaries); len(violations) > 0 {
+				t.Errorf("seed %d broke a promise. To run it again: go test ./e2e/chaos -run TestSeeds -seed %[1]d -seeds 1 -operations %d\n%s",
+					seed, *operations, history.Smallest(violations))
+			}
+		})
+	}
+}
+
+func runSeed(t *testing.T, seed uint64, stack rig.Stack, binaries []string) []history.Violation {
+	t.Helper()
+	// The window is small so that walks cross from Redis to SQL.
+	site := rig.Start(t, stack, binaries, "PARLEY_CACHE_WINDOW=40")
+	load, err := workload.Run(t.Context(), site, seed, func(ctx context.Context, load *workload.Workload) {
+		importing := rig.Fault{Name: "import", Inject: func(trial rig.Trial) { require.NoError(trial, load.Import(ctx, trial.TempDir())) }}
+		var tracks sync.WaitGroup
+		for i, faults := range append(site.Tracks(), []rig.Fault{importing}) {
+			trial := rig.Trial{Site: site, Rand: rand.New(rand.NewPCG(seed, ^uint64(i)))}
+			trial.Work = func() { load.Await(ctx, load.Operations()+*operations/30) }
+			tracks.Go(func() { injectAll(t, faults, trial, load.History) })
+		}
+		tracks.Wait()
+		load.Await(ctx, *operations)
+	})
+	t.Log(load.Summary())
+	if err != nil {
+		t.Errorf("seed %d: %v", seed, err)
+	}
+	return load.History.Check()
+}
+
+// injectAll injects each fault once, in the seed's order, with work in between.
+func injectAll(t *testing.T, faults []rig.Fault, trial rig.Trial, record *history.History) {
+	t.Helper()
+	for _, i := range trial.Rand.Perm(len(faults)) {
+		trial.Work()
+		start := record.Now()
+		t.Run(faults[i].Name, func(t *testing.T) {
+			trial.TB = t
+			faults[i].Inject(trial)
+		})
+		record.Faults.Add(history.Fault{Span: history.Span{Start: start, End: record.Now()}, Name: faults[i].Name})
+	}
+}
