@@ -34,7 +34,7 @@ linters:
       require-specific: true
 
     # Imports point one way:
-    #   app → transport → feed → resolvers, loaders → service → timeline, stream, presence → store, cache → domain
+    #   app → transport → resolvers, loaders → service, feed → timeline, stream, presence → store, cache → domain
     # Each rule shuts a layer out of the whole module, then lets in what lies below it.
     depguard:
       rules:
@@ -89,27 +89,19 @@ linters:
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/service
             - github.com/parley/parley/internal/archive
-        graphql:
-          list-mode: lax
-          files: ["**/resolvers/**", "**/loaders/**", "!$test"]
-          deny: *module
-          allow:
-            - github.com/parley/parley/internal/domain
-            - github.com/parley/parley/internal/auth
-            - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
-            - github.com/parley/parley/internal/timeline
-            - github.com/parley/parley/internal/stream
-            - github.com/parley/parley/internal/presence
-            - github.com/parley/parley/internal/service
-            - github.com/parley/parley/graph
-            - github.com/parley/parley/loaders
         feed:
           list-mode: lax
           files: ["**/internal/feed/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
+            - github.com/parley/parley/internal/share
+        graphql:
+          list-mode: lax
+          files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/share
@@ -117,9 +109,9 @@ linters:
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/service
+            - github.com/parley/parley/internal/feed
             - github.com/parley/parley/graph
             - github.com/parley/parley/loaders
-            - github.com/parley/parley/resolvers
         transport:
           list-mode: lax
           files: ["**/internal/transport/**", "!$test"]
@@ -133,10 +125,10 @@ linters:
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/service
+            - github.com/parley/parley/internal/feed
             - github.com/parley/parley/graph
             - github.com/parley/parley/loaders
             - github.com/parley/parley/resolvers
-            - github.com/parley/parley/internal/feed
         product:
           list-mode: lax
           files: [$all, "!$test", "!**/internal/test*/**", "!**/e2e/**", "!**/bench/**"]
