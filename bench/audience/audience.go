@@ -1,0 +1,156 @@
+// Package audience holds many websocket subscribers, and checks that each gets every message once and in order.
+package audience
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/parley/parley/bench/load"
+)
+
+const (
+	maxMessages   = 1 << 20
+	joinersAtOnce = 32
+	deskBytes     = 2 << 20
+	// stallTimeout is how long deliveries may stand still before the rest count as missing.
+	stallTimeout = 30 * time.Second
+)
+
+// Config describes an audience.
+type Config struct {
+	Protocol Protocol
+	Size     int
+	Addrs    []string // subscribers are dealt to these in turn
+	Source   net.IP   // the address to connect from; nil is any
+	// Resume makes a subscriber that loses its connection carry on at another address. Otherwise that is a failure.
+	Resume bool
+}
+
+// Audience is a set of connected subscribers.
+type Audience struct {
+	config  Config
+	fail    context.CancelCauseFunc
+	failure func() error
+	running sync.WaitGroup
+	// desks are lent for one read at a time, so that a waiting subscriber holds no buffer.
+	desks chan *desk
+	// order holds 1 + the number of the message at each position, as set by the first subscriber to get there.
+	order     []atomic.Int32
+	delivered atomic.Int64
+	resumed   atomic.Int64
+}
+
+type desk struct {
+	buffer  []byte
+	latency load.Latency
+}
+
+// Join returns once every subscriber has subscribed. Close the audience when done.
+func Join(ctx context.Context, config Config) (*Audience, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	a := &Audience{
+		config:  config,
+		fail:    fail,
+		failure: func() error { return context.Cause(ctx) },
+		desks:   make(chan *desk, 4*runtime.GOMAXPROCS(0)),
+		order:   make([]atomic.Int32, maxMessages),
+	}
+	for range cap(a.desks) {
+		a.desks <- &desk{buffer: make([]byte, deskBytes), latency: load.NewLatency()}
+	}
+	var joiners errgroup.Group
+	joiners.SetLimit(joinersAtOnce)
+	for i := range config.Size {
+		joiners.Go(func() error { return a.join(ctx, i) })
+	}
+	if err := joiners.Wait(); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *Audience) join(ctx context.Context, i int) error {
+	subscribed := make(chan struct{})
+	s := &subscriber{audience: a, subscribed: sync.OnceFunc(func() { close(subscribed) })}
+	a.running.Go(func() {
+		err := s.run(ctx, i%len(a.config.Addrs))
+		a.fail(fmt.Errorf("subscriber %d, after %d messages: %w", i, s.position, err))
+	})
+	select {
+	case <-subscribed:
+	case <-ctx.Done():
+	case <-time.After(stallTimeout):
+		a.fail(fmt.Errorf("subscriber %d could not subscribe in %s", i, stallTimeout))
+	}
+	return a.failure()
+}
+
+// Close drops every connection.
+func (a *Audience) Close() {
+	a.fail(context.Canceled)
+	a.running.Wait()
+}
+
+// Await returns once subscribers have had this many messages on average, or at the first failure.
+// Given all that were published, it returns only when every subscriber has every one.
+func (a *Audience) Await(messages int) error {
+	want := int64(messages * a.config.Size)
+	seen, seenAt := a.delivered.Load(), time.Now()
+	for seen < want && a.failure() == nil {
+		time.Sleep(5 * time.Millisecond)
+		if now := a.delivered.Load(); now > seen {
+			seen, seenAt = now, time.Now()
+		} else if time.Since(seenAt) > stallTimeout {
+			return fmt.Errorf("%d of %d deliveries never came", want-seen, want)
+		}
+	}
+	return a.failure()
+}
+
+// Report is what an audience has seen.
+type Report struct {
+	Order   []int        // the numbers of the messages, in the one order that all subscribers agree on
+	Resumed int          // connections lost so far
+	Latency load.Latency // from publisher to subscriber, of the deliveries since the last report
+}
+
+// Report starts a new period of latencies.
+func (a *Audience) Report() Report {
+	report := Report{Resumed: int(a.resumed.Load()), Latency: load.NewLatency()}
+	desks := make([]*desk, cap(a.desks))
+	for i := range desks {
+		desks[i] = <-a.desks
+	}
+	for _, desk := range desks {
+		report.Latency.Add(desk.latency)
+		desk.latency = load.NewLatency()
+		a.desks <- desk
+	}
+	for i := 0; i < len(a.order) && a.order[i].Load() > 0; i++ {
+		report.Order = append(report.Order, int(a.order[i].Load())-1)
+	}
+	return report
+}
+
+// agree checks that message n is what everyone else got at this position.
+func (a *Audience) agree(position, n int) error {
+	if position >= len(a.order) || n >= len(a.order) {
+		return fmt.Errorf("a run holds at most %d messages", len(a.order))
+	}
+	slot := &a.order[position]
+	if slot.Load() == 0 {
+		slot.CompareAndSwap(0, int32(n+1))
+	}
+	if others := int(slot.Load()) - 1; others != n {
+		return fmt.Errorf("got message %d where another subscriber got %d", n, others)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package crowd holds a large audience in one room over several nodes, and kills one of them.
+package crowd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+	"time"
+
+	"github.com/parley/parley/bench/load"
+	"github.com/parley/parley/bench/report"
+	"github.com/parley/parley/bench/rig"
+)
+
+// Command is `bench crowd`.
+type Command struct {
+	rig.Options
+	Viewers int     `default:"100000" help:"Websocket subscribers in the room."`
+	Nodes   int     `default:"7" help:"Parley nodes, of which one is killed."`
+	Clients int     `default:"7" help:"Processes that hold the subscribers."`
+	Rate    float64 `default:"2" help:"Comments a second."`
+	Seconds float64 `default:"20" help:"How long to write before the kill, and again after it."`
+}
+
+// Validate refuses a crowd that the processes could not hold.
+func (c *Command) Validate() error {
+	const mostProcesses, spareFiles = 250, 0.1
+	if c.Nodes < 2 || c.Clients < 1 || max(c.Nodes, c.Clients) > mostProcesses {
+		return fmt.Errorf("give 2 to %d --nodes and 1 to %[1]d --clients", mostProcesses)
+	}
+	if c.Viewers < c.Nodes*c.Clients || c.Rate*c.Seconds < 2 {
+		return errors.New("give enough --viewers for each client to reach each node, and --rate and --seconds for two comments")
+	}
+	var files syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files); err != nil {
+		return err
+	}
+	if each := c.Viewers / min(c.Nodes-1, c.Clients); float64(each) > float64(files.Max)*(1-spareFiles) {
+		return fmt.Errorf("a process would hold %d sockets and may open %d files: add --nodes and --clients, or raise ulimit -n", each, files.Max)
+	}
+	return nil
+}
+
+// Run fails if any viewer misses a comment, or gets one twice or out of order.
+func (c *Command) Run(ctx context.Context) (err error) {
+	r, err := rig.Open(c.Options)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	machine, err := r.Machine()
+	if err != nil {
+		return err
+	}
+	fmt.Println(machine)
+
+	cluster := new(cluster)
+	defer func() { err = cluster.close(err) }()
+	if err := cluster.start(ctx, r, c.Nodes, c.Clients); err != nil {
+		return err
+	}
+	if err := c.fill(ctx, cluster); err != nil {
+		return err
+	}
+	return c.broadcast(ctx, cluster)
+}
+
+func (c *Command) fill(ctx context.Context, cluster *cluster) error {
+	start := time.Now()
+	if err := cluster.join(ctx, c.Viewers); err != nil {
+		return err
+	}
+	// Only a delivery proves that a subscription is running.
+	if err := cluster.publisher.Publish(ctx, load.Plan{Workers: 1, Count: 1}); err != nil {
+		return err
+	}
+	if _, err := cluster.await(ctx); err != nil {
+		return err
+	}
+	fmt.Printf("%s viewers joined %d nodes in %s.\n", report.Count(c.Viewers), c.Nodes, time.Since(start).Round(time.Second))
+	return nil
+}
+
+func (c *Command) broadcast(ctx context.Context, cluster *cluster) error {
+	plan := load.Paced(c.Rate, time.Duration(c.Seconds*float64(time.Second)))
+	steady, err := cluster.measure(ctx, cluster.nodes, plan)
+	if err != nil {
+		return fmt.Errorf("before the kill: %w", err)
+	}
+	survivors, victim := cluster.nodes[:c.Nodes-1], cluster.nodes[c.Nodes-1]
+	held, err := victim.Metric(ctx, "parley_connections")
+	if err != nil {
+		return err
+	}
+	// The kill falls among the deliveries of the second comment.
+	kill := time.AfterFunc(time.Duration(float64(time.Second)/c.Rate)+steady.Latency.Percentile(50), victim.Kill)
+	after, err := cluster.measure(ctx, survivors, plan)
+	if tooLate := kill.Stop(); err == nil && tooLate {
+		err = errors.New("the comments ended before it: give more --seconds")
+	}
+	if err != nil {
+		return fmt.Errorf("after the kill: %w", err)
+	}
+	printPhases(fmt.Sprintf("%s viewers, %g comments a second", report.Count(c.Viewers), c.Rate), steady, after)
+	report.Verdicts("Targets", []report.Verdict{
+		{What: "viewers on the killed node", Value: held.Sum()},
+		{What: "viewers connected at the end", Value: after.connections, Target: report.AtLeast(float64(c.Viewers))},
+		{What: "SQL replays for each of those that moved", Value: after.statements[replayStatement] / held.Sum(), Target: report.AtMost(0.01)},
+	})
+	fmt.Printf("\nEvery viewer got all %d comments, once each and in order.\n", cluster.publisher.Published())
+	return nil
+}

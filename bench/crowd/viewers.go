@@ -1,0 +1,40 @@
+package crowd
+
+import (
+	"context"
+	"net"
+
+	"github.com/parley/parley/bench/audience"
+	"github.com/parley/parley/bench/rig"
+)
+
+const (
+	joinPath  = "/join"
+	awaitPath = "/await"
+)
+
+// Viewers is a process that holds one part of the crowd, since no process may open enough files for all of it.
+type Viewers struct{ rig.Listener }
+
+type joinRequest struct {
+	Room   audience.Parley
+	Size   int
+	Nodes  []string
+	Source net.IP
+}
+
+// Run serves until the process is killed. It expects one join, and then any number of awaits.
+func (v *Viewers) Run(ctx context.Context) error {
+	var viewers *audience.Audience
+	rig.Handle(joinPath, func(join joinRequest) (_ struct{}, err error) {
+		viewers, err = audience.Join(ctx, audience.Config{
+			Protocol: join.Room, Size: join.Size, Addrs: join.Nodes, Source: join.Source, Resume: true,
+		})
+		return struct{}{}, err
+	})
+	rig.Handle(awaitPath, func(comments int) (audience.Report, error) {
+		err := viewers.Await(comments)
+		return viewers.Report(), err
+	})
+	return v.Serve()
+}

@@ -1,0 +1,67 @@
+package rig
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/parley/parley/internal/testenv"
+)
+
+// Database is one deployment's database. A large and a small case each get their own,
+// or a statement that reads a whole table would slow both alike and go unseen.
+type Database struct {
+	URL string
+	rig *Rig
+}
+
+// NewDatabase creates an empty database.
+func (r *Rig) NewDatabase(ctx context.Context) (*Database, error) {
+	address, err := url.Parse(r.Postgres.URL())
+	if err != nil {
+		return nil, err
+	}
+	r.databases++
+	name := fmt.Sprint("bench_", r.databases)
+	address.Path = "/" + name
+	return &Database{URL: address.String(), rig: r}, execute(ctx, r.Postgres.URL(), "CREATE DATABASE "+name)
+}
+
+// StartParley starts a node. It has the default settings, but for the limit on a user's writes.
+func (d *Database) StartParley(settings ...string) (*Server, error) {
+	debugAddr, err := FreeAddr(1)
+	if err != nil {
+		return nil, err
+	}
+	node, err := testenv.StartParley(d.rig.binary, d.settings(append(settings, "PARLEY_METRICS_ADDR="+debugAddr)...))
+	if err != nil {
+		return nil, err
+	}
+	return &Server{Process: node.Process, Addr: node.Addr(), IsParley: true, debugAddr: debugAddr}, nil
+}
+
+// Settle does now what PostgreSQL would do by itself soon after a bulk write, in the middle of some round.
+func (d *Database) Settle(ctx context.Context) error {
+	return execute(ctx, d.URL, "VACUUM ANALYZE", "CHECKPOINT")
+}
+
+func (d *Database) settings(more ...string) []string {
+	stack := []string{"DATABASE_URL=" + d.URL, "REDIS_URL=" + d.rig.Redis.URL(), "PARLEY_WRITES_PER_MINUTE=0", d.rig.gogc()}
+	return slices.Concat(stack, more, d.rig.options.Set)
+}
+
+func execute(ctx context.Context, database string, statements ...string) error {
+	db, err := sql.Open("postgres", database)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, statement := range statements {
+		if _, err := db.ExecContext(ctx, statement); err != nil {
+			return fmt.Errorf("%s: %w", statement, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package table
+
+import (
+	"time"
+
+	"github.com/parley/parley/bench/load"
+	"github.com/parley/parley/bench/report"
+	"github.com/parley/parley/bench/rig"
+)
+
+// sample is one round of one contender.
+type sample struct {
+	load.Result
+	cpu, databaseCPU time.Duration
+	resident         float64
+}
+
+func (s sample) p50() float64        { return s.Latency.Percentile(50).Seconds() * 1e3 }
+func (s sample) p99() float64        { return s.Latency.Percentile(99).Seconds() * 1e3 }
+func (s sample) serverCost() float64 { return s.cpu.Seconds() * 1e6 / float64(s.Ops) }
+func (s sample) dataCost() float64   { return s.databaseCPU.Seconds() * 1e6 / float64(s.Ops) }
+func (s sample) megabytes() float64  { return s.resident / rig.MB }
+
+// cost is the microseconds of CPU that an operation takes in the server, PostgreSQL and Redis together.
+func (s sample) cost() float64 { return s.serverCost() + s.dataCost() }
+
+// rounds are all the samples of one contender.
+type rounds struct {
+	name    string
+	samples []sample
+}
+
+func (r rounds) each(figure func(sample) float64) []float64 {
+	values := make([]float64, len(r.samples))
+	for i, sample := range r.samples {
+		values[i] = figure(sample)
+	}
+	return values
+}
+
+// compare holds the ratio of a figure between two contenders to a target.
+func (s *session) compare(what string, figure func(sample) float64, ours, theirs rounds, target report.Target) {
+	s.judge(report.Ratio(what, ours.each(figure), theirs.each(figure), target))
+}
+
+func printRounds(heading string, contenders ...rounds) {
+	rows := [][]string{{"Contender", "Per second", "p50 ms", "p99 ms", "Server µs/op", "Databases µs/op", "Resident MB"}}
+	figures := []func(sample) float64{sample.PerSecond, sample.p50, sample.p99, sample.serverCost, sample.dataCost, sample.megabytes}
+	for _, contender := range contenders {
+		row := []string{contender.name}
+		for _, figure := range figures {
+			row = append(row, report.Number(report.Median(contender.each(figure))))
+		}
+		rows = append(rows, row)
+	}
+	report.Table(heading, rows)
+}
