@@ -143,6 +143,7 @@ func TestOneUsersExportHoldsTheirsAlone(t *testing.T) {
 			}
 			assert.Equal(t, want+`{"type":"end"}`+"\n", s.export("--user", flag))
 		}
+		assert.Equal(t, "Exported users: 1, posts: 2, replies: 2, rooms: 0, comments: 0, direct messages: 1\n", s.run("", "export", "--user", "ada").stderr)
 		assert.Contains(t, s.run(s.export("--user", "ada"), "import", "-").stderr, "holds one user's data")
 		for _, unknown := range []string{"nobody", ""} {
 			got := s.run("", "export", "--user", unknown)

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,8 +21,9 @@ type ExportCommand struct {
 }
 
 // Execute writes JSON Lines to stdout. The same data always gives the same bytes.
-func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reader, stdout, _ io.Writer) error {
+func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reader, stdout, stderr io.Writer) error {
 	buffer := bufio.NewWriter(stdout)
+	ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}, written: map[recordType]int{}}
 	err := db.Snapshot(ctx, func(snapshot store.Reader) (err error) {
 		dump := store.Dump{Reader: snapshot}
 		if c.User != nil {
@@ -29,13 +31,15 @@ func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reade
 				return err
 			}
 		}
-		ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}}
 		return ex.export(ctx, dump)
 	})
-	if err != nil {
+	if err := cmp.Or(err, buffer.Flush()); err != nil {
 		return err
 	}
-	return buffer.Flush()
+	// This also shows up an export of the wrong, empty database.
+	fmt.Fprintf(stderr, "Exported users: %d, posts: %d, replies: %d, rooms: %d, comments: %d, direct messages: %d\n",
+		ex.written[typeUser], ex.written[typePost], ex.written[typeReply], ex.written[typeRoom], ex.written[typeComment], ex.written[typeDirectMessage])
+	return nil
 }
 
 // findUser takes an ID too, since an author from Disqus or WordPress has no subject.
@@ -59,8 +63,9 @@ func findUser(ctx context.Context, snapshot store.Reader, name string) (domain.U
 }
 
 type exporter struct {
-	lines  *jsontext.Encoder
-	purges map[domain.UserID][]*domain.Purge
+	lines   *jsontext.Encoder
+	purges  map[domain.UserID][]*domain.Purge
+	written map[recordType]int
 }
 
 // export writes each record after those that it refers to.
@@ -90,7 +95,10 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 	return nil
 }
 
-func (ex *exporter) write(r *record) error { return json.MarshalEncode(ex.lines, r) }
+func (ex *exporter) write(r *record) error {
+	ex.written[r.Type]++
+	return json.MarshalEncode(ex.lines, r)
+}
 
 func writing[T any](ex *exporter, toRecord func(*T) *record) func(*T) error {
 	return func(row *T) error { return ex.write(toRecord(row)) }
