@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/parley/parley/e2e/chaos/history"
@@ -21,6 +22,7 @@ var (
 	firstSeed  = flag.Uint64("seed", 1, "the first seed")
 	seeds      = flag.Uint64("seeds", 4, "how many seeds to run")
 	operations = flag.Int("operations", 1000, "the least number of operations for each seed")
+	skew       = flag.Bool("skew", false, "run one node five minutes ahead, which takes a build of its own")
 )
 
 // A seed picks its stack from here, so any four in a row from 1 cover them all.
@@ -29,9 +31,13 @@ var stacks = []rig.Stack{rig.Redis, rig.Redis, rig.Sentinel, rig.Cluster, rig.SQ
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestSeeds(t *testing.T) {
-	binary, fastClock := testenv.Binary(t), rig.Build(t, rig.FastClock(t))
+	binary := testenv.Binary(t)
+	third := binary
+	if *skew {
+		third = rig.BuildAhead(t)
+	}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, fastClock}
+		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, third}
 		if stack == rig.SQLite {
 			binaries = binaries[:1]
 		}
@@ -62,6 +68,9 @@ func runSeed(t *testing.T, seed uint64, stack rig.Stack, binaries []string) []hi
 	t.Log(load.Summary())
 	if err != nil {
 		t.Errorf("seed %d: %v", seed, err)
+	}
+	if stack != rig.SQLite {
+		assert.Zero(t, site.Deadlocks(), "deadlocks in seed %d", seed)
 	}
 	return load.History.Check()
 }

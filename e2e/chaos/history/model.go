@@ -142,10 +142,8 @@ func (m *model) purge(msg *message) {
 	}
 }
 
-// covers reports whether a ban or an erasure reaches a message. No ban deletes direct messages.
-func (w Write) covers(msg *message) bool {
-	return w.Action == Erase || msg.To == "" && (w.Place == "" || w.Place == msg.Place)
-}
+// covers reports whether a ban or an erasure reaches a message.
+func (w Write) covers(msg *message) bool { return w.Place == "" || w.Place == msg.Place }
 
 func (m *model) block(blocker, blocked string) life {
 	return cmp.Or(m.blocks[pair{blocker, blocked}], unborn)

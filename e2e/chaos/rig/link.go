@@ -48,7 +48,13 @@ func (l *Link) Swallow(tb testing.TB) {
 // LoseCommitReplies lets PostgreSQL commit, and closes the connection in place of saying so.
 func (l *Link) LoseCommitReplies(tb testing.TB) {
 	tb.Helper()
-	l.poison(tb, "lost_commit", "downstream", `{}`)
+	l.poison(tb, "lost_commit", "downstream", `{"hangUp": true}`)
+}
+
+// WithholdCommitReplies lets PostgreSQL commit, and leaves the node waiting to hear of it.
+func (l *Link) WithholdCommitReplies(tb testing.TB) {
+	tb.Helper()
+	l.poison(tb, "lost_commit", "downstream", `{"hangUp": false}`)
 }
 
 // Mend undoes every fault.
@@ -72,22 +78,26 @@ func (l *Link) poison(tb testing.TB, toxic, direction, attributes string) {
 
 func init() { toxics.Register("lost_commit", new(lostCommit)) }
 
-type lostCommit struct{}
+type lostCommit struct {
+	HangUp bool `json:"hangUp"`
+}
 
 // commitComplete is PostgreSQL's CommandComplete message for a COMMIT.
 var commitComplete = []byte("C\x00\x00\x00\x0bCOMMIT\x00")
 
-func (*lostCommit) Pipe(stub *toxics.ToxicStub) {
+func (c *lostCommit) Pipe(stub *toxics.ToxicStub) {
 	for {
 		select {
 		case <-stub.Interrupt:
 			return
 		case chunk := <-stub.Input:
-			if chunk == nil || bytes.Contains(chunk.Data, commitComplete) {
+			switch {
+			case chunk != nil && !bytes.Contains(chunk.Data, commitComplete):
+				stub.Output <- chunk
+			case chunk == nil || c.HangUp:
 				stub.Close()
 				return
 			}
-			stub.Output <- chunk
 		}
 	}
 }

@@ -87,3 +87,14 @@ func (s *Site) primaries() []*Cache {
 	}
 	return s.Redis[:1]
 }
+
+// Holder returns the primary that has a key matching a pattern, or nil.
+func (s *Site) Holder(tb testing.TB, pattern string) *Cache {
+	tb.Helper()
+	for _, cache := range s.primaries() {
+		if len(cache.Client.Keys(tb.Context(), pattern).Val()) > 0 {
+			return cache
+		}
+	}
+	return nil
+}

@@ -3,6 +3,7 @@ package rig
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"os/exec"
 	"strconv"
@@ -39,6 +40,7 @@ type Site struct {
 	Redis     []*Cache
 	sentinels []*Cache
 
+	db       *sql.DB
 	binary   string
 	database string // the setting that reaches the database by no link
 }
@@ -57,17 +59,17 @@ func Start(tb testing.TB, stack Stack, binaries []string, settings ...string) *S
 	if stack == SQLite {
 		site.database = "PARLEY_DATA_DIR=" + tb.TempDir()
 	} else {
-		site.Postgres = own(tb)(testenv.StartPostgres(testenv.Options{}))
-		site.database = "DATABASE_URL=" + site.Postgres.URL()
+		site.startPostgres(tb)
 		site.startRedis(tb)
 	}
 	for _, binary := range binaries {
-		site.startNode(tb, binary, settings)
+		site.AddNode(tb, binary, settings...)
 	}
 	return site
 }
 
-func (s *Site) startNode(tb testing.TB, binary string, settings []string) {
+// AddNode starts one more node.
+func (s *Site) AddNode(tb testing.TB, binary string, settings ...string) *Node {
 	tb.Helper()
 	node := &Node{Name: fmt.Sprintf("node %d", len(s.Nodes)+1)}
 	env := []string{"PARLEY_WRITES_PER_MINUTE=0", "PARLEY_REQUEST_TIMEOUT=" + RequestTimeout.String(), s.database}
@@ -79,9 +81,10 @@ func (s *Site) startNode(tb testing.TB, binary string, settings []string) {
 	s.Nodes = append(s.Nodes, node)
 	tb.Cleanup(func() {
 		if log := node.Stderr(); tb.Failed() {
-			tb.Logf("the log of %s ends:\n%s", node.Name, log[max(0, len(log)-1500):])
+			tb.Logf("the log of %s ends:\n%s", node.Name, log[max(0, len(log)-1000):])
 		}
 	})
+	return node
 }
 
 // Command runs one of the binary's other commands against the site's database.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/parley/parley/e2e/chaos/history"
+	"github.com/parley/parley/e2e/chaos/rig"
 	"github.com/parley/parley/internal/testclient"
 )
 
@@ -81,9 +82,21 @@ func (w *worker) oust(ctx context.Context) bool {
 	case 1:
 		write.Place, input["placeId"] = where.name, where.id
 	}
-	w.write(ctx, w.host, write, document, input)
+	w.purge(ctx, write, document, input)
 	w.postIn(ctx, where, visitor)
 	w.walk(ctx, where.list, newestPage)
 	w.replaceVisitor(ctx)
 	return true
+}
+
+// purge repeats a ban or an erasure until it is answered promptly: a late answer leaves the deletions going on behind it.
+func (c caller) purge(ctx context.Context, w history.Write, document string, input testclient.Vars) {
+	const late = rig.RequestTimeout * 3 / 4
+	w.Start, w.Actor = c.History.Now(), c.host.name
+	for unfinished := true; unfinished; {
+		a := c.ask(ctx, c.host, document, testclient.Vars{"input": input})
+		w.End, w.Attempts, w.Refusal = a.End, w.Attempts+a.attempts, a.Code()
+		unfinished = w.Refusal == "" && a.End-a.Start >= late
+	}
+	c.History.Writes.Add(w)
 }

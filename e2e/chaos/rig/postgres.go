@@ -1,0 +1,78 @@
+package rig
+
+import (
+	"database/sql"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/internal/testenv"
+)
+
+func (s *Site) startPostgres(tb testing.TB) {
+	tb.Helper()
+	s.Postgres = own(tb)(testenv.StartPostgres(testenv.Options{}))
+	s.database = "DATABASE_URL=" + s.Postgres.URL()
+	var err error
+	s.db, err = sql.Open("postgres", s.Postgres.URL())
+	require.NoError(tb, err)
+	tb.Cleanup(func() { require.NoError(tb, s.db.Close()) })
+}
+
+// Count returns how many rows PostgreSQL has in a table, which may be followed by a WHERE clause.
+func (s *Site) Count(tb testing.TB, from string) (rows int) {
+	tb.Helper()
+	require.NoError(tb, s.db.QueryRowContext(tb.Context(), "SELECT count(*) FROM "+from).Scan(&rows))
+	return rows
+}
+
+// Lock takes a statement's locks and holds them, which halts a node at a known step of its work.
+func (s *Site) Lock(tb testing.TB, statement string) (release func()) {
+	tb.Helper()
+	tx, err := s.db.BeginTx(tb.Context(), nil)
+	require.NoError(tb, err)
+	_, err = tx.ExecContext(tb.Context(), statement)
+	require.NoError(tb, err)
+	return func() { require.NoError(tb, tx.Rollback()) }
+}
+
+const halted = "pg_stat_activity WHERE wait_event_type = 'Lock'"
+
+// Halted counts the statements that are waiting for a lock.
+func (s *Site) Halted(tb testing.TB) int {
+	tb.Helper()
+	return s.Count(tb, halted)
+}
+
+// AwaitHalt returns once a node is waiting for a lock.
+func (s *Site) AwaitHalt(tb testing.TB) {
+	tb.Helper()
+	Eventually(tb, "a node waits for the lock", func() bool { return s.Halted(tb) > 0 })
+}
+
+// DropHalted ends the connections that are waiting for a lock.
+func (s *Site) DropHalted(tb testing.TB) {
+	tb.Helper()
+	_, err := s.db.ExecContext(tb.Context(), "SELECT pg_terminate_backend(pid, 30000) FROM "+halted)
+	require.NoError(tb, err)
+}
+
+// Deadlocks counts those that PostgreSQL has broken. A node retries them, so clients would see only a delay.
+func (s *Site) Deadlocks() int { return strings.Count(s.Postgres.Stderr(), "deadlock detected") }
+
+// Dump backs the database up, and returns a function that puts the backup in its place.
+func (s *Site) Dump(tb testing.TB) (restore func()) {
+	tb.Helper()
+	run := func(name string, args ...string) {
+		program, err := testenv.Program(name)
+		require.NoError(tb, err)
+		output, err := exec.CommandContext(tb.Context(), program, append(args, "--dbname", s.Postgres.URL())...).CombinedOutput()
+		require.NoError(tb, err, "%s", output)
+	}
+	file := filepath.Join(tb.TempDir(), "parley.dump")
+	run("pg_dump", "--format", "custom", "--file", file)
+	return func() { run("pg_restore", "--clean", "--single-transaction", file) }
+}
