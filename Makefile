@@ -1,8 +1,9 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-LINTER_VERSION := v2.15.0
-LINTER         := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
+LINTER_VERSION := 2.12.2
+LINTER_HOME    := bin/golangci-lint-$(LINTER_VERSION)
+LINTER         := $(LINTER_HOME)/bin/golangci-lint
 INSTALL        := bash internal/testenv/install.sh
 
 SITE         := web/dist/site/graphiql/index.html.gz
@@ -106,5 +107,10 @@ $(SITE): $(WEB_PACKAGES) $(SITE_SOURCES)
 %/node_modules/.package-lock.json: %/package-lock.json
 	npm --prefix $* ci --no-audit --no-fund
 
+# conda-forge's build comes in seconds, where compiling takes minutes.
 $(LINTER):
-	GOBIN='$(CURDIR)/$(@D)' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create --quiet --yes --prefix '$(CURDIR)/$(LINTER_HOME)' --override-channels --channel conda-forge golangci-lint=$(LINTER_VERSION)
+else
+	GOBIN='$(CURDIR)/$(@D)' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
+endif
