@@ -73,7 +73,8 @@ func TestASiteWideBanStopsEveryWriteEvenInTheUsersOwnPlaces(t *testing.T) {
 		} {
 			lily.refused(t, forbidden, name, input)
 		}
-		lily.do(t, "unbanUser", vars{"userId": lily.id, "placeId": sc.room})
+		lily.refused(t, forbidden, "unbanUser", vars{"userId": lily.id, "placeId": sc.room})
+		moderator.do(t, "unbanUser", vars{"userId": lily.id, "placeId": sc.room})
 		assertJSONf(t, lily.room(t, sc.room, "viewerBan { place { id } }"), `{"viewerBan": {"place": null}}`)
 		assert.Len(t, moderator.rootList("bans", "").ids(t), 1)
 		assert.Empty(t, moderator.bans(sc.room).ids(t))

@@ -24,9 +24,11 @@ func TestEveryGraphQLExampleInTheManualRuns(t *testing.T) {
 	t.Parallel()
 	pages, err := filepath.Glob("../../docs/*.md")
 	require.NoError(t, err)
+	front, err := filepath.Glob("../../*.md")
+	require.NoError(t, err)
 	s, _ := startBinary(t, sqlite, "PARLEY_POST_KEY_PREFIXES="+blogPrefix)
 	examples := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(pages, front...) {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		for _, block := range graphQLBlock.FindAllStringSubmatch(string(text), -1) {

@@ -35,7 +35,7 @@ func TestAnErasedUsersTextLeavesSQLRedisReplayAndExports(t *testing.T) {
 		leaver.comment(t, room, "private held comment")
 		everything := func() string {
 			return lily.Must(t, `{
-				posts { nodes { body transcript replies { nodes { body } } conversations { nodes { replies { nodes { body } } } } } }
+				posts(first: 5) { nodes { body transcript replies { nodes { body } } conversations { nodes { replies { nodes { body } } } } } }
 				rooms { nodes { comments { nodes { body } } } }
 				viewer { chats { nodes { with { name } messages { nodes { body } } } } notifications { nodes { message { body } } } }
 			}`, nil).Raw
@@ -96,8 +96,11 @@ func TestAnErasedUsersOldTokenCannotBringTheProfileBack(t *testing.T) {
 		admin.erase(t, tom)
 
 		write := vars{"input": vars{"roomId": room, "body": "hello"}}
-		if res, err := socket.Subscribe(t, mutation("addComment", "__typename"), write).Receive(t.Context()); err == nil {
-			assert.Equal(t, unauthenticated, res.Code())
+		// The socket may be closed before the write is sent, or before it is answered.
+		if writing, err := socket.Start(t.Context(), mutation("addComment", "__typename"), write); err == nil {
+			if res, err := writing.Receive(t.Context()); err == nil {
+				assert.Equal(t, unauthenticated, res.Code())
+			}
 		}
 		for _, node := range s.nodes {
 			for _, old := range []person{tom.on(node), undated.on(node)} {
@@ -107,6 +110,31 @@ func TestAnErasedUsersOldTokenCannotBringTheProfileBack(t *testing.T) {
 		}
 		assert.Empty(t, admin.roomComments(room, "NEWEST_FIRST").ids(t))
 		assert.NotContains(t, admin.read(t, "User", tom.id, "name subject").Raw, "Tom")
+	})
+}
+
+// The role is in the token, so it would outlast the user on any node that went on trusting that token.
+func TestAnErasedAdminIsTurnedAwayFromEveryNodeAndConnection(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		s := newSite(t, stack, shortSocketTimeout)
+		if stack == postgres {
+			s.addNode(t)
+		}
+		admin, lily := s.admin(t), s.member(t, "Lily")
+		elsewhere, args := admin.on(node{Client: lily.Client}), vars{"id": lily.createRoom(t)}
+		socket, events := elsewhere.Connect(t), elsewhere.stream(t, roomEvents, args)
+		subject := func() string {
+			return elsewhere.Send(t, nodeQuery("User", "subject"), vars{"id": lily.id}).Data.Get("node.subject").String()
+		}
+		require.Equal(t, lily.subject, subject())
+
+		admin.erase(t, admin)
+
+		assertTurnedAway(t, admin, "at once on the node that erased")
+		eventually(t, "", subject)
+		assertTurnedAway(t, elsewhere, "and soon on the others")
+		assert.Equal(t, 4403, socket.CloseCode(t))
+		assert.Equal(t, unauthenticated, events.next(t).Code())
 	})
 }
 

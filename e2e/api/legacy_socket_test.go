@@ -19,6 +19,7 @@ func TestTheLegacyProtocolSubscribesWritesAndStops(t *testing.T) {
 		nextAdded(t, sameDocument, id)
 
 		w.send(vars{"type": "stop", "id": "events"})
+		assert.Equal(t, "events", w.expect("complete").Get("id").String())
 		w.start("write", mutation("addComment", "comment { body }"), vars{"input": vars{"roomId": room, "body": "after the stop"}})
 		assertList(t, w.expect("data").Get("[id,payload.data.addComment.comment.body]"), "write", "after the stop")
 		assert.Equal(t, "write", w.expect("complete").Get("id").String())

@@ -105,7 +105,7 @@ func TestARequestOfUnknownLengthOrInAURLHasTheSameLimit(t *testing.T) {
 	require.NoError(t, err)
 	defer res.Body.Close()
 	assert.Equal(t, http.StatusRequestEntityTooLarge, res.StatusCode)
-	assert.Contains(t, []int{http.StatusRequestEntityTooLarge, http.StatusRequestHeaderFieldsTooLarge}, guest.get(t, byGET("query", padded)).status)
+	assert.Equal(t, http.StatusRequestURITooLong, guest.get(t, byGET("query", padded)).status)
 }
 
 func TestWhatARealScreenNeedsIsWithinTheLimits(t *testing.T) {

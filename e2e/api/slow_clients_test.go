@@ -52,19 +52,23 @@ func TestClientsThatStopReadingOrVanishAreDroppedAndLeaveNothingBehind(t *testin
 
 func TestAClientTooFarBehindIsToldToReconnectAndMissesNothing(t *testing.T) {
 	t.Parallel()
-	s, _ := startBinary(t, sqlite)
+	s, _ := startBinary(t, sqlite, "PARLEY_SOCKET_TIMEOUT=10m")
 	lily := s.member(t, "Lily")
 	room, slow := lily.createRoom(t), lily.open(t, modern)
-	slow.start("1", strings.Replace(heavyEvents, "... on", "cursor ... on", 1), vars{"id": room, "after": lily.roomCursor(t, room)})
+	withCursor := strings.Replace(heavyEvents, "... on", "cursor ... on", 1)
+	slow.start("1", withCursor, vars{"id": room, "after": lily.roomCursor(t, room)})
 	ids := []string{lily.comment(t, room, "hello")}
 	cursor := slow.expect("next").Get("payload.data.roomEvents.cursor").String()
 
-	for drops := s.gauge(t, "parley_slow_client_drops_total"); drops() == 0; {
-		require.Less(t, len(ids), 200, "the queue has no bound")
+	// The same document, so that the server is known to have executed each event.
+	keepsUp := lily.Subscribe(t, withCursor, vars{"id": room, "after": cursor})
+	for range 64 { // twice what a client may fall behind, since the kernel takes some
 		ids = append(ids, lily.comment(t, room, heavyComment))
+		keepsUp.Next(t)
 	}
 
 	for ids = ids[1:]; ; ids = ids[1:] {
+		require.NotEmpty(t, ids, "the queue has no bound")
 		message, err := slow.receive()
 		if err != nil {
 			require.ErrorContains(t, err, "StatusTryAgainLater")
@@ -72,6 +76,6 @@ func TestAClientTooFarBehindIsToldToReconnectAndMissesNothing(t *testing.T) {
 		}
 		cursor = message.Get("payload.data.roomEvents.cursor").String()
 	}
-	require.NotEmpty(t, ids)
+	assert.EqualValues(t, 1, s.metrics(t).Sum("parley_slow_client_drops_total"))
 	nextAdded(t, lily.Subscribe(t, roomEvents, vars{"id": room, "after": cursor}), ids...)
 }

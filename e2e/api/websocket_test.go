@@ -45,6 +45,8 @@ func TestEachBreachOfTheProtocolHasItsCloseCode(t *testing.T) {
 			{4400, []string{init, `{"type": "subscribe", "payload": {"query": "{ __typename }"}}`}},
 			{4400, []string{init, `{"type": "subscribe", "id": "1"}`}},
 			{4400, []string{init, `{"type": "subscribe", "id": "1", "payload": {"query": 5}}`}},
+			{4400, []string{init, `{"type": "subscribe", "id": "1", "payload": null}`}},
+			{4400, []string{init, `{"type": "subscribe", "id": "1", "payload": {"query": "{ __typename }", "variables": []}}`}},
 			{4401, []string{subscribe}},
 			{4403, []string{`{"type": "connection_init", "payload": {"Authorization": "Bearer nonsense"}}`}},
 			{4429, []string{init, init}},

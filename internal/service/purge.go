@@ -40,6 +40,7 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 	})
 	if err == nil {
 		s.profiles.Invalidate(id)
+		s.erased.Set(id, struct{}{})
 		s.awaitPurge(ctx, purge)
 	}
 	return err

@@ -52,6 +52,7 @@ type Service struct {
 
 	queues    queues
 	profiles  *otter.Cache[domain.UserID, *domain.User]
+	erased    *otter.Cache[domain.UserID, struct{}]
 	allowance *allowance
 	words     atomic.Pointer[wordList]
 	purges    singleflight.Group
@@ -66,6 +67,7 @@ func New(config Config, db *store.Store, redis *cache.Cache, m *metrics.Metrics,
 		timelines: timeline.New(db, redis, config.CacheWindow, m),
 		presence:  presence.New(redis, db.Epoch, config.OnlineTimeout),
 		profiles:  newProfileCache(),
+		erased:    newErasureCache(),
 		allowance: newAllowance(redis, db.Epoch, config.WritesPerMinute),
 	}
 }
@@ -82,11 +84,13 @@ func (s *Service) Epoch() int64 { return s.db.Epoch() }
 // Run does the background work until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	defer s.profiles.StopAllGoroutines()
+	defer s.erased.StopAllGoroutines()
 	defer s.allowance.local.StopAllGoroutines()
 	var jobs sync.WaitGroup
 	jobs.Go(func() { s.hub.Run(ctx) })
 	jobs.Go(func() { s.presence.Run(ctx) })
 	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "read the epoch", s.db.RefreshEpoch) })
+	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "learn of erasures", s.learnOfErasures) })
 	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "resume purges", s.resumePurges) })
 	jobs.Go(func() {
 		s.every(ctx, min(s.config.EventRetention/2, maxPruneInterval), "prune", func(ctx context.Context) error {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -17,6 +18,12 @@ func subjectDigest(subject string) int64 { return domain.DerivedID("subject", su
 // Erasure returns nil for a subject that was never erased.
 func (r Reader) Erasure(ctx context.Context, subject string) (*Erasure, error) {
 	return first[*Erasure](ctx, r, query("erasure", "SELECT user_id, erased_at FROM erased_subjects WHERE digest = ?", subjectDigest(subject)))
+}
+
+// RecentlyErased returns the users who could sign in until they were erased, less than age ago.
+func (r Reader) RecentlyErased(ctx context.Context, age time.Duration) ([]domain.UserID, error) {
+	return all[domain.UserID](ctx, r, query("jobs",
+		"SELECT user_id FROM erased_subjects WHERE erased_at > (SELECT "+r.dialect.now+" - ?)", age.Microseconds()))
 }
 
 // EraseProfile clears a stopped writer's profile, after which they can write no more.

@@ -88,11 +88,7 @@ func hashOf(p params) (string, error) {
 func (d *documents) parse(text string) (*ast.QueryDocument, error) {
 	tree, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, maxTokens)
 	if err != nil {
-		// The parser has no type for this error.
-		if strings.Contains(err.Error(), "exceeded token limit") {
-			return nil, domain.Errorf(domain.CodeTooComplex, "the document has more than %d tokens", maxTokens)
-		}
-		return nil, coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
+		return nil, explainParseError(err)
 	}
 	if err := checkShape(tree); err != nil {
 		return nil, err
@@ -101,6 +97,17 @@ func (d *documents) parse(text string) (*ast.QueryDocument, error) {
 		return nil, coded(errcode.ValidationFailed, failures[:min(len(failures), maxValidationErrors)]...)
 	}
 	return tree, nil
+}
+
+// explainParseError goes by the text, as the parser has no types for its limits.
+func explainParseError(err error) error {
+	switch text := err.Error(); {
+	case strings.Contains(text, "exceeded token limit"):
+		return domain.Errorf(domain.CodeTooComplex, "the document has more than %d tokens", maxTokens)
+	case strings.Contains(text, "exceeded maximum nesting depth"):
+		return domain.Errorf(domain.CodeTooComplex, "the document is nested too deeply")
+	}
+	return coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
 }
 
 func coded(code string, failures ...*gqlerror.Error) gqlerror.List {

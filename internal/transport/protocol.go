@@ -64,10 +64,19 @@ func (p *protocol) parse(text []byte) (m message, err error) {
 	if needsID := m.Type == p.start || m.Type == p.stop; needsID && (m.ID == "" || len(m.ID) > maxOperationIDSize) {
 		return m, domain.Invalid("id", "must have 1 to %d bytes", maxOperationIDSize)
 	}
-	if m.Type == p.start && !strings.HasPrefix(string(m.Payload), "{") {
-		return m, domain.Invalid("payload", "must be an object")
+	if m.Type == p.start && !isRequest(m.Payload) {
+		return m, domain.Invalid("payload", "must be an object, with text for a query and an object for variables")
 	}
 	return m, nil
+}
+
+// isRequest checks only the types that the protocol fixes. Any other mistake fails the operation and not the socket.
+func isRequest(payload []byte) bool {
+	var request *struct {
+		Query, OperationName  string
+		Variables, Extensions struct{}
+	}
+	return json.Unmarshal(payload, &request) == nil && request != nil
 }
 
 // authorization returns what connection_init has under that name, in any letter case.

@@ -31,8 +31,7 @@ func (s *socket) start(m message) {
 	case viewer == nil:
 		s.close(closeNotInitialised, "Unauthorized")
 		return
-	case viewer.Expired(began):
-		s.close(closeForbidden, errTokenExpired.Error())
+	case s.dismiss(*viewer, began):
 		return
 	case s.protocol.isLegacy:
 		s.cancel(m.ID)

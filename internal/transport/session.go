@@ -8,11 +8,10 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
 )
 
 const (
-	// sessionLife is how long a token is taken on trust once verified, and so how long a withdrawn key may still work.
-	sessionLife      = 5 * time.Minute
 	maxSessionMemory = 64 << 20
 	// entryOverhead is about what a cache spends on an entry beside its strings.
 	entryOverhead = 256
@@ -34,7 +33,7 @@ func newSessions(config Config) *sessions {
 	return &sessions{config: config, byToken: otter.Must(&otter.Options[string, session]{
 		MaximumWeight:    maxSessionMemory,
 		Weigher:          func(token string, _ session) uint32 { return uint32(len(token) + entryOverhead) },
-		ExpiryCalculator: otter.ExpiryWriting[string, session](sessionLife),
+		ExpiryCalculator: otter.ExpiryWriting[string, session](service.SessionLife),
 	})}
 }
 
@@ -45,7 +44,7 @@ func (s *sessions) viewer(ctx context.Context, authorization string, now time.Ti
 	}
 	epoch := s.config.Service.Epoch()
 	known, found := s.byToken.GetIfPresent(authorization)
-	if !found || known.epoch != epoch || known.viewer.Expired(now) {
+	if !found || known.epoch != epoch || s.config.Service.CheckSession(known.viewer, now) != nil {
 		viewer, err := within(ctx, func() (domain.Viewer, error) { return s.signIn(ctx, authorization) })
 		if err != nil {
 			return domain.Viewer{}, err

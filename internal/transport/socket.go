@@ -139,9 +139,7 @@ func (s *socket) check(now time.Time) {
 		s.wire.drop()
 	case !s.initReceived.Load() && now.Sub(s.openedAt) > period:
 		go s.close(closeInitTimeout, "Connection initialisation timeout")
-	case viewer == nil:
-	case viewer.Expired(now):
-		go s.close(closeForbidden, errTokenExpired.Error())
+	case viewer == nil || s.dismiss(*viewer, now):
 	default:
 		if viewer.SignedIn() {
 			s.server.presence.Seen(viewer.ID, now)
@@ -151,6 +149,15 @@ func (s *socket) check(now time.Time) {
 			go s.ping()
 		}
 	}
+}
+
+// dismiss closes the socket if its token has expired or its user has been erased. It does not block.
+func (s *socket) dismiss(viewer domain.Viewer, now time.Time) bool {
+	err := s.server.config.Service.CheckSession(viewer, now)
+	if err != nil {
+		go s.close(closeForbidden, err.Error())
+	}
+	return err != nil
 }
 
 func (s *socket) ping() {

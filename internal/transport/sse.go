@@ -11,8 +11,6 @@ import (
 	"github.com/parley/parley/internal/feed"
 )
 
-var errTokenExpired = domain.Errorf(domain.CodeUnauthenticated, "token is expired")
-
 // eventStream is a response in graphql-sse's mode of distinct connections. Clients reconnect when
 // one ends without "complete", so that is how a shutdown or a slow client's stream ends.
 type eventStream struct{ *exchange }
@@ -79,9 +77,11 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 			if e.viewer.SignedIn() {
 				e.server.presence.Seen(e.viewer.ID, now)
 			}
-			err = e.send([]byte(sseComment))
+			if err = config.Service.CheckSession(e.viewer, now); err == nil {
+				err = e.send([]byte(sseComment))
+			}
 		case <-expiry:
-			return errTokenExpired
+			return config.Service.CheckSession(e.viewer, e.viewer.ExpiresAt.Std())
 		case <-e.r.Context().Done():
 			return nil
 		case <-e.server.connections.closing:

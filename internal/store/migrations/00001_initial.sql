@@ -26,6 +26,7 @@ CREATE TABLE erased_subjects (
     user_id   BIGINT NOT NULL,
     erased_at BIGINT NOT NULL
 );
+CREATE INDEX erased_subjects_age ON erased_subjects (erased_at);
 
 CREATE TABLE places (
     id                 BIGINT   NOT NULL PRIMARY KEY,

@@ -1,0 +1,47 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const (
+	// SessionLife is how long a token may be taken on trust after SignIn, and so how long a withdrawn key may still work.
+	SessionLife = 5 * time.Minute
+	// erasureMemory outlasts every session that began before an erasure.
+	erasureMemory = 2 * SessionLife
+	maxErasures   = 100_000
+)
+
+var errTokenExpired = domain.Errorf(domain.CodeUnauthenticated, "token is expired")
+
+func newErasureCache() *otter.Cache[domain.UserID, struct{}] {
+	return otter.Must(&otter.Options[domain.UserID, struct{}]{
+		MaximumSize:      maxErasures,
+		ExpiryCalculator: otter.ExpiryCreating[domain.UserID, struct{}](erasureMemory),
+	})
+}
+
+// CheckSession tells, without SQL, why a viewer from SignIn is no longer welcome. It learns of an erasure
+// on another node within seconds. Writes and inboxes do not rely on it: they ask the database.
+func (s *Service) CheckSession(viewer domain.Viewer, now time.Time) error {
+	if viewer.Expired(now) {
+		return errTokenExpired
+	}
+	if _, erased := s.erased.GetIfPresent(viewer.ID); erased {
+		return errErased
+	}
+	return nil
+}
+
+func (s *Service) learnOfErasures(ctx context.Context) error {
+	users, err := s.db.RecentlyErased(ctx, erasureMemory)
+	for _, user := range users {
+		s.erased.SetIfAbsent(user, struct{}{})
+	}
+	return err
+}
