@@ -18,11 +18,13 @@ import (
 	"github.com/parley/parley/internal/testenv"
 )
 
+// shortRun is how many seeds run by default. Later ones have a node whose clock is wrong, which takes a build of its own.
+const shortRun = 4
+
 var (
 	firstSeed  = flag.Uint64("seed", 1, "the first seed")
-	seeds      = flag.Uint64("seeds", 4, "how many seeds to run")
+	seeds      = flag.Uint64("seeds", shortRun, "how many seeds to run")
 	operations = flag.Int("operations", 1000, "the least number of operations for each seed")
-	skew       = flag.Bool("skew", false, "run one node five minutes ahead, which takes a build of its own")
 )
 
 // A seed picks its stack from here, so any four in a row from 1 cover them all.
@@ -32,14 +34,13 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestSeeds(t *testing.T) {
 	binary := testenv.Binary(t)
-	third := binary
-	if *skew {
-		third = rig.BuildAhead(t)
-	}
+	ahead := sync.OnceValue(func() string { return rig.BuildAhead(t) })
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, third}
+		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, binary}
 		if stack == rig.SQLite {
 			binaries = binaries[:1]
+		} else if seed > shortRun {
+			binaries[2] = ahead()
 		}
 		t.Run(fmt.Sprintf("seed %d on %s", seed, stack), func(t *testing.T) {
 			if violations := runSeed(t, seed, stack, binaries); len(violations) > 0 {

@@ -17,6 +17,7 @@ const (
 	Unmention   Action = "unmention"         // Message, Version: an edit that also drops the mentions
 	Delete      Action = "delete"            // Message
 	Approve     Action = "approve"           // Message
+	Pin         Action = "pin"               // Message
 	Like        Action = "like"              // Message
 	Unlike      Action = "unlike"            // Message
 	Block       Action = "block"             // Target

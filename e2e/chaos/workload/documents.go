@@ -19,7 +19,10 @@ const (
 	lookup = `query ($id: ID!) { node(id: $id) { ... on Message { ` + item + ` } ... on Reply { likeCount } } }`
 	inbox  = `query ($first: Int, $after: String) { viewer { reminders { kind count } notifications(first: $first, after: $after) {
 		nodes { id kind isRead message { id body ... on DirectMessage { chat { id } } } } ` + pageInfo + ` } } }`
-	whoAmI = `{ viewer { user { id } } }`
+	pinned = `query ($id: ID!) { node(id: $id) {
+		... on Room { pinnedComment { ` + item + ` } } ... on Post { pinnedReply { ` + item + ` likeCount } } } }`
+	reviewQueue = `query ($id: ID) { reviewQueue(placeId: $id) { nodes { reportCount } } }`
+	whoAmI      = `{ viewer { user { id } } }`
 )
 
 const (
@@ -44,13 +47,17 @@ const (
 	addReply   = `mutation ($input: AddReplyInput!) { addReply(input: $input) { message: reply { ` + item + ` conversation { id } } } }`
 	sendDirect = `mutation ($input: SendDirectMessageInput!) { sendDirectMessage(input: $input) { message { ` + item + ` } } }`
 
-	editMessage    = `mutation ($input: EditMessageInput!) { editMessage(input: $input) { message { ` + item + ` } } }`
-	deleteMessage  = `mutation ($input: DeleteMessageInput!) { deleteMessage(input: $input) { message { ` + item + ` } } }`
-	approveMessage = `mutation ($input: ApproveMessageInput!) { approveMessage(input: $input) { message { ` + item + ` } } }`
-	setLiked       = `mutation ($input: SetLikedInput!) { setLiked(input: $input) { __typename } }`
-	setBlocked     = `mutation ($input: SetUserBlockedInput!) { setUserBlocked(input: $input) { __typename } }`
-	banUser        = `mutation ($input: BanUserInput!) { banUser(input: $input) { __typename } }`
-	eraseUser      = `mutation ($input: EraseUserInput!) { eraseUser(input: $input) { __typename } }`
-	markRead       = `mutation ($input: MarkRemindersReadInput!) { markRemindersRead(input: $input) { __typename } }`
-	markChatRead   = `mutation ($input: MarkChatReadInput!) { markChatRead(input: $input) { __typename } }`
+	editMessage     = `mutation ($input: EditMessageInput!) { editMessage(input: $input) { message { ` + item + ` } } }`
+	deleteMessage   = `mutation ($input: DeleteMessageInput!) { deleteMessage(input: $input) { message { ` + item + ` } } }`
+	approveMessage  = `mutation ($input: ApproveMessageInput!) { approveMessage(input: $input) { message { ` + item + ` } } }`
+	setLiked        = `mutation ($input: SetLikedInput!) { setLiked(input: $input) { __typename } }`
+	setBlocked      = `mutation ($input: SetUserBlockedInput!) { setUserBlocked(input: $input) { __typename } }`
+	banUser         = `mutation ($input: BanUserInput!) { banUser(input: $input) { __typename } }`
+	unbanUser       = `mutation ($input: UnbanUserInput!) { unbanUser(input: $input) { __typename } }`
+	setPinned       = `mutation ($input: SetPinnedInput!) { setPinned(input: $input) { __typename } }`
+	reportMessage   = `mutation ($input: ReportMessageInput!) { reportMessage(input: $input) { __typename } }`
+	setBlockedWords = `mutation ($input: SetBlockedWordsInput!) { setBlockedWords(input: $input) { __typename } }`
+	eraseUser       = `mutation ($input: EraseUserInput!) { eraseUser(input: $input) { __typename } }`
+	markRead        = `mutation ($input: MarkRemindersReadInput!) { markRemindersRead(input: $input) { __typename } }`
+	markChatRead    = `mutation ($input: MarkChatReadInput!) { markChatRead(input: $input) { __typename } }`
 )

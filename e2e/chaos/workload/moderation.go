@@ -23,6 +23,21 @@ func (c caller) publish(ctx context.Context, m *message) bool {
 	return write.Refusal == ""
 }
 
+// pin puts events that concern no message into the streams, and must never keep deleted text on show.
+func (w *worker) pin(ctx context.Context) bool {
+	m := w.published.pick(w.rand, anyMessage)
+	if m == nil {
+		return false
+	}
+	w.write(ctx, w.host, history.Write{Action: history.Pin, Message: m.tag}, setPinned, testclient.Vars{"messageId": m.id, "pinned": true})
+	a, _ := w.read(ctx, guest, pinned, testclient.Vars{"id": pick(w.rand, w.places).id})
+	shown := either(a.Data, "node.pinnedReply", "node.pinnedComment")
+	if tag, _, ok := history.ParseBody(shown.Get("body").Str); ok {
+		w.noteLookup(a, guest, tag, shown)
+	}
+	return true
+}
+
 // firstTime reports whether this user has yet to like or block this ID. The checker follows each pair through one life.
 func (w *world) firstTime(u *user, id string) bool {
 	_, again := w.toggled.LoadOrStore(u.name+" "+id, true)

@@ -127,10 +127,13 @@ func (w *worker) lookUp(ctx context.Context) bool {
 
 func (c caller) find(ctx context.Context, m *message, reader *user) {
 	if a, ok := c.read(ctx, reader, lookup, testclient.Vars{"id": m.id}); ok {
-		node := a.Data.Get("node")
-		c.History.Lookups.Add(history.Lookup{
-			Span: a.Span, Node: a.node, Reader: reader.name, Message: m.tag,
-			Found: node.IsObject(), Item: itemOf(node), Likes: int(node.Get("likeCount").Int()),
-		})
+		c.noteLookup(a, reader, m.tag, a.Data.Get("node"))
 	}
+}
+
+func (c caller) noteLookup(a answer, reader *user, tag history.Tag, shown gjson.Result) {
+	c.History.Lookups.Add(history.Lookup{
+		Span: a.Span, Node: a.node, Reader: reader.name, Message: tag,
+		Found: shown.IsObject(), Item: itemOf(shown), Likes: int(shown.Get("likeCount").Int()),
+	})
 }

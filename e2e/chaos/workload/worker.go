@@ -25,6 +25,8 @@ var mix = slices.Concat(
 	times(12, (*worker).delete),
 	times(12, (*worker).approve),
 	times(10, (*worker).like),
+	times(3, (*worker).pin),
+	times(2, (*worker).tryRule),
 	times(1, (*worker).block),
 	times(1, (*worker).oust),
 	times(12, (*worker).markRead),

@@ -54,7 +54,8 @@ type world struct {
 
 	lastTag                  atomic.Int64
 	written, published, held recent
-	toggled                  sync.Map // the likes and blocks that have been set once already
+	toggled                  sync.Map   // the likes and blocks that have been set once already
+	wordList                 sync.Mutex // the site has one, so one drill at a time sets it
 }
 
 func (w *world) newTag() history.Tag { return history.Tag(w.lastTag.Add(1)) }
