@@ -2,9 +2,10 @@
 import { ApolloClient, ApolloLink, gql, InMemoryCache } from "@apollo/client";
 import { Client, subscriptionExchange } from "@urql/core";
 import { print } from "graphql";
+import { once } from "node:events";
 import relay from "relay-runtime";
 import { Observable } from "rxjs";
-import WebSocket from "ws";
+import WebSocket, { WebSocketServer } from "ws";
 import { createParleyClient } from "../src/client/parley";
 import { test as base, expect, numbered } from "./fixtures";
 import { token } from "./server";
@@ -115,6 +116,27 @@ test("it gives up on a socket that has gone silent", async ({ server, room, conn
   await server.say(room.roomId, "comment 2");
   await expect.poll(() => observer.seen).toEqual(numbered(1, 2));
   await expect.poll(() => status).toBe("connected");
+});
+
+test("it outlives attempts that hang, and a socket that dies between an event and a pong", async ({ connect }) => {
+  let attempts = 0;
+  const mock = new WebSocketServer({
+    host: "127.0.0.1",
+    port: 0,
+    verifyClient: (_, accept) => ++attempts > 1 && accept(true),
+  });
+  mock.on("connection", (socket) =>
+    socket.on("message", (text) => {
+      const { type } = JSON.parse(text);
+      if (type === "connection_init") socket.send(`{"type":"connection_ack"}`);
+      if (type === "ping") socket.send(`{"type":"next","id":"other","payload":{"data":{}}}`);
+    }),
+  );
+  await once(mock, "listening");
+
+  connect({ url: `ws://127.0.0.1:${mock.address().port}`, lazy: false, heartbeatMs: 300 });
+  await expect.poll(() => attempts).toBeGreaterThan(2);
+  mock.close();
 });
 
 test("it calls back when the cursor has expired", async ({ server, room, connect }) => {

@@ -38,7 +38,9 @@ export const test = base.extend({
 
 export const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 
-export const message = (within, text) => within.getByRole("article").filter({ hasText: text });
+/** By its own text, and not by a draft or a dialog inside it. */
+export const message = (within, text) =>
+  within.getByRole("article").filter({ has: (within.page?.() ?? within).locator("> .body", { hasText: text }) });
 
 export const bodies = (within) => within.locator("article > .body");
 

@@ -1,12 +1,30 @@
-import { parse } from "graphql";
-import { createClient } from "graphql-ws";
-import WebSocket from "ws";
-import { expect, test } from "./fixtures";
+import { button, expect, test } from "./fixtures";
+import { token } from "./server";
 
 test.use({ viewport: { width: 1400, height: 900 } });
 
-test("offline, GraphiQL runs a query and shows subscriptions' events, signed in", async ({ page, server }, {
-  outputDir,
-}) => {
+const result = (page) => page.getByLabel("Result Window");
+
+async function run(page, operation) {
+  await button(page, /Choose operation to run/).click();
+  await page.getByRole("menuitemradio").getByText(operation, { exact: true }).click();
+  await button(page, "Run operation").click();
+}
+
+test("offline, GraphiQL runs a query and shows a subscription's event", async ({ page, server }, { outputDir }) => {
   await page.goto(server.url);
+  await run(page, "Transcripts");
+  await expect(result(page)).toContainText("【2015-08-15 20:28:40】 Tom 回复 Lily :是吗");
+  await page.screenshot({ path: `${outputDir}/query.png` });
+
+  await button(page, "Events").click();
+  await run(page, "Events");
+  await expect(result(page)).toContainText("CommentAdded");
+  await page.screenshot({ path: `${outputDir}/subscription.png` });
+  await button(page, "Stop operation").click();
+
+  // Only a signed-in socket has reminders.
+  await button(page, "Reminders").click();
+  await run(page, "WatchReminders");
+  await expect(result(page)).toContainText("MENTION");
 });

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import {
   bodies,
   button,
@@ -89,17 +90,29 @@ test("scrolling back through a busy room never moves what is in view", async ({ 
   await expect(message(tom, "late 51")).toBeInViewport();
 });
 
-test("a flood of comments leaves a bounded page that follows the newest", async ({ server, open }) => {
+test("at 200 comments a second the page stays bounded, takes typing and follows the newest", async ({ server, open }) => {
   const roomId = await server.createRoom(token("Ann"));
   const tom = await open("Tom", `/rooms/${roomId}`);
   await expect(tom.getByText("1 watching")).toBeVisible();
+  const most = await scroller(tom).evaluateHandle((box) => {
+    const most = { rows: 0 };
+    const count = () => (most.rows = Math.max(most.rows, box.querySelectorAll("article").length));
+    new MutationObserver(count).observe(box, { childList: true, subtree: true });
+    return most;
+  });
 
-  const flood = Promise.all(Array.from({ length: 10 }, () => server.say(roomId, ...numbered(1, 100))));
-  await tom.getByLabel("Say something").pressSequentially("Still typing");
-  await flood;
+  // Twenty writers each send ten a second, for five seconds.
+  const start = Date.now();
+  const writers = Array.from({ length: 20 }, async () => {
+    for (const [i, body] of numbered(1, 50).entries()) {
+      await setTimeout(Math.max(0, start + i * 100 - Date.now()));
+      await server.say(roomId, body);
+    }
+  });
+  await Promise.all([...writers, tom.getByLabel("Say something").pressSequentially("Still typing", { delay: 200 })]);
   await tom.keyboard.press("Enter");
   await expect(message(tom, "Still typing")).toBeInViewport();
-  await expect(bodies(tom)).toHaveCount(100);
+  expect(await most.jsonValue()).toEqual({ rows: 100 });
 });
 
 test("the sample room chatters, and jumps to a time", async ({ open }) => {

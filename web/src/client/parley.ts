@@ -62,7 +62,7 @@ function connect({ url, lazy, webSocketImpl, token, onStatus, heartbeatMs = 10_0
   const socket = createClient({
     url,
     lazy,
-    webSocketImpl,
+    webSocketImpl: webSocketImpl && withErrorListener(webSocketImpl as typeof WebSocket),
     keepAlive: heartbeatMs,
     retryAttempts: Infinity,
     shouldRetry: () => true,
@@ -88,17 +88,33 @@ function connect({ url, lazy, webSocketImpl, token, onStatus, heartbeatMs = 10_0
   return socket;
 }
 
+/** Node's `ws` ends the process on an error that nobody hears, as when a connection attempt is given up. */
+function withErrorListener(Base: typeof WebSocket) {
+  return class extends Base {
+    constructor(url: string, protocol: string) {
+      super(url, protocol);
+      this.addEventListener("error", () => undefined);
+    }
+  };
+}
+
 /** A socket whose network has gone can look open for many minutes. */
 function dropWhenSilent(socket: Client, limitMs: number) {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const stopWaiting = () => clearTimeout(timer);
+  const stopWaiting = () => {
+    clearTimeout(timer);
+    timer = undefined;
+  };
   const awaitAnswer = () => {
-    stopWaiting();
+    clearTimeout(timer);
     timer = setTimeout(() => socket.terminate(), limitMs);
   };
   socket.on("connecting", awaitAnswer);
+  socket.on("connected", stopWaiting);
   socket.on("ping", (received) => received || awaitAnswer());
-  socket.on("message", stopWaiting);
+  socket.on("pong", (received) => received && stopWaiting());
+  // The answer may be queued behind events. They buy time but do not end the wait, as no ping follows until it comes.
+  socket.on("message", () => timer && awaitAnswer());
   socket.on("closed", stopWaiting);
 }
 
