@@ -92,9 +92,7 @@ func (c *Cache) call(ctx context.Context, name string, roundTrip func(context.Co
 func (c *Cache) probe() {
 	for {
 		time.Sleep(probeInterval)
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		err := c.client.Ping(ctx).Err()
-		cancel()
+		err := c.checkHealth()
 		if errors.Is(err, redis.ErrClosed) {
 			return
 		}
@@ -104,6 +102,18 @@ func (c *Cache) probe() {
 			return
 		}
 	}
+}
+
+// checkHealth writes, since a Redis that is full or read-only still answers a ping.
+// In a cluster the write reaches one master, and any other may be the dead one.
+func (c *Cache) checkHealth() error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	err := c.client.Set(ctx, "parley:probe", "", time.Second).Err()
+	if cluster, ok := c.client.(*redis.ClusterClient); ok && err == nil {
+		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *redis.Client) error { return master.Ping(ctx).Err() })
+	}
+	return err
 }
 
 // key starts with the database's epoch, which keeps out other deployments and what a restore undid.

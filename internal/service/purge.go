@@ -12,8 +12,11 @@ import (
 	"github.com/parley/parley/internal/store"
 )
 
-// purgeGrace is how long a purge is left to the node that ordered it. Two at once only waste work.
-const purgeGrace = 3 * time.Second
+const (
+	// purgeGrace is how long a purge is left to the node that ordered it. Two at once only waste work.
+	purgeGrace      = 3 * time.Second
+	purgeRetryPause = 100 * time.Millisecond
+)
 
 // EraseUser first commits the marker that stops the user's writes, and then deletes place by place.
 func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
@@ -48,10 +51,17 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 
 // awaitPurge leaves the request enough time to answer. A purge that takes longer goes on behind it.
 func (s *Service) awaitPurge(ctx context.Context, purge domain.Purge) {
-	select {
-	case <-s.startPurge(context.WithoutCancel(ctx), purge):
-	case <-time.After(s.config.Timeout * 3 / 4):
-	case <-ctx.Done():
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout*3/4)
+	defer cancel()
+	for ctx.Err() == nil {
+		select {
+		case result := <-s.startPurge(context.WithoutCancel(ctx), purge):
+			if result.Err == nil {
+				return
+			}
+			time.Sleep(purgeRetryPause)
+		case <-ctx.Done():
+		}
 	}
 }
 

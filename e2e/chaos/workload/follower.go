@@ -18,11 +18,6 @@ type stream struct {
 	end atomic.Pointer[string]
 }
 
-func (s *stream) endedBefore(cursor string) bool {
-	end := s.end.Load()
-	return end != nil && *end < cursor
-}
-
 func (c caller) openStreams(ctx context.Context) {
 	for _, p := range c.places {
 		s := &stream{name: p.name, document: roomEvents, owner: guest, place: p}
@@ -56,6 +51,15 @@ type follower struct {
 	restless bool
 	feed     history.Feed
 	cursor   string
+	last     string // the cursor of the stream's very last event, if that was known at the start
+}
+
+func (f *follower) finished() bool {
+	if f.last != "" {
+		return f.cursor >= f.last
+	}
+	end := f.end.Load()
+	return end != nil && f.cursor > *end
 }
 
 func (w *Workload) newFollower(s *stream, restless bool) *follower {
@@ -64,7 +68,7 @@ func (w *Workload) newFollower(s *stream, restless bool) *follower {
 
 func (f *follower) follow(ctx context.Context, from string) {
 	f.startOver(from)
-	for ctx.Err() == nil && !f.endedBefore(f.cursor) {
+	for ctx.Err() == nil && !f.finished() {
 		if expired := f.listen(ctx); expired || f.restless && f.oneIn(5) {
 			f.startOver(f.head(ctx, f.stream))
 		}
@@ -96,7 +100,7 @@ func (f *follower) listen(ctx context.Context) (expired bool) {
 		}
 		f.receive(history.Event{Span: span, Node: node.Name}, res)
 		appetite--
-		return !f.endedBefore(f.cursor) && (!f.restless || appetite > 0)
+		return !f.finished() && (!f.restless || appetite > 0)
 	})
 	return expired
 }

@@ -17,6 +17,7 @@ func (c caller) settle(ctx context.Context) {
 	c.closeStreams(ctx)
 	for _, s := range c.streams {
 		replayer := c.newFollower(s, false)
+		replayer.last = c.head(ctx, s)
 		c.following.Go(func() { replayer.follow(ctx, s.origin) })
 	}
 	impatience := time.AfterFunc(testclient.Patience, func() { c.abort(errors.New("a subscriber never got its stream's last event")) })
