@@ -52,18 +52,27 @@ func TestOnlyOneCallWaitsForADeadRedis(t *testing.T) {
 			dead := s.Holder(t, "*:order:*")
 			dead.Freeze()
 
-			// Each round would call Redis five times. They go on for long enough to meet several of the breaker's probes.
-			before := s.metrics()
-			for start, round := time.Now(), 0; round < 5 || time.Since(start) < 3*time.Second; round++ {
-				s.bodies(node)
-				s.say(node, fmt.Sprint(round), member)
-				time.Sleep(50 * time.Millisecond)
+			everyCall := []string{"timeline_read", "timeline_write", "rate", "inbox_write", "publish"}
+			deadCalls := everyCall
+			if stack == rig.Cluster {
+				deadCalls = everyCall[:2] // the other keys may be on a master that answers
 			}
-			calls, waited := s.metrics().Since(before), 0.0
-			for _, call := range []string{"rate", "timeline_read", "timeline_write", "inbox_write", "publish"} {
-				waited += calls.Sum("parley_redis_round_trips_total", fmt.Sprintf("call=%q", call))
+			callsIn := func(d time.Duration, calls []string) (total float64) {
+				before := s.metrics()
+				for start, more := time.Now(), true; more; more = time.Since(start) < d {
+					s.bodies(node)
+					s.say(node, "anyone there?", member)
+					time.Sleep(50 * time.Millisecond)
+				}
+				made := s.metrics().Since(before)
+				for _, call := range calls {
+					total += made.Sum("parley_redis_round_trips_total", fmt.Sprintf("call=%q", call))
+				}
+				return total
 			}
-			assert.LessOrEqual(t, waited, 1.0, "calls to Redis by requests")
+			assert.LessOrEqual(t, callsIn(0, deadCalls), 1.0, "calls to the dead Redis by the first requests")
+			// Long enough to meet several of the breaker's probes.
+			assert.Zero(t, callsIn(3*time.Second, everyCall), "calls to Redis by later requests")
 
 			dead.Thaw()
 			s.awaitCachedPage(node)
