@@ -89,9 +89,11 @@ test("sends a persisted query's text only once", async ({ server, room }) => {
     useGETForHashedQueries: true,
   });
   const client = apollo(server, room.headers, persisted.concat(http));
+  // The server remembers every document, so this one must differ from those of the other tests.
+  const query = gql(fixtures.commentsPage.replace(/query \w*/, "query Persisted"));
   for (const body of ["one", "two"]) {
     await room.say(body);
-    await client.query({ query: commentsPage, variables: { roomId: room.id }, fetchPolicy: "network-only" });
+    await client.query({ query, variables: { roomId: room.id }, fetchPolicy: "network-only" });
   }
   expect(cachedBodies(client, room.id)).toEqual(["one", "two"]);
   expect(methods).toEqual(["GET", "POST", "GET"]);

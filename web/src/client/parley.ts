@@ -84,7 +84,7 @@ function connect({ url, lazy, webSocketImpl, token, onStatus, heartbeatMs = 10_0
       closed: (event) => (refused ||= (event as { code: CloseCode }).code === CloseCode.Forbidden),
     },
   });
-  dropWhenSilent(socket, heartbeatMs);
+  dropWhenSilent(socket, heartbeatMs, lazy === false);
   return socket;
 }
 
@@ -99,7 +99,7 @@ function withErrorListener(Base: typeof WebSocket) {
 }
 
 /** A socket whose network has gone can look open for many minutes. */
-function dropWhenSilent(socket: Client, limitMs: number) {
+function dropWhenSilent(socket: Client, limitMs: number, alreadyConnecting: boolean) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const stopWaiting = () => {
     clearTimeout(timer);
@@ -109,6 +109,7 @@ function dropWhenSilent(socket: Client, limitMs: number) {
     clearTimeout(timer);
     timer = setTimeout(() => socket.terminate(), limitMs);
   };
+  if (alreadyConnecting) awaitAnswer();
   socket.on("connecting", awaitAnswer);
   socket.on("connected", stopWaiting);
   socket.on("ping", (received) => received || awaitAnswer());
