@@ -55,8 +55,8 @@ func (a *arguments) place(field string, text *string, types ...domain.Type) doma
 	return domain.PlaceID(id.Owner)
 }
 
-func (a *arguments) postOrRoom(field string, text *string) domain.PlaceID {
-	return a.place(field, text, domain.TypePost, domain.TypeRoom)
+func (a *arguments) placeID(text *string) domain.PlaceID {
+	return a.place("placeId", text, domain.TypePost, domain.TypeRoom)
 }
 
 // placeByIDOrKey needs exactly one of the two.

@@ -10,7 +10,7 @@ import (
 
 func (r query) Bans(ctx context.Context, placeID *string, first *int, after *string) (*loaders.BanConnection, error) {
 	var args arguments
-	place := args.postOrRoom("placeId", placeID)
+	place := args.placeID(placeID)
 	w, err := paged(first, after, nil, nil).Window(loaders.BanCursors(place), true)
 	if args.fail(err); args.err != nil {
 		return nil, args.err
@@ -20,7 +20,7 @@ func (r query) Bans(ctx context.Context, placeID *string, first *int, after *str
 
 func (r mutation) BanUser(ctx context.Context, input model.BanUserInput) (*model.BanUserPayload, error) {
 	var args arguments
-	ban := &domain.Ban{UserID: args.user("userId", input.UserID), Place: args.postOrRoom("placeId", input.PlaceID), Reason: input.Reason}
+	ban := &domain.Ban{UserID: args.user("userId", input.UserID), Place: args.placeID(input.PlaceID), Reason: input.Reason}
 	if input.Until != nil {
 		ban.Until = max(*input.Until, 1) // Zero would make it lasting.
 	}
@@ -32,7 +32,7 @@ func (r mutation) BanUser(ctx context.Context, input model.BanUserInput) (*model
 
 func (r mutation) UnbanUser(ctx context.Context, input model.UnbanUserInput) (*model.UserPayload, error) {
 	var args arguments
-	id, place := args.user("userId", input.UserID), args.postOrRoom("placeId", input.PlaceID)
+	id, place := args.user("userId", input.UserID), args.placeID(input.PlaceID)
 	if args.err != nil {
 		return nil, args.err
 	}

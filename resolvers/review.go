@@ -12,7 +12,7 @@ var reviewableTypes = []domain.Type{domain.TypePost, domain.TypeReply, domain.Ty
 
 func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*loaders.ReviewItemConnection, error) {
 	var args arguments
-	place := args.postOrRoom("placeId", placeID)
+	place := args.placeID(placeID)
 	w, err := paged(first, after, nil, nil).Window(loaders.ReviewCursors(place), false)
 	if args.fail(err); args.err != nil {
 		return nil, args.err

@@ -149,11 +149,11 @@ func (s *subscriber) onFrame(op ws.OpCode, payload []byte, read *arrival) error 
 }
 
 func (s *subscriber) onMessage(message []byte, read *arrival) error {
-	mark := bytes.IndexByte(message, chatter.Mark)
-	if mark < 0 {
+	_, text, found := bytes.Cut(message, []byte{chatter.Mark})
+	if !found {
 		return s.answer(bytes.TrimSpace(message))
 	}
-	n, rest := chatter.CutNumber(message[mark+1:])
+	n, rest := chatter.CutNumber(text)
 	sentAt, _ := chatter.CutNumber(rest)
 	if err := s.audience.agree(s.position, n); err != nil {
 		return err

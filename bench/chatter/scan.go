@@ -14,11 +14,11 @@ func Scan(numbers []int, answer []byte) ([]int, error) {
 		return nil, fmt.Errorf("the answer has errors: %.400s", answer)
 	}
 	for rest := answer; ; {
-		mark := bytes.IndexByte(rest, Mark)
-		if mark < 0 {
+		_, marked, found := bytes.Cut(rest, []byte{Mark})
+		if !found {
 			return numbers, nil
 		}
-		n, text := CutNumber(rest[mark+1:])
+		n, text := CutNumber(marked)
 		if !opensWithString(text, Phrase(n)) {
 			return nil, fmt.Errorf("message %d has the wrong text: %.200s", n, text)
 		}

@@ -39,7 +39,8 @@ func (c *Conn) Close() { _ = c.conn.Close() }
 // Post sends a JSON body, as a guest if token is empty. Any status but 200 is an error.
 // The answer is valid until the next call.
 func (c *Conn) Post(token string, body []byte) ([]byte, error) {
-	r := append(c.request[:0], "POST /graphql HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"...)
+	r := c.request[:0]
+	r = append(r, "POST /graphql HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"...)
 	if token != "" {
 		r = append(append(append(r, "Authorization: Bearer "...), token...), "\r\n"...)
 	}

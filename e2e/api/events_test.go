@@ -14,7 +14,7 @@ func TestARoomsSubscribersSeeCommentsAddedEditedAndDeleted(t *testing.T) {
 		events := guest.watchRoom(t, room)
 
 		lily.comment(t, lily.createRoom(t), "in another room")
-		edge := lily.mutate(t, "addComment", vars{"roomId": room, "body": "teh"}, "edge { cursor node { id body } }").Get("edge")
+		edge := lily.mutate(t, "addComment", vars{"roomId": room, "body": "eth"}, "edge { cursor node { id body } }").Get("edge")
 		id := edge.Get("node.id").String()
 		assert.JSONEq(t, edge.Raw, next(t, events, "CommentAdded").Get("edge").Raw)
 

@@ -33,7 +33,7 @@ func TestAnEditChangesTheTextAndNotThePosition(t *testing.T) {
 	onSharedSites(t, func(t *testing.T, s *site) {
 		lily, tom := s.member(t, "Lily"), s.member(t, "Tom")
 		for _, kind := range messageKinds(t, lily, tom) {
-			id := kind.write("teh")
+			id := kind.write("eth")
 			kind.write("later")
 			before, written := kind.list.page(t, nil), tom.read(t, kind.typeName, id, "createdAt editedAt")
 

@@ -94,7 +94,7 @@ func TestATokenThatWasAcceptedIsRefusedOnceItExpires(t *testing.T) {
 
 func TestAProfileFollowsTheNewestToken(t *testing.T) {
 	onSharedSites(t, func(t *testing.T, s *site) {
-		ago := func(minutes time.Duration) int64 { return time.Now().Add(-minutes * time.Minute).Unix() }
+		ago := func(minutes int64) int64 { return time.Now().Unix() - 60*minutes }
 		lily, guest := s.signIn(t, claims{"name": "Old", "iat": ago(30)}), s.guest()
 		profile := func() string { return guest.read(t, "User", lily.id, "name avatarUrl profileUrl").Raw }
 

@@ -135,13 +135,13 @@ func TestOneUsersExportHoldsTheirsAlone(t *testing.T) {
 		users := byField(records(whole, "user"), "name")
 		for name, flag := range map[string]string{"ada": "ada", "cleo": "cleo", "René & Co": users["René & Co"].Get("id").Str} {
 			id := users[name].Get("id").Str
-			want := `{"type":"export","version":1,"user":"` + id + "\"}\n"
+			want := []string{`{"type":"export","version":1,"user":"` + id + `"}`}
 			for _, record := range records(whole, everyType...) {
 				if strings.Contains(record.Get("[id,author,host,user,users]").Raw, `"`+id+`"`) {
-					want += strings.TrimSpace(record.Raw) + "\n"
+					want = append(want, strings.TrimSpace(record.Raw))
 				}
 			}
-			assert.Equal(t, want+`{"type":"end"}`+"\n", s.export("--user", flag))
+			assert.Equal(t, strings.Join(append(want, `{"type":"end"}`, ""), "\n"), s.export("--user", flag))
 		}
 		assert.Equal(t, "Exported users: 1, posts: 2, replies: 2, rooms: 0, comments: 0, direct messages: 1\n", s.run("", "export", "--user", "ada").stderr)
 		assert.Contains(t, s.run(s.export("--user", "ada"), "import", "-").stderr, "holds one user's data")

@@ -75,6 +75,7 @@ func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 	t.Parallel()
 	s, disqus := newSite(t, sqlite), read(t, disqusFile)
 	empty := s.export()
+	cutAt := func(mark string) string { return strings.Split(disqus, mark)[0] }
 	for message, file := range map[string]string{
 		"the file is empty":                                 " \n",
 		"this is a zip archive":                             "PK\x03\x04",
@@ -82,8 +83,8 @@ func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 		`it starts with "id,author,body"`:                   "id,author,body",
 		"line 2, column 7: not a Disqus or WordPress":       "<!DOCTYPE html>\n<html></html>",
 		"this is an RSS feed":                               `<rss version="2.0"><channel/></rss>`,
-		"line 14, column 1: the file is cut short":          disqus[:strings.Index(disqus, `<post dsq:id="106"`)],
-		"line 10, column 56: the file is cut short":         disqus[:strings.Index(disqus, "?<br>")],
+		"line 14, column 1: the file is cut short":          cutAt(`<post dsq:id="106"`),
+		"line 10, column 56: the file is cut short":         cutAt("?<br>"),
 		": the file is cut short":                           gzipped(disqus + strings.Repeat(disqus, 20))[:1000],
 		"invalid UTF-8: mend the text that ends here":       savedAs("utf-8", charmap.ISO8859_1)(disqus),
 		`the declared encoding "klingon" is not known`:      replacing("utf-8", "klingon")(disqus),

@@ -28,8 +28,6 @@ type Extensions struct {
 	RetryAfterSeconds float64 `json:"retryAfterSeconds"`
 }
 
-func (e Error) Error() string { return e.Code + ": " + e.Message }
-
 // ParseResponse reads a GraphQL response body.
 func ParseResponse(body []byte) (Response, error) {
 	var envelope struct {
@@ -47,7 +45,7 @@ func (r Response) Err() error {
 	if len(r.Errors) == 0 {
 		return nil
 	}
-	return r.Errors[0]
+	return fmt.Errorf("%s: %s", r.Errors[0].Code, r.Errors[0].Message)
 }
 
 // Code is the code of the first error, or empty.

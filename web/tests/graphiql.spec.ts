@@ -1,5 +1,4 @@
 import { button, expect, test } from "./fixtures";
-import { token } from "./server";
 
 test.use({ viewport: { width: 1400, height: 900 } });
 

@@ -90,7 +90,10 @@ test("scrolling back through a busy room never moves what is in view", async ({ 
   await expect(message(tom, "late 51")).toBeInViewport();
 });
 
-test("at 200 comments a second the page stays bounded, takes typing and follows the newest", async ({ server, open }) => {
+test("at 200 comments a second the page stays bounded, takes typing and follows the newest", async ({
+  server,
+  open,
+}) => {
   const roomId = await server.createRoom(token("Ann"));
   const tom = await open("Tom", `/rooms/${roomId}`);
   await expect(tom.getByText("1 watching")).toBeVisible();
