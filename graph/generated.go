@@ -17914,7 +17914,7 @@ func (ec *executionContext) marshalNApproveMessagePayload2ᚖgithubᚗcomᚋseed
 }
 
 func (ec *executionContext) marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBanᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Ban) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, sel, v[i])
@@ -17938,7 +17938,7 @@ func (ec *executionContext) marshalNBan2ᚖgithubᚗcomᚋparleyᚋparley�
 }
 
 func (ec *executionContext) marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Ban]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNBanEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -17989,7 +17989,7 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 }
 
 func (ec *executionContext) marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChatᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Chat) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, sel, v[i])
@@ -18021,7 +18021,7 @@ func (ec *executionContext) marshalNChatConnection2ᚖgithubᚗcomᚋseed209a672
 }
 
 func (ec *executionContext) marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Chat]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18045,7 +18045,7 @@ func (ec *executionContext) marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋpa
 }
 
 func (ec *executionContext) marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, sel, v[i])
@@ -18077,7 +18077,7 @@ func (ec *executionContext) marshalNCommentConnection2ᚖgithubᚗcomᚋseed209a
 }
 
 func (ec *executionContext) marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Comment]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18109,7 +18109,7 @@ func (ec *executionContext) marshalNCommentPage2ᚖgithubᚗcomᚋparley�
 }
 
 func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversationᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Conversation) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, sel, v[i])
@@ -18141,7 +18141,7 @@ func (ec *executionContext) marshalNConversationConnection2ᚖgithubᚗcomᚋsee
 }
 
 func (ec *executionContext) marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18224,7 +18224,7 @@ func (ec *executionContext) marshalNDeleteMessagePayload2ᚖgithubᚗcomᚋseed2
 }
 
 func (ec *executionContext) marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.DirectMessage) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, sel, v[i])
@@ -18256,7 +18256,7 @@ func (ec *executionContext) marshalNDirectMessageConnection2ᚖgithubᚗcomᚋse
 }
 
 func (ec *executionContext) marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18415,7 +18415,7 @@ func (ec *executionContext) marshalNMessage2githubᚗcomᚋparleyᚋparley
 }
 
 func (ec *executionContext) marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Message) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, sel, v[i])
@@ -18439,7 +18439,7 @@ func (ec *executionContext) marshalNNode2githubᚗcomᚋparleyᚋparleyᚋ
 }
 
 func (ec *executionContext) marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx context.Context, sel ast.SelectionSet, v []loaders.Node) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, sel, v[i])
@@ -18449,7 +18449,7 @@ func (ec *executionContext) marshalNNode2ᚕgithubᚗcomᚋparleyᚋparley
 }
 
 func (ec *executionContext) marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotificationᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Notification) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotification(ctx, sel, v[i])
@@ -18481,7 +18481,7 @@ func (ec *executionContext) marshalNNotificationConnection2ᚖgithubᚗcomᚋsee
 }
 
 func (ec *executionContext) marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Notification]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18505,7 +18505,7 @@ func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋseed209a6
 }
 
 func (ec *executionContext) marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.OnlineUser) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUser(ctx, sel, v[i])
@@ -18529,7 +18529,7 @@ func (ec *executionContext) marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋ
 }
 
 func (ec *executionContext) marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNOnlineUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18579,7 +18579,7 @@ func (ec *executionContext) marshalNPlaceSettings2ᚖgithubᚗcomᚋparley
 }
 
 func (ec *executionContext) marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPostᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Post) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, sel, v[i])
@@ -18611,7 +18611,7 @@ func (ec *executionContext) marshalNPostConnection2ᚖgithubᚗcomᚋseed209a672
 }
 
 func (ec *executionContext) marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Post]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18635,7 +18635,7 @@ func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋpa
 }
 
 func (ec *executionContext) marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx context.Context, sel ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReminder2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminder(ctx, sel, v[i])
@@ -18669,7 +18669,7 @@ func (ec *executionContext) marshalNReminderKind2githubᚗcomᚋparleyᚋp
 }
 
 func (ec *executionContext) marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, sel, v[i])
@@ -18701,7 +18701,7 @@ func (ec *executionContext) marshalNReplyConnection2ᚖgithubᚗcomᚋseed209a67
 }
 
 func (ec *executionContext) marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Reply]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18738,7 +18738,7 @@ func (ec *executionContext) marshalNReportMessagePayload2ᚖgithubᚗcomᚋseed2
 }
 
 func (ec *executionContext) marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItemᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.ReviewItem) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItem(ctx, sel, v[i])
@@ -18762,7 +18762,7 @@ func (ec *executionContext) marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋ
 }
 
 func (ec *executionContext) marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReviewItemEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18801,7 +18801,7 @@ func (ec *executionContext) marshalNRole2githubᚗcomᚋparleyᚋparleyᚋ
 }
 
 func (ec *executionContext) marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoomᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Room) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, sel, v[i])
@@ -18833,7 +18833,7 @@ func (ec *executionContext) marshalNRoomConnection2ᚖgithubᚗcomᚋseed209a672
 }
 
 func (ec *executionContext) marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Room]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -18967,7 +18967,7 @@ func (ec *executionContext) marshalNUpdatePlacePayload2ᚖgithubᚗcomᚋseed209
 }
 
 func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, sel, v[i])
@@ -18999,7 +18999,7 @@ func (ec *executionContext) marshalNUserConnection2ᚖgithubᚗcomᚋseed209a672
 }
 
 func (ec *executionContext) marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*domain.User]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
@@ -19035,7 +19035,7 @@ func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlge
 }
 
 func (ec *executionContext) marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx, sel, v[i])
@@ -19079,7 +19079,7 @@ func (ec *executionContext) unmarshalN__DirectiveLocation2ᚕstringᚄ(ctx conte
 }
 
 func (ec *executionContext) marshalN__DirectiveLocation2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__DirectiveLocation2string(ctx, sel, v[i])
@@ -19107,7 +19107,7 @@ func (ec *executionContext) marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlg
 }
 
 func (ec *executionContext) marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -19135,7 +19135,7 @@ func (ec *executionContext) marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
@@ -19498,7 +19498,7 @@ func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgq
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__EnumValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValue(ctx, sel, v[i])
@@ -19517,7 +19517,7 @@ func (ec *executionContext) marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgen
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Field2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐField(ctx, sel, v[i])
@@ -19536,7 +19536,7 @@ func (ec *executionContext) marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋg
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -19555,7 +19555,7 @@ func (ec *executionContext) marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgen�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])

@@ -138,8 +138,9 @@ func (im *importer) holdPeople(ctx context.Context, tx store.Tx, people []*perso
 	if err != nil {
 		return err
 	}
+	ids = collect(held, func(u *domain.User) domain.UserID { return u.ID })
 	for _, p := range people {
-		if _, found := slices.BinarySearch(held, p.id); !found && p != nobody {
+		if _, found := slices.BinarySearch(ids, p.id); !found && p != nobody {
 			p.erased = true
 		}
 	}

@@ -35,7 +35,7 @@ func checkRecipient(ctx context.Context, tx store.Tx, from, to domain.UserID) er
 	if len(recipients) == 0 {
 		return errNoUser
 	}
-	blocks, err := tx.Blocks(ctx, recipients, []domain.UserID{from})
+	blocks, err := tx.Blocks(ctx, []domain.UserID{to}, []domain.UserID{from})
 	if len(blocks) > 0 {
 		return domain.Errorf(domain.CodeForbidden, "this user does not take your messages")
 	}

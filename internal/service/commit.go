@@ -70,6 +70,9 @@ func (s *Service) open(ctx context.Context, tx store.Tx, batch []*ticket) (*unit
 	if err := u.loadWriters(ctx, writers); err != nil {
 		return nil, err
 	}
+	for id, w := range u.writers {
+		s.profiles.Set(id, w.profile) // Their answers and their events are about to ask for it.
+	}
 	if u.receipts, err = tx.Receipts(ctx, receipts); err != nil {
 		return nil, err
 	}

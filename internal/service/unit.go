@@ -32,7 +32,8 @@ type unit struct {
 
 // writer is a user who has not been erased, and cannot be erased or banned before the commit.
 type writer struct {
-	ban *domain.Ban
+	profile *domain.User
+	ban     *domain.Ban
 	// lastNumber is that of their last message here. It is read only under slow mode.
 	lastNumber int64
 }
@@ -52,18 +53,18 @@ func newUnit(tx store.Tx, locked *store.LockedPlace, created bool) *unit {
 }
 
 func (u *unit) loadWriters(ctx context.Context, users []domain.UserID) error {
-	users, err := u.tx.HoldWriters(ctx, users)
+	profiles, err := u.tx.HoldWriters(ctx, users)
 	if err != nil {
 		return err
 	}
 	var slowed []store.Writer
-	for _, user := range users {
-		u.writers[user] = &writer{}
+	for _, profile := range profiles {
+		u.writers[profile.ID] = &writer{profile: profile}
 		if u.place.SlowModeSeconds > 0 {
-			slowed = append(slowed, store.Writer{UserID: user, Place: u.place.ID})
+			slowed = append(slowed, store.Writer{UserID: profile.ID, Place: u.place.ID})
 		}
 	}
-	bans, err := u.tx.Bans(ctx, users, u.place.ID)
+	bans, err := u.tx.Bans(ctx, slices.Collect(maps.Keys(u.writers)), u.place.ID)
 	if err != nil {
 		return err
 	}

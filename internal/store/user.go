@@ -31,10 +31,10 @@ func (t Tx) SaveProfile(ctx context.Context, u *domain.User) error {
 		row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt}))
 }
 
-// HoldWriters returns those of the users who may write at all, and keeps StopWriter from them until the commit.
-func (t Tx) HoldWriters(ctx context.Context, ids []domain.UserID) ([]domain.UserID, error) {
-	return allFor[domain.UserID](ctx, t.Reader, ids, func(ids []domain.UserID) statement {
-		return query("hold_writers", "SELECT id FROM users WHERE id IN (?) AND NOT erased ORDER BY id"+t.dialect.lockShared, ids)
+// HoldWriters returns those of the users who may write at all, in order, and keeps StopWriter from them until the commit.
+func (t Tx) HoldWriters(ctx context.Context, ids []domain.UserID) ([]*domain.User, error) {
+	return allFor[*domain.User](ctx, t.Reader, ids, func(ids []domain.UserID) statement {
+		return query("hold_writers", "SELECT "+userColumns+" FROM users WHERE id IN (?) AND NOT erased ORDER BY id"+t.dialect.lockShared, ids)
 	})
 }
 

@@ -3,11 +3,20 @@ package stream
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
+)
+
+// A fetch costs as much as a dozen shared answers. So after one that served a crowd, the next gathers
+// callers for about as long as the cores need to answer that crowd. A few callers never wait.
+const (
+	crowdSize  = 8
+	answerCost = 60 * time.Microsecond
+	maxGather  = 3 * time.Millisecond
 )
 
 // batcher keeps one fetch in flight. Callers who arrive meanwhile share the next one, so that
@@ -22,10 +31,11 @@ type batcher[K comparable, V any] struct {
 }
 
 type batch[K comparable, V any] struct {
-	keys  map[K]struct{}
-	done  chan struct{}
-	found map[K]V
-	err   error
+	keys    map[K]struct{}
+	callers int
+	done    chan struct{}
+	found   map[K]V
+	err     error
 }
 
 // get returns a map that other callers hold too: it has their keys as well, and must not be changed.
@@ -48,6 +58,7 @@ func (b *batcher[K, V]) join(keys []K) *batch[K, V] {
 	if b.next == nil {
 		b.next = &batch[K, V]{keys: make(map[K]struct{}), done: make(chan struct{})}
 	}
+	b.next.callers++
 	for _, key := range keys {
 		b.next.keys[key] = struct{}{}
 	}
@@ -64,6 +75,9 @@ func (b *batcher[K, V]) run() {
 		current.found, current.err = b.fetch(ctx, slices.Collect(maps.Keys(current.keys)))
 		cancel()
 		close(current.done)
+		if current.callers >= crowdSize {
+			time.Sleep(min(time.Duration(current.callers)*answerCost/time.Duration(runtime.GOMAXPROCS(0)), maxGather))
+		}
 	}
 }
 

@@ -39,8 +39,7 @@ type exchange struct {
 
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	x := &exchange{server: s, w: w, r: r, arrived: time.Now(), media: negotiate(r.Header.Get("Accept"))}
-	ctx, cancel := context.WithDeadline(r.Context(), x.arrived.Add(s.config.RequestTimeout))
-	defer cancel()
+	ctx := s.deadlines.from(x.arrived)
 	if s.config.Tracer != nil {
 		ctx = propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header))
 	}

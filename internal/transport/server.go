@@ -42,6 +42,7 @@ type Config struct {
 // Server is the handler of /graphql.
 type Server struct {
 	config      Config
+	deadlines   *deadlines
 	engine      *engine
 	sessions    *sessions
 	sharing     *sharing
@@ -56,6 +57,7 @@ type Server struct {
 func New(config Config) *Server {
 	s := &Server{
 		config:      config,
+		deadlines:   &deadlines{timeout: config.RequestTimeout},
 		engine:      newEngine(config),
 		sessions:    newSessions(config),
 		sharing:     newSharing(config),

@@ -67,20 +67,3 @@ func (s *sessions) signIn(ctx context.Context, authorization string) (domain.Vie
 	}
 	return s.config.Service.SignIn(ctx, identity)
 }
-
-// within returns when ctx ends even if work does not, as a statement on a stalled link ignores its context.
-func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
-	var result T
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		result, err = work()
-	}()
-	select {
-	case <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, domain.Unavailable(ctx.Err())
-	}
-}
