@@ -48,7 +48,7 @@ func (p *CommentPage) TotalCount(ctx context.Context) (int, error) {
 	if p.total != nil {
 		return *p.total, nil
 	}
-	s, cut := p.room.places, domain.FirstAt(p.At+1)
-	counts, err := once(&s.memo, cut, func() (map[domain.PlaceID]int, error) { return s.service.CountsBefore(ctx, s.ids, cut) })
+	s := p.room.places
+	counts, err := once(&s.memo, p.At, func() (map[domain.PlaceID]int, error) { return s.service.CountsBefore(ctx, s.ids, p.At+1) })
 	return counts[p.room.id], err
 }

@@ -19,6 +19,7 @@ type growth struct {
 
 	added   []*store.ImportedMessage
 	changed map[domain.PlaceID]*domain.Place
+	recount store.Recount
 }
 
 func newGrowth(ctx context.Context, tx store.Tx, places map[domain.PlaceID]*domain.Place, parents []domain.MessageID) (*growth, error) {
@@ -54,6 +55,7 @@ func (g *growth) add(m *store.ImportedMessage, pinned bool) {
 		return
 	}
 	place.MessageCount++
+	g.recount.Note(place, &m.Message, +1)
 	if pinned && place.Pinned == 0 {
 		place.Pinned = m.Number
 	}
@@ -75,6 +77,9 @@ func (g *growth) save(ctx context.Context, tx store.Tx, now domain.Time) error {
 		return err
 	}
 	if err := tx.UpdateMessages(ctx, slices.Collect(maps.Values(g.storedRoots))); err != nil {
+		return err
+	}
+	if err := tx.SaveRecount(ctx, g.recount); err != nil {
 		return err
 	}
 	var reviews []domain.Review

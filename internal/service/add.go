@@ -122,6 +122,7 @@ func (u *unit) publish(message *domain.Message) {
 // count moves a message into or out of its lists' lengths, and reports whether its conversation came or went with it.
 func (u *unit) count(message *domain.Message, step int) bool {
 	u.place.MessageCount += step
+	u.recount.Note(u.place, message, step)
 	if message.Kind != domain.MessageReply {
 		return false
 	}

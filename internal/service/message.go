@@ -68,9 +68,9 @@ func (s *Service) Pages(ctx context.Context, places map[domain.PlaceID]*domain.P
 	return s.timelines.Pages(share.Covered(ctx), requests)
 }
 
-// CountsBefore returns how many messages each place lists before a position.
-func (s *Service) CountsBefore(ctx context.Context, places []domain.PlaceID, cut domain.Position) (map[domain.PlaceID]int, error) {
-	return s.db.CountsBefore(share.Covered(ctx), places, cut)
+// CountsBefore returns how many comments each room lists before an instant.
+func (s *Service) CountsBefore(ctx context.Context, rooms []domain.PlaceID, instant domain.Time) (map[domain.PlaceID]int, error) {
+	return s.db.CountsBefore(share.Covered(ctx), rooms, instant)
 }
 
 // Centre returns the position of a message that a page is to be centred on.

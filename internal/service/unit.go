@@ -24,6 +24,7 @@ type unit struct {
 
 	applied        int
 	added, updated map[int64]*domain.Message
+	recount        store.Recount
 	newReceipts    []domain.Receipt
 	reviews        []domain.Review
 	events         []domain.Event
@@ -138,6 +139,9 @@ func (u *unit) store(ctx context.Context) error {
 		return err
 	}
 	if err := u.tx.UpdateMessages(ctx, byNumber(u.updated)); err != nil {
+		return err
+	}
+	if err := u.tx.SaveRecount(ctx, u.recount); err != nil {
 		return err
 	}
 	if err := u.tx.QueueReviews(ctx, u.reviews); err != nil {

@@ -108,24 +108,3 @@ func (q ExcerptQuery) keyset(excerpt int) keyset {
 	k.columns = part("? AS excerpt, 0 AS epoch, 0 AS head, "+k.major+" AS amount, "+messageColumns, excerpt)
 	return k
 }
-
-// CountsBefore returns how many listed messages each place has before a position.
-// It walks the messages after it, as readers mostly ask about the recent past.
-func (r Reader) CountsBefore(ctx context.Context, places []domain.PlaceID, cut domain.Position) (map[domain.PlaceID]int, error) {
-	type count struct {
-		ID    domain.PlaceID
-		Total int
-	}
-	found, err := allFor[count](ctx, r, places, func(places []domain.PlaceID) statement {
-		return query("counts_before", `
-			SELECT id, message_count - (
-				SELECT COUNT(*) FROM messages m WHERE m.place = places.id AND `+inTimeline+` AND (m.created_at, m.number) >= ?
-			) AS total
-			FROM places WHERE id IN (?)`, row{cut.Major, cut.Minor}, places)
-	})
-	counts := make(map[domain.PlaceID]int, len(found))
-	for _, one := range found {
-		counts[one.ID] = one.Total
-	}
-	return counts, err
-}

@@ -74,6 +74,14 @@ CREATE INDEX messages_roots ON messages (place, created_at, number) WHERE thread
 CREATE INDEX messages_author ON messages (author, place, number);
 CREATE UNIQUE INDEX messages_source ON messages (place, source_id) WHERE source_id IS NOT NULL;
 
+-- How many listed comments a room has before some instants, so that a count back to any time walks only a few.
+CREATE TABLE milestones (
+    place   BIGINT NOT NULL,
+    at      BIGINT NOT NULL,
+    earlier BIGINT NOT NULL,
+    PRIMARY KEY (place, at)
+);
+
 CREATE TABLE events (
     stream BIGINT NOT NULL,
     seq    BIGINT NOT NULL,
