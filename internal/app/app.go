@@ -147,8 +147,9 @@ func (a *App) listen(setting, addr string, server *http.Server, shutdown func(co
 	}
 	server.ReadHeaderTimeout, server.IdleTimeout, server.MaxHeaderBytes = a.config.RequestTimeout, idleTimeout, maxHeaderSize
 	server.ErrorLog = slog.NewLogLogger(a.log.Handler(), slog.LevelWarn)
+	listener = transport.Cork(server, netutil.LimitListener(listener, a.config.MaxConnections+spareConnections))
 	a.jobs.Go(func() {
-		if err := server.Serve(netutil.LimitListener(listener, a.config.MaxConnections+spareConnections)); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			a.log.Error("the server stopped listening", "setting", setting, "error", err)
 		}
 	})

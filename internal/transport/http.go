@@ -206,7 +206,7 @@ func (x *exchange) write(status int, a *answer) {
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	x.server.engine.observe(x.kind, a, x.arrived)
 	x.w.WriteHeader(status)
-	_, _ = x.w.Write(body) // It fails only when the client has left.
+	writeBody(x.w, x.r, body)
 }
 
 func acceptsGzip(encodings string) bool {
