@@ -20,8 +20,9 @@ type Plan struct {
 
 // Paced is a plan that starts rate operations a second for the duration, whether or not earlier ones are done.
 func Paced(rate float64, duration time.Duration) Plan {
-	const workers = 128
-	return Plan{Workers: workers, Rate: rate, Duration: duration}
+	// A server closes a connection that is slow to send its first request, so each worker has a turn within seconds.
+	const mostWorkers, secondsToTurn = 128, 4
+	return Plan{Workers: min(mostWorkers, 1+int(rate*secondsToTurn)), Rate: rate, Duration: duration}
 }
 
 // Op does operation n of a run, counted from 0, and checks its outcome.

@@ -3,10 +3,20 @@ package feed
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"slices"
+	"time"
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/share"
+)
+
+const (
+	crowdSize    = 500
+	writeCost    = 32 * time.Microsecond
+	maxRoundTime = 100 * time.Millisecond
+	// A feed waits between rounds only if events come several at a time, and it is not far behind.
+	busySpan, backlogSpan = 4, 200
 )
 
 func (l *Log) produce(ctx context.Context, f *feed) error {
@@ -21,9 +31,24 @@ func (l *Log) produce(ctx context.Context, f *feed) error {
 			return err
 		}
 		next.outdates = next.outdates || span.From > f.last().through || slices.ContainsFunc(span.Events, domain.Event.Rewrites)
+		began := time.Now()
 		f.publish(next)
+		if events := len(span.Events); busySpan <= events && events < backlogSpan {
+			time.Sleep(f.roundTime() - time.Since(began))
+		}
 	}
 	return ctx.Err()
+}
+
+// roundTime is a little more than the cores need to write once to every subscriber. Waiting that long
+// merges a busy room's events into fewer writes, and leaves time for the node's other work.
+func (f *feed) roundTime() time.Duration {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.subscribers) < crowdSize {
+		return 0
+	}
+	return min(time.Duration(len(f.subscribers))*writeCost/time.Duration(runtime.GOMAXPROCS(0)), maxRoundTime)
 }
 
 // render executes a span's events together, so that they share their loads.

@@ -30,6 +30,7 @@ type wire struct {
 	stalled atomic.Bool
 
 	writing sync.Mutex
+	writeBy time.Time
 	// closed is set once no more may be written.
 	closed atomic.Bool
 }
@@ -94,7 +95,12 @@ func (w *wire) writeLocked(frames []byte) {
 	if w.closed.Load() {
 		return
 	}
-	err := w.conn.SetWriteDeadline(time.Now().Add(w.timeout))
+	var err error
+	// Moving the deadline costs a tenth of a small write, so a busy socket's may be a little near.
+	if time.Until(w.writeBy) < w.timeout*9/10 {
+		w.writeBy = time.Now().Add(w.timeout)
+		err = w.conn.SetWriteDeadline(w.writeBy)
+	}
 	if err == nil {
 		_, err = w.conn.Write(frames)
 	}
