@@ -39,8 +39,12 @@ type room struct {
 	size   int
 }
 
-func (s *session) startSmallRoom(ctx context.Context) (room, error) {
-	server, err := s.startParley(ctx, chatter.Room(roomKey, smallRoom))
+func (s *session) startSmallRoom(ctx context.Context, settings ...string) (room, error) {
+	database, err := s.newDatabase(ctx, chatter.Room(roomKey, smallRoom))
+	if err != nil {
+		return room{}, err
+	}
+	server, err := s.keep(database.StartParley(settings...))
 	if err != nil {
 		return room{}, err
 	}

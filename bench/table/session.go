@@ -54,6 +54,14 @@ func (s *session) startBaseline(args ...string) (*rig.Server, error) {
 
 // startParley starts a node on a new database that holds these archives.
 func (s *session) startParley(ctx context.Context, archives ...chatter.Archive) (*rig.Server, error) {
+	database, err := s.newDatabase(ctx, archives...)
+	if err != nil {
+		return nil, err
+	}
+	return s.keep(database.StartParley())
+}
+
+func (s *session) newDatabase(ctx context.Context, archives ...chatter.Archive) (*rig.Database, error) {
 	database, err := s.rig.NewDatabase(ctx)
 	if err != nil {
 		return nil, err
@@ -63,7 +71,7 @@ func (s *session) startParley(ctx context.Context, archives ...chatter.Archive) 
 			return nil, err
 		}
 	}
-	return s.keep(database.StartParley())
+	return database, nil
 }
 
 func (s *session) judge(verdict report.Verdict) {
