@@ -20,9 +20,8 @@ type Plan struct {
 
 // Paced is a plan that starts rate operations a second for the duration, whether or not earlier ones are done.
 func Paced(rate float64, duration time.Duration) Plan {
-	// A server closes a connection that is slow to send its first request, so each worker has a turn within seconds.
-	const mostWorkers, secondsToTurn = 128, 4
-	return Plan{Workers: min(mostWorkers, 1+int(rate*secondsToTurn)), Rate: rate, Duration: duration}
+	const workers = 128
+	return Plan{Workers: workers, Rate: rate, Duration: duration}
 }
 
 // Op does operation n of a run, counted from 0, and checks its outcome.
@@ -40,6 +39,11 @@ func (r Result) PerSecond() float64 { return float64(r.Ops) / r.Elapsed.Seconds(
 
 // Drive gives each worker a connection to addr, and then runs the plan.
 func Drive(ctx context.Context, addr string, plan Plan, worker func(*Conn) Op) (Result, error) {
+	// A server closes a connection that is slow to send its first request, so each has its turn within seconds.
+	const secondsToTurn = 4
+	if plan.Rate > 0 {
+		plan.Workers = min(plan.Workers, 1+int(plan.Rate*secondsToTurn))
+	}
 	conns := make([]*Conn, 0, plan.Workers)
 	defer func() {
 		for _, conn := range conns {

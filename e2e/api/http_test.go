@@ -8,11 +8,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/internal/testclient"
 )
 
 func byGET(parameters ...string) string {
@@ -139,6 +142,19 @@ func TestAPersistedMutationIsRefusedByGET(t *testing.T) {
 
 		assert.Equal(t, http.StatusMethodNotAllowed, lily.get(t, byGET("extensions", toJSON(t, persisted(write)))).status)
 	})
+}
+
+func TestAnswersOfEverySizeArriveWholeOnAKeptConnection(t *testing.T) {
+	t.Parallel()
+	s := sharedSite(t, sqlite)
+	body, guest := strings.Repeat("x", 1900), s.guest()
+	post := s.member(t, "Lily").createPost(t, body)
+
+	for _, copies := range []int{1, 2, 3, 1, 34, 35, 50, 2} {
+		query := vars{"query": nodeQuery("Post", aliased(copies, "body")), "variables": vars{"id": post}}
+		got := guest.postJSON(t, query, headers{"Accept-Encoding": "identity"}).graphQL(t)
+		assert.Equal(t, slices.Repeat([]string{body}, copies), testclient.Strings(got.Data.Get("node.@values")))
+	}
 }
 
 func TestLargeAnswersAreCompressedForThoseWhoAsk(t *testing.T) {

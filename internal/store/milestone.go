@@ -12,9 +12,9 @@ const milestoneSpacing = 250
 // countBefore is an expression, for a row with a place and an instant, of that room's listed comments before then.
 func countBefore(of string) statement {
 	passed := "FROM milestones s WHERE s.place = " + of + ".place AND s.at <= " + of + ".instant ORDER BY s.at DESC LIMIT 1"
-	return part(`COALESCE((SELECT earlier `+passed+`), 0) + (
-		SELECT COUNT(*) FROM messages m WHERE m.place = `+of+`.place AND `+inTimeline+`
-		AND m.created_at >= COALESCE((SELECT s.at `+passed+`), 0) AND m.created_at < `+of+`.instant)`)
+	return part(`COALESCE((SELECT earlier ` + passed + `), 0) + (
+		SELECT COUNT(*) FROM messages m WHERE m.place = ` + of + `.place AND ` + inTimeline + `
+		AND m.created_at >= COALESCE((SELECT s.at ` + passed + `), 0) AND m.created_at < ` + of + `.instant)`)
 }
 
 // CountsBefore returns how many listed comments each room has before an instant.
