@@ -37,6 +37,12 @@ func (c *checker) bars(w Write) []life {
 		}
 	}
 	switch {
+	case w.Action == Block || w.Action == Unblock:
+		for _, ousting := range c.oustings[w.Target] {
+			if ousting.Action == Erase {
+				from(ousting.effect())
+			}
+		}
 	case w.Action == Send && msg.To != "":
 		bars = append(bars, c.block(msg.To, w.Actor))
 	case w.Action == Send && msg.Parent != 0:

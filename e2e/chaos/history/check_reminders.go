@@ -3,11 +3,13 @@ package history
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // reminder is the notification that one message owes one user.
 type reminder struct {
-	kind   string
+	// kinds has two if a race decided between them, and then "" stands for no notification.
+	kinds  []string
 	exists life
 	read   Span
 }
@@ -17,54 +19,63 @@ func (r reminder) unread() life { return life{r.exists.begins, r.exists.ends.or(
 func (m *model) expectedReminders() map[string]map[*message]reminder {
 	all := map[string]map[*message]reminder{}
 	for _, msg := range m.ordered {
-		for user, kind := range m.audience(msg) {
+		for user, kinds := range m.audience(msg) {
 			if all[user] == nil {
 				all[user] = map[*message]reminder{}
 			}
-			all[user][msg] = reminder{kind, m.reminderLife(msg, user, kind), m.readAt(msg, user, kind)}
+			all[user][msg] = reminder{kinds, m.reminderLife(msg, user, kinds), m.readAt(msg, user, kinds)}
 		}
 	}
 	return all
 }
 
 // audience gives each user the first kind that fits, by assigning the kinds from last to first.
-func (m *model) audience(msg *message) map[string]string {
-	kinds := map[string]string{msg.PostOwner: "COMMENT"}
+func (m *model) audience(msg *message) map[string][]string {
+	kinds := map[string][]string{msg.PostOwner: {"COMMENT"}}
 	for _, user := range msg.Mentions {
-		kinds[user] = "MENTION"
+		kinds[user] = []string{"MENTION"}
 	}
-	if msg.Parent != 0 {
-		kinds[m.messages[msg.Parent].author] = "REPLY"
+	// A held reply whose parent is deleted before its approval answers nobody.
+	switch parent := m.messages[msg.Parent]; {
+	case parent == nil:
+	case !msg.Held || !parent.listed.ends.possible() || msg.listed.begins.precedes(parent.listed.ends):
+		kinds[parent.author] = []string{"REPLY"}
+	case !parent.listed.ends.precedes(msg.listed.begins):
+		kinds[parent.author] = []string{"REPLY", strings.Join(kinds[parent.author], "")}
 	}
-	kinds[msg.To] = "MESSAGE"
+	kinds[msg.To] = []string{"MESSAGE"}
 	delete(kinds, "")
 	delete(kinds, msg.author)
 	return kinds
 }
 
-func (m *model) reminderLife(msg *message, user, kind string) life {
-	exists := msg.listed
+func (m *model) reminderLife(msg *message, user string, kinds []string) life {
+	exists, kind := msg.listed, kinds[0]
+	if slices.Contains(kinds, "") {
+		exists.begins = exists.begins.perhaps()
+	}
 	if kind == "MENTION" {
 		exists.ends = exists.ends.or(msg.unmentioned)
 	}
 	switch block := m.block(user, msg.author); {
 	case kind == "MESSAGE": // a block refuses the message itself
-	case block.throughout(exists.begins):
+	case block.throughout(msg.listed.begins):
 		return unborn
-	case block.possiblyDuring(exists.begins):
+	case block.possiblyDuring(msg.listed.begins):
 		exists.begins = exists.begins.perhaps()
 	}
 	return exists
 }
 
-func (m *model) readAt(msg *message, user, kind string) Span {
+func (m *model) readAt(msg *message, user string, kinds []string) Span {
 	read := neverHappened
 	for _, mark := range m.marks[user] {
 		through := m.messages[mark.Message]
-		alike := mark.Action == ReadThrough && m.audience(through)[user] == kind ||
-			mark.Action == ReadChat && kind == "MESSAGE" && through.author == msg.author
+		marked := m.audience(through)[user]
+		alike := mark.Action == ReadThrough && slices.ContainsFunc(marked, func(kind string) bool { return slices.Contains(kinds, kind) }) ||
+			mark.Action == ReadChat && kinds[0] == "MESSAGE" && through.author == msg.author
 		switch {
-		case through == msg, alike && msg.listed.begins.precedes(through.listed.begins):
+		case through == msg, alike && len(kinds) == 1 && len(marked) == 1 && msg.listed.begins.precedes(through.listed.begins):
 			read = read.or(mark.effect())
 		case alike && !through.listed.begins.precedes(msg.listed.begins):
 			read = read.or(mark.effect().perhaps())
@@ -78,8 +89,8 @@ func (c *checker) checkInbox(inbox Inbox) {
 	for kind, count := range inbox.Counts {
 		var unread bounds
 		for _, r := range c.reminders[inbox.User] {
-			if r.kind == kind {
-				unread.include(r.unread().throughout(inbox.Span), r.unread().possiblyDuring(inbox.Span))
+			if slices.Contains(r.kinds, kind) {
+				unread.include(len(r.kinds) == 1 && r.unread().throughout(inbox.Span), r.unread().possiblyDuring(inbox.Span))
 			}
 		}
 		if !unread.allow(count) {
@@ -103,8 +114,8 @@ func (c *checker) checkNotifications(inbox Inbox, where string) map[*message]boo
 		switch r := c.reminders[inbox.User][msg]; {
 		case seen[msg]:
 			c.report(Repeated, inbox.Span, what+" twice", msg)
-		case r.kind != n.Kind || !r.exists.possiblyDuring(inbox.Span):
-			c.report(Miscounted, inbox.Span, what+", which it is not owed", msg)
+		case !slices.Contains(r.kinds, n.Kind) || !r.exists.possiblyDuring(inbox.Span):
+			c.report(Miscounted, inbox.Span, fmt.Sprintf("%s, and is owed %v at most", what, r.kinds), msg)
 		case n.IsRead && inbox.precedes(r.read):
 			c.report(Lost, inbox.Span, what+" that is read, though nobody marked it", msg)
 		case !n.IsRead && r.read.precedes(inbox.Span):
@@ -118,7 +129,7 @@ func (c *checker) checkNotifications(inbox Inbox, where string) map[*message]boo
 func (c *checker) checkInboxAtRest(inbox Inbox, seen map[*message]bool, where string) {
 	for msg, r := range c.reminders[inbox.User] {
 		if !seen[msg] && r.exists.throughout(inbox.Span) {
-			c.report(Lost, inbox.Span, fmt.Sprintf("%s has no %s for %s", where, r.kind, msg.tag), msg)
+			c.report(Lost, inbox.Span, fmt.Sprintf("%s has no %s for %s", where, r.kinds, msg.tag), msg)
 		}
 	}
 	for kind, count := range inbox.Counts {
