@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/parley/parley/internal/testclient"
 )
@@ -59,6 +60,26 @@ func TestTwoUsersWhoWriteFirstAtOnceShareOneChat(t *testing.T) {
 			assertJSONf(t, p.viewer(t, "chats { totalCount nodes { unreadCount messages { totalCount } } }").Get("chats"),
 				`{"totalCount": 1, "nodes": [{"unreadCount": 5, "messages": {"totalCount": 10}}]}`)
 		}
+	})
+}
+
+func TestAMessageThatRacesABlockIsEitherRefusedOrCounted(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		lily, pests := s.member(t, "Lily"), s.members(t, 30)
+		taken := 0
+
+		for _, pest := range pests {
+			responses := together(t, []request{
+				pest.request("sendDirectMessage", vars{"toUserId": lily.id, "body": "hi"}, "message { id }"),
+				lily.request("setUserBlocked", vars{"userId": pest.id, "blocked": true}, "__typename"),
+			})
+			require.NoError(t, responses[1].Err())
+			if responses[0].Err() == nil {
+				taken++
+			}
+		}
+
+		assert.Equal(t, taken, countsOf(lily.viewer(t, "reminders { kind count }").Get("reminders"))["MESSAGE"])
 	})
 }
 

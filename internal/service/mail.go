@@ -85,6 +85,9 @@ func (u *unit) addressees() (users []domain.UserID) {
 }
 
 func (u *unit) dropBlockedReminders(ctx context.Context) error {
+	if u.place.Kind == domain.PlaceChat {
+		return nil // A block refuses the message itself. One that was taken came before the block, and counts.
+	}
 	var recipients, senders []domain.UserID
 	for _, r := range u.reminders {
 		recipients, senders = append(recipients, r.to), append(senders, r.about.Author)
