@@ -79,7 +79,7 @@ func TestAMessageThatRacesABlockIsEitherRefusedOrCounted(t *testing.T) {
 			}
 		}
 
-		assert.Equal(t, taken, countsOf(lily.viewer(t, "reminders { kind count }").Get("reminders"))["MESSAGE"])
+		assert.EqualValues(t, taken, countsOf(lily.viewer(t, "reminders { kind count }").Get("reminders"))["MESSAGE"])
 	})
 }
 
