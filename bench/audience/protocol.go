@@ -39,9 +39,13 @@ func (p Parley) answer(message, cursor []byte) (reply []byte, subscribed bool, e
 		}
 		payload := subscription.With("room", p.Room, "after", p.After)
 		return fmt.Appendf(nil, `{"type":"subscribe","id":"1","payload":%s}`, payload), true, nil
-	default:
-		return nil, false, fmt.Errorf("unexpected message %.400s", message)
 	}
+	err = fmt.Errorf("unexpected message %.400s", message)
+	// An overloaded node asks for another try, which the client helper also makes.
+	if gjson.GetBytes(message, "payload.0.extensions.code").Str == "UNAVAILABLE" {
+		err = lost(err)
+	}
+	return nil, false, err
 }
 
 // Centrifuge follows a channel over centrifuge's JSON protocol.
