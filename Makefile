@@ -14,6 +14,8 @@ CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 GENERATED_SUM := find graph bench/baseline/plain/graph -type f -exec cksum {} + | sort
 
 export PARLEY_TEST_BINARY := $(CURDIR)/parley
+# Cached findings hold absolute paths, so a cache shared between checkouts reports another one's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
 .PHONY: help run stack build web generate dist tools check lint lint-go lint-web lint-clients check-generated \
 	test test-go test-faults test-clients test-web chaos bench crowd soak clean
