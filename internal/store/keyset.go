@@ -24,14 +24,23 @@ func (k keyset) sides(slice domain.Slice) []statement {
 	}
 	var selects []statement
 	if slice.Below > 0 {
-		selects = append(selects, part("SELECT * FROM (SELECT ? FROM ? AND "+position+" < ? ORDER BY "+down+" LIMIT ? OFFSET ?) AS below",
-			k.columns, k.from, cut, slice.Below, slice.Skip))
+		selects = append(selects, part("SELECT * FROM (SELECT ? FROM ? AND "+position+" < ? ORDER BY "+down+" ?) AS below",
+			k.columns, k.from, cut, blindLimit(slice.Below, slice.Skip)))
 	}
 	if slice.Above > 0 {
-		selects = append(selects, part("SELECT * FROM (SELECT ? FROM ? AND "+position+" >= ? ORDER BY "+up+" LIMIT ?) AS above",
-			k.columns, k.from, cut, slice.Above))
+		selects = append(selects, part("SELECT * FROM (SELECT ? FROM ? AND "+position+" >= ? ORDER BY "+up+" ?) AS above",
+			k.columns, k.from, cut, blindLimit(slice.Above, 0)))
 	}
 	return selects
+}
+
+// blindLimit hides its numbers from PostgreSQL's planner, which then follows the index. Shown them, it
+// reads and sorts all of a list that it takes to be shorter, such as a room made since the last ANALYZE.
+func blindLimit(count, skip int) statement {
+	if skip == 0 {
+		return part("LIMIT (SELECT ?)", count)
+	}
+	return part("LIMIT (SELECT ?) OFFSET (SELECT ?)", count, skip)
 }
 
 // page reads a window of the list.

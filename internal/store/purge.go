@@ -34,7 +34,7 @@ func (r Reader) NextToPurge(ctx context.Context, p domain.Purge, after domain.Me
 		which = part("? AND NOT is_deleted", which)
 	}
 	ids, err := all[domain.MessageID](ctx, r, query("next_to_purge",
-		"SELECT place, number FROM messages WHERE ? ORDER BY place, number LIMIT ?", which, domain.MaxEventIDs))
+		"SELECT place, number FROM messages WHERE ? ORDER BY place, number ?", which, blindLimit(domain.MaxEventIDs, 0)))
 	for i, id := range ids {
 		if id.Place != ids[0].Place {
 			return ids[:i], err

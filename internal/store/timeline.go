@@ -102,8 +102,9 @@ func (q ExcerptQuery) keyset(excerpt int) keyset {
 		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND m.reply_to <> 0 AND "+inConversation, t.Place, t.Root)
 	case domain.MostLiked:
 		k.major, k.minor = "c.likes", "c.number"
-		k.from = part(`like_counts c CROSS JOIN messages m
-			WHERE c.place = ? AND c.is_root AND m.place = c.place AND m.number = c.number AND m.thread_size <> 0`, t.Place)
+		// The outer join, "+ 0" and COALESCE hold PostgreSQL to one look-up for each count, in the index's order.
+		k.from = part(`like_counts c LEFT JOIN messages m ON m.place = c.place + 0 AND m.number = c.number
+			WHERE c.place = ? AND c.is_root AND COALESCE(m.thread_size, 0) <> 0`, t.Place)
 	}
 	k.columns = part("? AS excerpt, 0 AS epoch, 0 AS head, "+k.major+" AS amount, "+messageColumns, excerpt)
 	return k

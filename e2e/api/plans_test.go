@@ -1,0 +1,83 @@
+package api
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// analyzeAmongSmallLists leaves PostgreSQL sure that every post, conversation and inbox is of the given size.
+func (db database) analyzeAmongSmallLists(t *testing.T, size int) {
+	t.Helper()
+	each := fmt.Sprintf("FROM generate_series(1, 50000) n, LATERAL (SELECT 1 + n %% %d AS list) l", 50000/size)
+	db.run(t, `INSERT INTO messages (place, number, kind, author, body, root, thread_size, created_at)
+		SELECT list, n, 1, 1 + n % 9973, repeat('text ', 20), n, 1, n `+each)
+	db.run(t, "INSERT INTO like_counts (place, number, likes, is_root) SELECT list, n, 0, TRUE "+each)
+	db.run(t, "INSERT INTO notifications (user_id, number, kind, place, message_number) SELECT list, n, 'MENTION', list, n "+each)
+	for _, table := range []string{"messages", "like_counts", "notifications"} {
+		db.run(t, "ALTER TABLE "+table+" SET (autovacuum_enabled = false); ANALYZE "+table)
+	}
+}
+
+// rowsRead ends the server's connections first, as only then are their counts sure to be in.
+func (db database) rowsRead(t *testing.T) int {
+	t.Helper()
+	db.run(t, `SELECT pg_terminate_backend(pid, 45000) FROM pg_stat_activity
+		WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()`)
+	read, err := strconv.Atoi(db.rows(t, `SELECT SUM(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables
+		WHERE relname IN ('messages', 'like_counts', 'notifications')`)[0])
+	require.NoError(t, err)
+	return read
+}
+
+func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
+	t.Parallel()
+	const length = 1500
+	for _, usual := range []int{1, 5, 25} {
+		t.Run(fmt.Sprint("usually ", usual), func(t *testing.T) {
+			t.Parallel()
+			s, _ := startBinary(t, postgres, "REDIS_URL=")
+			db := s.database(t)
+			db.analyzeAmongSmallLists(t, usual)
+
+			lily, tom, kay := s.member(t, "Lily"), s.member(t, "Tom"), s.member(t, "Kay")
+			room, post := lily.createRoom(t), lily.createPost(t, "post")
+			root := lily.reply(t, post, "root")
+			tom.flood(t, room, length, lily)
+			replies := allTogether(t, times(2*length, func(i int) request {
+				return tom.request("addReply", vars{"postId": post, "body": "reply", "replyToId": []any{nil, root}[i%2]}, "reply { id }")
+			}))
+			lily.do(t, "updatePlace", vars{"placeId": room, "slowModeSeconds": 5})
+			conversation := lily.conversationOf(t, root)
+
+			inRoom := func(fields string) func() { return func() { lily.room(t, room, fields) } }
+			inPost := func(fields string) func() { return func() { lily.post(t, post, fields) } }
+			inConversation := func(fields string) func() { return func() { lily.read(t, "Conversation", conversation, fields) } }
+			inInbox := func(fields string) func() { return func() { lily.viewer(t, fields) } }
+			const page = " { nodes { id } }"
+			for name, operation := range map[string]func(){
+				"newest comments":      inRoom("comments(first: 100)" + page),
+				"oldest comments":      inRoom("comments(last: 20)" + page),
+				"numbered page":        inRoom(`commentPage(page: 3, at: "2100-01-01T00:00:00Z") { totalCount }`),
+				"replies":              inPost("replies(first: 100)" + page),
+				"conversations":        inPost("conversations(first: 100)" + page),
+				"most liked":           inPost("conversations(first: 50, order: MOST_LIKED)" + page),
+				"conversation":         inConversation("replies(first: 100)" + page),
+				"without its root":     inConversation("replies(last: 20, includeRoot: false)" + page),
+				"ancestors and likes":  func() { lily.read(t, "Reply", replies[1], "ancestors { likeCount viewerHasLiked }") },
+				"notifications":        inInbox("notifications(first: 100)" + page),
+				"those of a kind":      inInbox("notifications(first: 100, kind: MENTION)" + page),
+				"comment in slow mode": func() { kay.comment(t, room, "first", lily) },
+				"answer":               func() { kay.answer(t, post, root, "answer") },
+				"deletion":             func() { tom.delete(t, replies[3]) },
+			} {
+				before := db.rowsRead(t)
+				operation()
+				assert.Less(t, db.rowsRead(t)-before, length/3, name)
+			}
+		})
+	}
+}
