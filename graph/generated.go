@@ -14008,7 +14008,7 @@ func (ec *executionContext) _AddCommentPayload(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, addCommentPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14046,7 +14046,7 @@ func (ec *executionContext) _AddReplyPayload(ctx context.Context, sel ast.Select
 	fields := graphql.CollectFields(ec.OperationContext, sel, addReplyPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14089,7 +14089,7 @@ func (ec *executionContext) _ApproveMessagePayload(ctx context.Context, sel ast.
 	fields := graphql.CollectFields(ec.OperationContext, sel, approveMessagePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14127,7 +14127,7 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 	fields := graphql.CollectFields(ec.OperationContext, sel, banImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14182,7 +14182,7 @@ func (ec *executionContext) _BanConnection(ctx context.Context, sel ast.Selectio
 	fields := graphql.CollectFields(ec.OperationContext, sel, banConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14231,7 +14231,7 @@ func (ec *executionContext) _BanEdge(ctx context.Context, sel ast.SelectionSet, 
 	fields := graphql.CollectFields(ec.OperationContext, sel, banEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14269,7 +14269,7 @@ func (ec *executionContext) _BanUserPayload(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, banUserPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14302,7 +14302,7 @@ func (ec *executionContext) _Chat(ctx context.Context, sel ast.SelectionSet, obj
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14353,7 +14353,7 @@ func (ec *executionContext) _ChatConnection(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14407,7 +14407,7 @@ func (ec *executionContext) _ChatEdge(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14445,7 +14445,7 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14521,7 +14521,7 @@ func (ec *executionContext) _CommentAdded(ctx context.Context, sel ast.Selection
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentAddedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14559,7 +14559,7 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14613,7 +14613,7 @@ func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionS
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14651,7 +14651,7 @@ func (ec *executionContext) _CommentPage(ctx context.Context, sel ast.SelectionS
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentPageImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14705,7 +14705,7 @@ func (ec *executionContext) _Conversation(ctx context.Context, sel ast.Selection
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14767,7 +14767,7 @@ func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14821,7 +14821,7 @@ func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.Selec
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14859,7 +14859,7 @@ func (ec *executionContext) _CreatePostPayload(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, createPostPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14897,7 +14897,7 @@ func (ec *executionContext) _CreateRoomPayload(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, createRoomPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14935,7 +14935,7 @@ func (ec *executionContext) _DeleteMessagePayload(ctx context.Context, sel ast.S
 	fields := graphql.CollectFields(ec.OperationContext, sel, deleteMessagePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -14973,7 +14973,7 @@ func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.Selectio
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15038,7 +15038,7 @@ func (ec *executionContext) _DirectMessageAdded(ctx context.Context, sel ast.Sel
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageAddedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15081,7 +15081,7 @@ func (ec *executionContext) _DirectMessageConnection(ctx context.Context, sel as
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15135,7 +15135,7 @@ func (ec *executionContext) _DirectMessageEdge(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15173,7 +15173,7 @@ func (ec *executionContext) _EditMessagePayload(ctx context.Context, sel ast.Sel
 	fields := graphql.CollectFields(ec.OperationContext, sel, editMessagePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15206,7 +15206,7 @@ func (ec *executionContext) _EraseUserPayload(ctx context.Context, sel ast.Selec
 	fields := graphql.CollectFields(ec.OperationContext, sel, eraseUserPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15239,7 +15239,7 @@ func (ec *executionContext) _MarkChatReadPayload(ctx context.Context, sel ast.Se
 	fields := graphql.CollectFields(ec.OperationContext, sel, markChatReadPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15277,7 +15277,7 @@ func (ec *executionContext) _MarkRemindersReadPayload(ctx context.Context, sel a
 	fields := graphql.CollectFields(ec.OperationContext, sel, markRemindersReadPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15310,7 +15310,7 @@ func (ec *executionContext) _MessageUpdated(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, messageUpdatedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15348,7 +15348,7 @@ func (ec *executionContext) _MessagesDeleted(ctx context.Context, sel ast.Select
 	fields := graphql.CollectFields(ec.OperationContext, sel, messagesDeletedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15399,7 +15399,7 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 	})
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -15565,7 +15565,7 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15613,7 +15613,7 @@ func (ec *executionContext) _NotificationAdded(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationAddedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15651,7 +15651,7 @@ func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15705,7 +15705,7 @@ func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.Selec
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15743,7 +15743,7 @@ func (ec *executionContext) _NotificationsRead(ctx context.Context, sel ast.Sele
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationsReadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15796,7 +15796,7 @@ func (ec *executionContext) _NotificationsRemoved(ctx context.Context, sel ast.S
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationsRemovedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15834,7 +15834,7 @@ func (ec *executionContext) _OnlineUser(ctx context.Context, sel ast.SelectionSe
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15878,7 +15878,7 @@ func (ec *executionContext) _OnlineUserConnection(ctx context.Context, sel ast.S
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15927,7 +15927,7 @@ func (ec *executionContext) _OnlineUserEdge(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -15965,7 +15965,7 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16013,7 +16013,7 @@ func (ec *executionContext) _PlaceSettings(ctx context.Context, sel ast.Selectio
 	fields := graphql.CollectFields(ec.OperationContext, sel, placeSettingsImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16061,7 +16061,7 @@ func (ec *executionContext) _PlaceUpdated(ctx context.Context, sel ast.Selection
 	fields := graphql.CollectFields(ec.OperationContext, sel, placeUpdatedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16099,7 +16099,7 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 	fields := graphql.CollectFields(ec.OperationContext, sel, postImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16230,7 +16230,7 @@ func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, postConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16279,7 +16279,7 @@ func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, postEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16320,7 +16320,7 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 	})
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -16445,7 +16445,7 @@ func (ec *executionContext) _Reminder(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, reminderImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16498,7 +16498,7 @@ func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, ob
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16610,7 +16610,7 @@ func (ec *executionContext) _ReplyAdded(ctx context.Context, sel ast.SelectionSe
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyAddedImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16653,7 +16653,7 @@ func (ec *executionContext) _ReplyConnection(ctx context.Context, sel ast.Select
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16707,7 +16707,7 @@ func (ec *executionContext) _ReplyEdge(ctx context.Context, sel ast.SelectionSet
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16745,7 +16745,7 @@ func (ec *executionContext) _ReportMessagePayload(ctx context.Context, sel ast.S
 	fields := graphql.CollectFields(ec.OperationContext, sel, reportMessagePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16778,7 +16778,7 @@ func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSe
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16828,7 +16828,7 @@ func (ec *executionContext) _ReviewItemConnection(ctx context.Context, sel ast.S
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16877,7 +16877,7 @@ func (ec *executionContext) _ReviewItemEdge(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -16915,7 +16915,7 @@ func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17018,7 +17018,7 @@ func (ec *executionContext) _RoomConnection(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17067,7 +17067,7 @@ func (ec *executionContext) _RoomEdge(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17105,7 +17105,7 @@ func (ec *executionContext) _SendDirectMessagePayload(ctx context.Context, sel a
 	fields := graphql.CollectFields(ec.OperationContext, sel, sendDirectMessagePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17143,7 +17143,7 @@ func (ec *executionContext) _SetBlockedWordsPayload(ctx context.Context, sel ast
 	fields := graphql.CollectFields(ec.OperationContext, sel, setBlockedWordsPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17176,7 +17176,7 @@ func (ec *executionContext) _SetLikedPayload(ctx context.Context, sel ast.Select
 	fields := graphql.CollectFields(ec.OperationContext, sel, setLikedPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17237,7 +17237,7 @@ func (ec *executionContext) _UpdatePlacePayload(ctx context.Context, sel ast.Sel
 	fields := graphql.CollectFields(ec.OperationContext, sel, updatePlacePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17270,7 +17270,7 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17324,7 +17324,7 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17373,7 +17373,7 @@ func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17411,7 +17411,7 @@ func (ec *executionContext) _UserPayload(ctx context.Context, sel ast.SelectionS
 	fields := graphql.CollectFields(ec.OperationContext, sel, userPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17444,7 +17444,7 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 	fields := graphql.CollectFields(ec.OperationContext, sel, viewerImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17518,7 +17518,7 @@ func (ec *executionContext) ___Directive(ctx context.Context, sel ast.SelectionS
 	fields := graphql.CollectFields(ec.OperationContext, sel, __DirectiveImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17571,7 +17571,7 @@ func (ec *executionContext) ___EnumValue(ctx context.Context, sel ast.SelectionS
 	fields := graphql.CollectFields(ec.OperationContext, sel, __EnumValueImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17619,7 +17619,7 @@ func (ec *executionContext) ___Field(ctx context.Context, sel ast.SelectionSet, 
 	fields := graphql.CollectFields(ec.OperationContext, sel, __FieldImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17677,7 +17677,7 @@ func (ec *executionContext) ___InputValue(ctx context.Context, sel ast.Selection
 	fields := graphql.CollectFields(ec.OperationContext, sel, __InputValueImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17735,7 +17735,7 @@ func (ec *executionContext) ___Schema(ctx context.Context, sel ast.SelectionSet,
 	fields := graphql.CollectFields(ec.OperationContext, sel, __SchemaImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -17793,7 +17793,7 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 	fields := graphql.CollectFields(ec.OperationContext, sel, __TypeImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
+	deferred := nothingDeferred()
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":

@@ -7,8 +7,10 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
-// marshalInOrder replaces gqlgen's goroutine for each item of a list; `make generate` swaps the calls.
-// The first item loads for all its siblings, so the other goroutines would only wait and grow their stacks.
+// `make generate` puts these in the place of two of gqlgen's calls.
+
+// marshalInOrder replaces a goroutine for each item of a list. The first item loads for all its
+// siblings, so the other goroutines would only wait and grow their stacks.
 func marshalInOrder(ctx context.Context, length int, marshal func(ctx context.Context, i int) graphql.Marshaler) graphql.Array {
 	items := make(graphql.Array, length)
 	for i := range items {
@@ -16,3 +18,7 @@ func marshalInOrder(ctx context.Context, length int, marshal func(ctx context.Co
 	}
 	return items
 }
+
+// nothingDeferred replaces a path, a map and a field set for each object. The transport takes @defer
+// out of every document, so they would stay empty.
+func nothingDeferred() graphql.DeferredGroup { return graphql.DeferredGroup{} }

@@ -182,3 +182,12 @@ func TestLargeAnswersAreCompressedForThoseWhoAsk(t *testing.T) {
 		assert.Empty(t, ask("id", "gzip").header.Get("Content-Encoding"), "a small answer is not worth it")
 	})
 }
+
+func TestDeferredFragmentsComeWithTheRestOfTheAnswer(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		lily := s.member(t, "Lily")
+		data := lily.Must(t, `query($id: ID!) { post(id: $id) { ... @defer { author { name } } ...Likes @defer(label: "likes") } }
+			fragment Likes on Post { likeCount ... @defer(if: true) { viewerHasLiked } }`, vars{"id": lily.createPost(t, "post")})
+		assertJSONf(t, data, `{"post": {"author": {"name": "Lily"}, "likeCount": 0, "viewerHasLiked": false}}`)
+	})
+}

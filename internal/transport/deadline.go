@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/panjf2000/ants/v2"
+
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -32,14 +34,15 @@ func (d *deadlines) from(arrived time.Time) context.Context {
 }
 
 // within returns when ctx ends even if work does not, as a statement on a stalled link ignores its context.
+// The goroutine comes from a pool, since a new one would grow its stack four times on the way through gqlgen.
 func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	var result T
 	var err error
 	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	_ = ants.Submit(func() { // The default pool is never closed, and never full.
 		result, err = work()
-	}()
+		close(done)
+	})
 	select {
 	case <-done:
 		return result, err

@@ -27,12 +27,9 @@ type operation struct {
 
 func (o *operation) kind() ast.Operation { return o.context.Operation.Operation }
 
-// respond executes a query or a mutation, and reports what its answer depends on. It goes on until
-// ctx's deadline even if the caller leaves, since others may be waiting for the same answer.
+// respond executes a query or a mutation, and reports what its answer depends on. ctx must not end
+// when the caller leaves, since others may be waiting for the same answer.
 func (o *operation) respond(ctx context.Context, viewer domain.Viewer) (*answer, *share.Scope) {
-	deadline, _ := ctx.Deadline()
-	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
-	defer cancel()
 	ctx, scope := share.Begin(ctx, viewer)
 	result, err := within(ctx, func() (*answer, error) {
 		if result := o.first(ctx); result != nil {

@@ -53,7 +53,7 @@ func (s *socket) start(m message) {
 	case s.add(r):
 		go func() {
 			defer s.inFlight.Done()
-			engine.observe(op.kind(), s.respond(ctx, r, op, *viewer), began)
+			engine.observe(op.kind(), s.respond(s.server.deadlines.from(began), r, op, *viewer), began)
 		}()
 	}
 }
