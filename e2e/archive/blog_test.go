@@ -2,6 +2,8 @@ package archive
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,9 +24,8 @@ func TestUntidyFilesGiveAllThatCanBeImported(t *testing.T) {
 	for _, file := range []string{disqusFile, wordPressFile, recordsFile} {
 		t.Run(file, func(t *testing.T) {
 			onEachStack(t, func(t *testing.T, s *site) {
-				empty := s.export()
 				rehearsed := s.importFile(file, "--dry-run")
-				require.Equal(t, empty, s.export())
+				require.Equal(t, `{"type":"export","version":1}`+"\n"+`{"type":"end"}`+"\n", s.export())
 
 				report, export := s.importFile(file), s.export()
 				assert.Equal(t, read(t, file+".want"), string(report)+"\n"+outline(export))
@@ -87,12 +88,17 @@ func TestPendingCommentsWaitForAModerator(t *testing.T) {
 func TestRewriteMovesPages(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, sqlite)
-	s.importFile(disqusFile, "--rewrite", "http://elsewhere=https://wrong", "--rewrite", "http://old.example=https://new.example/blog")
+	report := s.importFile(disqusFile, "--rewrite", "http://elsewhere=https://wrong", "--rewrite", "http://old.example=https://new.example/blog")
 	keys := byField(records(s.export(), "post"), "key")
 	assert.Len(t, keys, 2)
 	assert.Contains(t, keys, "https://new.example/blog/rye/")
 	assert.Contains(t, keys, "http://elsewhere.example/late/", "a prefix ends where a part of the URL does")
+	assert.Regexp(t, `post +1 +moved from http://old.example to https://new.example/blog`, report)
+	assert.Regexp(t, `post +1 +not moved, as no --rewrite fits`, report)
 
+	for _, lopsided := range []string{"http://a.example/=https://b.example", "http://a.example=https://b.example/"} {
+		assert.Contains(t, s.run("", "import", disqusFile, "--rewrite", lopsided).stderr, "with a slash, or neither")
+	}
 	assert.Contains(t, s.run("", "import", disqusFile, "--rewrite", "https://new.example").stderr, "OLD=NEW")
 	assert.Contains(t, s.run("", "import", recordsFile, "--rewrite", "a=b").stderr, "--rewrite is for Disqus and WordPress")
 }
@@ -104,6 +110,31 @@ func disqusExport(posts ...string) string {
 func disqusPost(id, parent int, message string) string {
 	return fmt.Sprintf(`<post dsq:id="%d"><thread dsq:id="t"/><parent dsq:id="%d"/><createdAt>2016-01-01T00:00:00Z</createdAt>`+
 		`<author><name>Author %d</name></author><message>%s</message></post>`+"\n", id, parent, id%7, message)
+}
+
+func TestMarkupOutsideCDATAKeepsItsText(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite)
+	s.importText(disqusExport(disqusPost(1, 0, `<p>see <b>this</b><br/><a href="https://a.example/?x&amp;y">now</a></p>`)))
+	assert.Equal(t, "see this\nnow (https://a.example/?x&y)", records(s.export(), "reply")[0].Get("body").Str)
+}
+
+func TestAnAttachmentIsAsHiddenAsItsPost(t *testing.T) {
+	t.Parallel()
+	item := func(id, parent int, fields string) string {
+		return fmt.Sprintf(`<item><link>https://a.example/%[1]d</link><wp:post_id>%[1]d</wp:post_id><wp:post_parent>%d</wp:post_parent>%s
+			<wp:comment><wp:comment_approved>1</wp:comment_approved><wp:comment_content>on %[1]d</wp:comment_content></wp:comment></item>`, id, parent, fields)
+	}
+	const inherit = "<wp:status>inherit</wp:status>"
+	s := newSite(t, sqlite)
+	report := s.importText(`<rss xmlns:wp="http://wordpress.org/export/1.2/"><channel>` +
+		item(11, 1, inherit) + item(1, 0, "<wp:status>private</wp:status>") +
+		item(2, 0, "<wp:post_password>x</wp:post_password>") + item(12, 2, inherit) +
+		item(3, 0, "<wp:status>draft</wp:status>") + item(13, 3, inherit) +
+		item(4, 1, "<wp:status>publish</wp:status>") + item(14, 4, inherit) + item(15, 0, inherit) + "</channel></rss>")
+
+	assert.ElementsMatch(t, []string{"on 4", "on 14", "on 15"}, slices.Collect(maps.Keys(byField(records(s.export(), "reply"), "body"))))
+	assert.Contains(t, report, "its post is attached to one that is private")
 }
 
 func TestLongBodiesAreKept(t *testing.T) {

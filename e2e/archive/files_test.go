@@ -42,15 +42,19 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 		files []string
 		save  func(string) string
 	}{
-		"gzipped":                 {everyFile, gzipped},
-		"byte-order mark":         {everyFile, func(text string) string { return "\ufeff" + text }},
-		"gzipped with a mark":     {everyFile, func(text string) string { return gzipped("\ufeff" + text) }},
-		"CRLF":                    {everyFile, replacing("\n", "\r\n")},
-		"blank lines":             {everyFile, func(text string) string { return "\n \n" + replacing(">\n<", ">\n\n<", "}\n", "}\n\t\n")(text) + "\n" }},
-		"no final line break":     {everyFile, strings.TrimSpace},
-		"UTF-16":                  {everyFile, savedAs("UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))},
-		"ISO-8859-1":              {xmlFiles, savedAs("ISO-8859-1", charmap.ISO8859_1)},
-		"GB18030":                 {xmlFiles, savedAs("GB18030", simplifiedchinese.GB18030)},
+		"gzipped":             {everyFile, gzipped},
+		"byte-order mark":     {everyFile, func(text string) string { return "\ufeff" + text }},
+		"gzipped with a mark": {everyFile, func(text string) string { return gzipped("\ufeff" + text) }},
+		"CRLF":                {everyFile, replacing("\n", "\r\n")},
+		"blank lines":         {everyFile, func(text string) string { return "\n \n" + replacing(">\n<", ">\n\n<", "}\n", "}\n\t\n")(text) + "\n" }},
+		"no final line break": {everyFile, strings.TrimSpace},
+		"UTF-16":              {everyFile, savedAs("UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))},
+		"ISO-8859-1":          {xmlFiles, savedAs("ISO-8859-1", charmap.ISO8859_1)},
+		"GB18030":             {xmlFiles, savedAs("GB18030", simplifiedchinese.GB18030)},
+		"a mark over an old declaration": {xmlFiles, func(text string) string {
+			return "\ufeff" + replacing("utf-8", "ISO-8859-1", "UTF-8", "ISO-8859-1")(text)
+		}},
+		"noncharacters":           {xmlFiles, replacing("Under", "Un\ufffe\uffffder")},
 		"stray control bytes":     {xmlFiles, replacing("Under", "Un\x00\x08\x1bder")},
 		"control references":      {[]string{disqusFile}, replacing("Under", "Un&#8;&#x1B;der")},
 		"a bare ampersand":        {[]string{wordPressFile}, replacing("&amp;lang", "&lang", "&#8217;", "&rsquo;")},
@@ -74,7 +78,8 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 	t.Parallel()
 	s, disqus := newSite(t, sqlite), read(t, disqusFile)
-	empty := s.export()
+	s.importText(roomFile("earlier", 1))
+	before := s.export()
 	cutAt := func(mark string) string { return strings.Split(disqus, mark)[0] }
 	for message, file := range map[string]string{
 		"the file is empty":                                 " \n",
@@ -88,7 +93,7 @@ func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 		": the file is cut short":                           gzipped(disqus + strings.Repeat(disqus, 20))[:1000],
 		"invalid UTF-8: mend the text that ends here":       savedAs("utf-8", charmap.ISO8859_1)(disqus),
 		`the declared encoding "klingon" is not known`:      replacing("utf-8", "klingon")(disqus),
-		"line 10, column 11: unexpected end element </oops": replacing(`<post dsq:id="101">`, "<p></oops>")(disqus),
+		"line 10, column 11: element <p> closed by </oops>": replacing(`<post dsq:id="101">`, "<p></oops>")(disqus),
 		"an element is larger than 32 MiB":                  gzipped("<disqus><post>" + strings.Repeat("a", 33<<20)),
 		"line 2, byte 15: not one JSON object":              "\n{\"type\":\"user\",}",
 		"line 1, byte 9: not one JSON object in UTF-8":      "{\"id\":\"Z\xf6e\"}",
@@ -101,6 +106,26 @@ func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 		assert.Contains(t, got.stderr, "standard input: ")
 		assert.Contains(t, got.stderr, message)
 	}
-	assert.Equal(t, empty, s.export())
+	assert.Equal(t, before, s.export())
 	assert.Contains(t, s.run("", "import", "testdata/absent.xml").stderr, "testdata/absent.xml: no such file")
+}
+
+func TestNoMissingEndTagGoesUnnoticed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite)
+	for file, tags := range map[string][]string{
+		disqusFile:    {"thread", "post", "message", "author"},
+		wordPressFile: {"item", "title", "wp:comment", "wp:comment_content", "channel"},
+	} {
+		for _, tag := range tags {
+			before, after, found := strings.Cut(read(t, file), "</"+tag+">")
+			require.True(t, found, tag)
+
+			got := s.run(before+after, "import", "-")
+
+			assert.True(t, got.failed, tag)
+			assert.Regexp(t, `line \d+, column \d+: element <\w+> closed by </\w+>: it starts on line [1-9]`, got.stderr)
+		}
+	}
+	assert.Empty(t, outline(s.export()))
 }

@@ -53,6 +53,11 @@ func TestInvalidRecordsAreNamedByLineAndTheRestImported(t *testing.T) {
 		{`{"type":"room","id":"m","title":"M"}`, "key is missing"},
 		{`{"type":"user","id":"v","profileUrl":"javascript:alert(1)"}`, "profileUrl must be an http or https URL"},
 		{`{"type":"like","user":"u","message":"good"}`, "type like belongs in an export"},
+		{reply(`"id":"good","body":"b","createdAt":"2021-01-01T00:00:00Z"`), "id is that of another message here"},
+		{reply(`"id":"good","body":"a","author":"u",` + then), ""},
+		{`{"type":"post","id":"t","key":"t","title":"T",` + then + `}`, "title is not a field of a post"},
+		{`{"type":"room","id":"m","key":"m","title":"M","deleted":true}`, "deleted is not a field of a room"},
+		{`{"type":"user","id":"w","subject":"w"}`, "subject is not a field of a user"},
 		{`{"type":"poll"}`, "type must be user, post"},
 		{`"text"`, "the line is not a JSON object"},
 	}
@@ -61,9 +66,11 @@ func TestInvalidRecordsAreNamedByLineAndTheRestImported(t *testing.T) {
 		for _, line := range lines {
 			file.WriteString(line.record + "\n")
 		}
+		rehearsed := s.run(file.String(), "import", "-", "--dry-run")
 		got := s.run(file.String(), "import", "-")
+		assert.Contains(t, rehearsed.stdout, got.stdout)
 		assert.True(t, got.failed)
-		assert.Contains(t, got.stderr, "line 4: body is empty or blank (the first of 17 records that are not valid)")
+		assert.Contains(t, got.stderr, "line 4: body is empty or blank (the first of 21 records that are not valid)")
 		for i, line := range lines {
 			if line.fault != "" {
 				assert.Regexp(t, fmt.Sprintf(`%s.*: line %d\n`, regexp.QuoteMeta(line.fault), i+1), got.stdout)
@@ -71,6 +78,15 @@ func TestInvalidRecordsAreNamedByLineAndTheRestImported(t *testing.T) {
 		}
 		assert.Equal(t, 4, report(got.stdout).imported())
 		assert.Equal(t, "2020-01-01T00:00 other \"\"\n2020-01-01T00:00 p \"P\"\n  2020-01-01T00:00 U \"a\"\n", outline(s.export()))
+	})
+}
+
+func TestALaterFileThatReusesAnIDIsNotTakenForARepeat(t *testing.T) {
+	onEachStack(t, func(t *testing.T, s *site) {
+		s.importText(roomFile("one", 2))
+		got := s.run(strings.ReplaceAll(roomFile("one", 3), "2020-", "2021-"), "import", "-")
+		assert.True(t, got.failed)
+		assert.Equal(t, tally{1, 0, 2}, report(got.stdout).tallies()["comment"])
 	})
 }
 

@@ -14,7 +14,7 @@ func (b blogImporter) Page(ctx context.Context, p *blog.Page) error {
 		b.report.count(entry{kind: typePost, line: p.Line, skipped: leftOut(p.LeftOut)})
 		return nil
 	}
-	return b.add(ctx, p.Line, &record{Type: typePost, ID: p.URL, Key: &p.URL, Body: p.Title, CreatedAt: instant(p.CreatedAt), Locked: p.Closed})
+	return b.add(ctx, p.Line, &record{Type: typePost, ID: p.URL, Key: &p.URL, Body: p.Title, CreatedAt: instant(p.CreatedAt), Locked: p.Closed}, p.Notes...)
 }
 
 func (b blogImporter) Author(ctx context.Context, line int, a *blog.Author) error {

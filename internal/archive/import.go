@@ -71,6 +71,7 @@ func (c *ImportCommand) read(ctx context.Context, im *importer, file io.Reader) 
 	case isXML:
 		// Putting comments in order keeps a little of each in memory, which the default would double.
 		defer debug.SetGCPercent(debug.SetGCPercent(xmlGCPercent))
+		im.inBlog = true
 		return blog.Read(ctx, text, c.Rewrite, blogImporter{im})
 	case len(c.Rewrite) > 0:
 		return errors.New("--rewrite is for Disqus and WordPress exports, and this is JSON Lines")

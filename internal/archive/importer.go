@@ -26,6 +26,7 @@ type importer struct {
 	rehearsal rehearsal
 	// inExport is set between an export's first and last lines, where IDs are those that clients hold.
 	inExport bool
+	inBlog   bool
 
 	// What the file's IDs stand for. The keys are digests, so that a million take little memory.
 	people map[int64]*person

@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 	"sync/atomic"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -47,17 +50,38 @@ func untilDone(ctx context.Context, source io.Reader) io.ReadCloser {
 	return reader
 }
 
-// unpack undoes gzip, and obeys a byte-order mark.
+// unpack undoes gzip, and gives UTF-8: by a byte-order mark, or else by an XML declaration.
 func unpack(file *bufio.Reader) (*bufio.Reader, error) {
-	var text io.Reader = file
 	if magic, _ := file.Peek(2); string(magic) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(file)
 		if err != nil {
 			return nil, fmt.Errorf("gzip: %w", err)
 		}
-		text = unzipped
+		file = bufio.NewReader(unzipped)
 	}
-	return bufio.NewReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop))), nil
+	declared, err := declaredDecoder(file)
+	if err != nil {
+		return nil, err
+	}
+	return bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(declared))), nil
+}
+
+var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+
+func declaredDecoder(file *bufio.Reader) (transform.Transformer, error) {
+	start, _ := file.Peek(file.Size()) // A failure comes again with the next read.
+	declared := declaredEncoding.FindSubmatch(start)
+	if declared == nil {
+		return transform.Nop, nil
+	}
+	switch encoding, name := charset.Lookup(string(declared[1])); {
+	case encoding == nil:
+		return nil, fmt.Errorf("the declared encoding %.40q is not known: save the file as UTF-8", declared[1])
+	case strings.HasPrefix(name, "utf-"): // Readable as it is, or the declaration would not have matched.
+		return transform.Nop, nil
+	default:
+		return encoding.NewDecoder(), nil
+	}
 }
 
 // startsLikeXML tells XML from JSON Lines, and refuses anything else.

@@ -59,6 +59,10 @@ func (im *importer) readLine(ctx context.Context, line int, text []byte) error {
 		im.inExport = false
 		return nil
 	}
+	if err := r.checkFields(); err != nil && !im.inExport {
+		im.report.count(entry{kind: r.Type, line: line, skipped: err})
+		return nil
+	}
 	return im.add(ctx, line, &r)
 }
 

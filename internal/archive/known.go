@@ -11,6 +11,8 @@ import (
 type knownMessages struct {
 	numbers map[store.Source]int64
 	sources map[domain.MessageID]string
+	// times are when those in numbers were written.
+	times map[domain.MessageID]domain.Time
 }
 
 func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (known knownMessages, err error) {
@@ -32,6 +34,13 @@ func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (kno
 	if known.numbers, err = tx.NumbersBySource(ctx, sources); err != nil {
 		return known, err
 	}
+	var imported []domain.MessageID
+	for source, number := range known.numbers {
+		imported = append(imported, domain.MessageID{Place: source.Place, Number: number})
+	}
+	if known.times, err = tx.TimesByNumber(ctx, imported); err != nil {
+		return known, err
+	}
 	known.sources, err = tx.SourcesByNumber(ctx, ids)
 	return known, err
 }
@@ -47,7 +56,7 @@ func (k knownMessages) number(ref messageRef) int64 {
 func (k knownMessages) add(m *store.ImportedMessage) {
 	k.sources[m.MessageID] = m.SourceID
 	if m.SourceID != "" {
-		k.numbers[store.Source{Place: m.Place, SourceID: m.SourceID}] = m.Number
+		k.numbers[store.Source{Place: m.Place, SourceID: m.SourceID}], k.times[m.MessageID] = m.Number, m.CreatedAt
 	}
 }
 

@@ -14,6 +14,7 @@ const maxSourceIDSize = 500
 
 var (
 	errNoParent = domain.Invalid("replyTo", "is not the id of an earlier reply to the same post")
+	errIDTaken  = domain.Invalid("id", "is that of another message here, written at another time")
 	errNoPlace  = &domain.Error{Code: domain.CodeBadInput, Message: "its post, room or chat was skipped"}
 )
 
@@ -108,6 +109,9 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		case places[d.self.place] == nil && !im.rehearsal.has(messageRef{place: d.self.place}):
 			d.skipped = errNoPlace
 		case exists(d.self):
+			if im.reusesID(d, known) {
+				d.skipped = errIDTaken
+			}
 		case d.message.CreatedAt > site.Now:
 			d.skipped = errFuture
 		case d.parent != messageRef{} && !exists(d.parent):
@@ -117,6 +121,18 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		}
 	}
 	return growth.save(ctx, tx, site.Now)
+}
+
+// reusesID tells a different message from a repeat by its time, which no edit or deletion changes.
+// Approval does, and a blog's undated comment borrows one.
+func (im *importer) reusesID(d *messageDraft, known knownMessages) bool {
+	if d.self.source == "" || im.inBlog || d.message.Held {
+		return false
+	}
+	if number := known.number(d.self); number != 0 {
+		return known.times[domain.MessageID{Place: d.self.place, Number: number}] != d.message.CreatedAt
+	}
+	return !im.rehearsal.has(timeKey(d.self, d.message.CreatedAt))
 }
 
 func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *growth) {
@@ -130,6 +146,7 @@ func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *gro
 		known.add(m)
 		return
 	}
+	im.rehearsal.remember(timeKey(d.self, m.CreatedAt))
 	if im.rehearsal.remember(d.self); m.Held {
 		im.rehearsal.remember(heldKey(d.self))
 	}

@@ -1,6 +1,10 @@
 package archive
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/parley/parley/internal/domain"
+)
 
 // rehearsal remembers the keys of what a dry run would have written, so that later records find it.
 // It is nil, and remembers nothing, in a real run.
@@ -10,6 +14,9 @@ var rehearsalSeed = maphash.MakeSeed()
 
 // heldKey is the key of a message's being held.
 func heldKey(ref messageRef) any { return [2]any{"held", ref} }
+
+// timeKey is the key of when a message was written.
+func timeKey(ref messageRef, at domain.Time) any { return [2]any{at, ref} }
 
 func (r rehearsal) active() bool { return r != nil }
 

@@ -36,8 +36,6 @@ func (im *importer) draftUser(e entry, r *record) error {
 			return err
 		}
 		user.ID, user.Subject, user.Erased = domain.UserID(id.Owner), r.Subject, r.Erased
-	case r.Subject != "" || r.Erased:
-		return domain.Invalid("subject", "and erased belong in an export: here, id is the subject")
 	case r.Guest:
 		user.ID = domain.UserID(domain.DerivedID("guest", r.ID))
 	default:

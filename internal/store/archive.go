@@ -99,7 +99,7 @@ type sourced struct {
 
 // NumbersBySource returns the numbers of those messages that were imported before.
 //
-// This and SourcesByNumber use a subquery where a join would do: while an import fills the table,
+// This and the two below use a subquery where a join would do: while an import fills the table,
 // its statistics are stale, and PostgreSQL would answer a join by reading all of it.
 func (r Reader) NumbersBySource(ctx context.Context, sources []Source) (map[Source]int64, error) {
 	found, err := allFor[sourced](ctx, r, sources, func(sources []Source) statement {
@@ -115,6 +115,20 @@ func (r Reader) NumbersBySource(ctx context.Context, sources []Source) (map[Sour
 		numbers[Source{one.Place, one.SourceID}] = one.Number
 	}
 	return numbers, err
+}
+
+// TimesByNumber returns when messages that exist were written.
+func (r Reader) TimesByNumber(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]domain.Time, error) {
+	found, err := allFor[domain.Message](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("import", `
+			WITH ? SELECT place, number, (SELECT created_at FROM messages m WHERE m.place = wanted.place AND m.number = wanted.number) AS created_at
+			FROM wanted`, wanted(ids))
+	})
+	times := make(map[domain.MessageID]domain.Time, len(found))
+	for _, one := range found {
+		times[one.MessageID] = one.CreatedAt
+	}
+	return times, err
 }
 
 // SourcesByNumber returns the source IDs of those messages that exist: empty for one that was written here.

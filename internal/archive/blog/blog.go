@@ -19,6 +19,10 @@ type Page struct {
 	Closed    bool        `json:",omitzero"`
 	// LeftOut is why it is not wanted.
 	LeftOut string `json:",omitzero"`
+	// AttachedTo is the ID of the WordPress item that decides who may see this one.
+	AttachedTo string `json:",omitzero"`
+	// Notes say how it was changed.
+	Notes []string `json:",omitzero"`
 	// ZoneOffset is how far the site's clock was ahead of UTC.
 	ZoneOffset domain.Time `json:",omitzero"`
 }
@@ -69,7 +73,7 @@ func Read(ctx context.Context, export io.Reader, rewrites []Rewrite, visitor Vis
 		return err
 	}
 	defer spool.close()
-	s := &site{spool: spool, rewrites: rewrites, pageIndex: map[int64]int32{}}
+	s := &site{spool: spool, rewrites: rewrites, pageIndex: map[int64]int32{}, hiddenItems: map[int64]string{}}
 	if err := s.parse(export); err != nil {
 		return err
 	}
@@ -88,14 +92,21 @@ func (r *Rewrite) UnmarshalText(text []byte) error {
 	if r.from, r.to, found = strings.Cut(string(text), "="); !found || r.from == "" {
 		return errors.New("write it as OLD=NEW, such as http://old.example/=https://new.example/")
 	}
+	if strings.HasSuffix(r.from, "/") != strings.HasSuffix(r.to, "/") && r.to != "" {
+		return errors.New("end both OLD and NEW with a slash, or neither")
+	}
 	return nil
 }
 
-func rewrite(url string, rewrites []Rewrite) string {
+// rewrite leaves a note either way, so that a dry run shows a rule that fits nothing.
+func (p *Page) rewrite(rewrites []Rewrite) {
 	for _, r := range rewrites {
-		if domain.UnderPrefix(url, r.from) {
-			return r.to + url[len(r.from):]
+		if domain.UnderPrefix(p.URL, r.from) {
+			p.URL, p.Notes = r.to+p.URL[len(r.from):], []string{"moved from " + r.from + " to " + r.to}
+			return
 		}
 	}
-	return url
+	if len(rewrites) > 0 {
+		p.Notes = []string{"not moved, as no --rewrite fits its URL"}
+	}
 }

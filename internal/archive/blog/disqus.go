@@ -28,7 +28,7 @@ type disqusPost struct {
 	disqusRef
 	Thread     disqusRef `xml:"thread"`
 	Parent     disqusRef `xml:"parent"`
-	Message    string    `xml:"message"`
+	Message    markup    `xml:"message"`
 	CreatedAt  string    `xml:"createdAt"`
 	IsDeleted  flag      `xml:"isDeleted"`
 	IsSpam     flag      `xml:"isSpam"`
@@ -79,7 +79,7 @@ func (p *disqusPost) comment(line int) *Comment {
 	c := &Comment{
 		Line: line, ID: sourceID("disqus", p.ID), Page: p.Thread.ID, Parent: sourceID("disqus", p.Parent.ID),
 		Author: newAuthor(cmp.Or(strings.TrimSpace(p.Name), p.Username), p.Email),
-		Text:   plainText(p.Message), CreatedAt: disqusTime(p.CreatedAt), Pending: p.IsApproved != nil && !bool(*p.IsApproved),
+		Text:   plainText(string(p.Message)), CreatedAt: disqusTime(p.CreatedAt), Pending: p.IsApproved != nil && !bool(*p.IsApproved),
 	}
 	if username := strings.TrimSpace(p.Username); username != "" {
 		c.Author.ID, c.Author.Identity = digest("disqus", username), domain.DerivedID(username)

@@ -1,6 +1,7 @@
 package blog
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -29,16 +30,22 @@ const maxNesting = 8
 // plainText makes a comment's HTML readable. Its own line breaks count, as they do in both systems.
 func plainText(source string) string {
 	var r renderer
-	tokens := html.NewTokenizer(strings.NewReader(source))
+	tokens := html.NewTokenizer(strings.NewReader(escapeBareAmpersands(source)))
 	for {
 		kind := tokens.Next()
 		raw := string(tokens.Raw())
 		tokens.NextIsNotRawText()
 		token := tokens.Token()
 		_, isMarkup := tagBreaks[token.Data]
+		if len(token.Attr) > 0 && !strings.Contains(raw, "=") {
+			isMarkup = false // As in "a<b && c>d".
+		}
 		switch {
 		case kind == html.TextToken:
 			r.text(token.Data)
+		case kind == html.CommentToken && strings.HasPrefix(raw, "<!--") && !strings.HasSuffix(raw, "-->"):
+			// Never closed, so the rest is text. Escaping the others keeps this to one more pass.
+			tokens = html.NewTokenizer(strings.NewReader(strings.ReplaceAll(raw, "<!--", "&lt;!--")))
 		case kind == html.CommentToken && strings.HasPrefix(raw, "<!--"):
 		case kind == html.EndTagToken && isMarkup:
 			r.closeTag(token.Data)
@@ -49,9 +56,31 @@ func plainText(source string) string {
 		}
 		if kind == html.ErrorToken {
 			r.closeLink()
-			return string(r.out)
+			return withoutControls(string(r.out))
 		}
 	}
+}
+
+var namedReference = regexp.MustCompile(`&[a-zA-Z][a-zA-Z0-9]*;?`)
+
+// escapeBareAmpersands keeps "?a=1&region=eu" from being read as "?a=1®ion=eu".
+func escapeBareAmpersands(source string) string {
+	return namedReference.ReplaceAllStringFunc(source, func(reference string) string {
+		if strings.HasSuffix(reference, ";") {
+			return reference
+		}
+		return "&amp;" + reference[1:]
+	})
+}
+
+// withoutControls drops those that were escaped twice, and so passed the XML's scrubber.
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // renderer turns tags into the marks of plain text.

@@ -33,6 +33,10 @@ var htmlCases = []struct{ name, html, text string }{
 	{"what only looks like markup", "#include <stdio.h> List<Item> 1 < 2 <3 <?php x ?> a <y", "#include <stdio.h> List<Item> 1 < 2 <3 <?php x ?> a <y"},
 	{"a script that is talked about", "Put <script> in <b>head</b>", "Put <script> in head"},
 	{"a hidden comment", "a<!-- more -->b", "ab"},
+	{"a comment that never closes", "Use <!-- to open one, <b>and</b> <!-- again", "Use <!-- to open one, and <!-- again"},
+	{"comparisons", "if (a<b && c>d) or x<a and y>2", "if (a<b && c>d) or x<a and y>2"},
+	{"bare ampersands", "https://a.example/?a=1&region=eu&section=2&copy R&D", "https://a.example/?a=1&region=eu&section=2&copy R&D"},
+	{"control references", "a&#1;&#x1b;b", "ab"},
 	{"stray end tags", "</ul></blockquote></a>a", "a"},
 	{"nothing", "<p> </p><br>", ""},
 }
@@ -48,7 +52,7 @@ func FuzzPlainText(f *testing.F) {
 		f.Add(c.html)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if !utf8.ValidString(source) {
+		if !utf8.ValidString(source) || withoutControls(source) != source {
 			t.Skip("the XML decoder lets none through")
 		}
 		assert.True(t, utf8.ValidString(plainText(source)))

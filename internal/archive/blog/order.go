@@ -77,6 +77,9 @@ func (w *walk) load(i int) (*Comment, *Page, *pageNode, error) {
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	if reason := w.hiddenItems[domain.DerivedID(page.AttachedTo)]; reason != "" && page.AttachedTo != "" {
+		page.LeftOut = "attached to one that is " + reason
+	}
 	if c.Page = page.URL; c.IsLocalTime {
 		c.CreatedAt = max(c.CreatedAt-page.ZoneOffset, 0)
 	}

@@ -22,7 +22,9 @@ type site struct {
 	pages    []pageNode
 	// pageIndex finds a page by the digest of the ID that its comments know it by.
 	pageIndex map[int64]int32
-	comments  []commentNode
+	// hiddenItems says why a WordPress item is left out, by the digest of its post_id.
+	hiddenItems map[int64]string
+	comments    []commentNode
 }
 
 type pageNode struct {
@@ -31,7 +33,8 @@ type pageNode struct {
 }
 
 func (s *site) addPage(id string, page *Page) error {
-	page.URL, page.Title = rewrite(strings.TrimSpace(page.URL), s.rewrites), tidyLine(page.Title, domain.MaxTextSize)
+	page.URL, page.Title = strings.TrimSpace(page.URL), tidyLine(page.Title, domain.MaxTextSize)
+	page.rewrite(s.rewrites)
 	switch {
 	case page.LeftOut != "":
 	case isBlank(page.URL):
@@ -99,7 +102,7 @@ func parseTime(layout, text string) domain.Time {
 
 // tidyLine makes plain text of a name or a title.
 func tidyLine(text string, maxSize int) string {
-	if text = cut(strings.Join(strings.Fields(html.UnescapeString(text)), " "), maxSize); isBlank(text) {
+	if text = cut(strings.Join(strings.Fields(withoutControls(html.UnescapeString(escapeBareAmpersands(text)))), " "), maxSize); isBlank(text) {
 		return ""
 	}
 	return text

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/parley/parley/internal/domain"
 )
 
 type wordPressComment struct {
@@ -17,7 +19,7 @@ type wordPressComment struct {
 	URL      string `xml:"comment_author_url"`
 	Date     string `xml:"comment_date"`
 	DateGMT  string `xml:"comment_date_gmt"`
-	Content  string `xml:"comment_content"`
+	Content  markup `xml:"comment_content"`
 	Approved string `xml:"comment_approved"`
 	Type     string `xml:"comment_type"`
 }
@@ -40,7 +42,7 @@ func (s *site) parseWordPress(d document) error {
 }
 
 // itemFields are the children of an item that matter. The first two are RSS's own, and the others WordPress's.
-var itemFields = []string{"title", "link", "post_date", "post_date_gmt", "status", "post_password", "comment_status"}
+var itemFields = []string{"title", "link", "post_id", "post_parent", "post_date", "post_date_gmt", "status", "post_password", "comment_status"}
 
 // parseItem takes an item's comments one at a time, since there may be any number.
 func (s *site) parseItem(d document) error {
@@ -65,7 +67,11 @@ func (s *site) parseItem(d document) error {
 	if err != nil {
 		return err
 	}
-	return s.addPage(id, itemPage(line, fields))
+	page := itemPage(line, fields)
+	if page.LeftOut != "" {
+		s.hiddenItems[domain.DerivedID(sourceID("wordpress", fields["post_id"]))] = page.LeftOut
+	}
+	return s.addPage(id, page)
 }
 
 func itemPage(line int, fields map[string]string) *Page {
@@ -79,7 +85,9 @@ func itemPage(line int, fields map[string]string) *Page {
 		page.LeftOut = "password-protected"
 	case status == "private":
 		page.LeftOut = "private"
-	case status != "publish" && status != "inherit" && status != "":
+	case status == "inherit":
+		page.AttachedTo = sourceID("wordpress", fields["post_parent"])
+	case status != "publish" && status != "":
 		page.LeftOut = "not published"
 	}
 	return page
@@ -89,7 +97,7 @@ func (w *wordPressComment) comment(line int, item string) *Comment {
 	approval := strings.TrimSpace(w.Approved)
 	c := &Comment{
 		Line: line, ID: sourceID("wordpress", w.ID), Page: item, Parent: sourceID("wordpress", w.Parent), Author: newAuthor(w.Author, w.Email),
-		Text: plainText(w.Content), CreatedAt: parseTime(time.DateTime, w.DateGMT), Pending: approval != "1",
+		Text: plainText(string(w.Content)), CreatedAt: parseTime(time.DateTime, w.DateGMT), Pending: approval != "1",
 	}
 	c.Author.URL = strings.TrimSpace(w.URL)
 	if c.CreatedAt == 0 {

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 )
 
 // maxElementSize bounds what is in memory at once: one comment, or one field of a page.
@@ -19,22 +17,45 @@ const maxElementSize = 32 << 20
 // document is XML that is read an element at a time.
 type document struct {
 	*xml.Decoder
+	tokens *lenientTokens
+}
+
+// lenientTokens lets through the bare ampersands and HTML entities of old exports. It leaves the
+// matching of tags to a strict decoder, as a lenient one takes all after a missing end tag for its content.
+type lenientTokens struct {
+	*xml.Decoder
 	source *scrubber
+	// openLines are where the open elements start, and closedLine is where the last one to end did.
+	openLines  []int
+	closedLine int
+}
+
+func (t *lenientTokens) Token() (xml.Token, error) {
+	token, err := t.RawToken()
+	switch token.(type) {
+	case xml.StartElement:
+		line, _ := t.InputPos()
+		t.openLines = append(t.openLines, line)
+	case xml.EndElement:
+		if last := len(t.openLines) - 1; last >= 0 {
+			t.openLines, t.closedLine = t.openLines[:last], t.openLines[last]
+		}
+	}
+	return token, err
+}
+
+func newDocument(text io.Reader) document {
+	source := &scrubber{Reader: bufio.NewReader(text)}
+	tokens := &lenientTokens{Decoder: xml.NewDecoder(source), source: source}
+	tokens.Strict, tokens.Entity = false, xml.HTMLEntity
+	tokens.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return document{Decoder: xml.NewTokenDecoder(tokens), tokens: tokens}
 }
 
 // parse recognises the export by its root, and spools its pages and comments.
 func (s *site) parse(export io.Reader) error {
-	text, err := decodeDeclared(bufio.NewReader(export))
-	if err != nil {
-		return err
-	}
-	source := &scrubber{Reader: bufio.NewReader(text)}
-	d := document{Decoder: xml.NewDecoder(source), source: source}
-	// Old exports have bare ampersands and HTML's entities.
-	d.Strict, d.Entity = false, xml.HTMLEntity
-	d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	roots := 0
-	err = d.children(func(root xml.StartElement) error {
+	d, roots := newDocument(export), 0
+	err := d.children(func(root xml.StartElement) error {
 		roots++
 		switch {
 		case root.Name.Local == "disqus":
@@ -53,7 +74,7 @@ func (s *site) parse(export io.Reader) error {
 }
 
 func (d document) explain(err error) error {
-	line, column := d.InputPos()
+	line, column := d.tokens.InputPos()
 	cause := err.Error()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		cause = syntax.Msg
@@ -61,6 +82,8 @@ func (d document) explain(err error) error {
 	switch {
 	case strings.HasPrefix(cause, "unexpected EOF") || errors.Is(err, io.EOF):
 		cause = "the file is cut short"
+	case strings.Contains(cause, "> closed by </"):
+		cause += fmt.Sprintf(": it starts on line %d, and its end tag is missing or misplaced", d.tokens.closedLine)
 	case cause == "invalid UTF-8":
 		cause += `: mend the text that ends here, or name the file's encoding in its first line, as in <?xml version="1.0" encoding="ISO-8859-1"?>`
 	}
@@ -70,7 +93,7 @@ func (d document) explain(err error) error {
 // children calls read, which must consume the child, for each child of the element that was just opened.
 func (d document) children(read func(xml.StartElement) error) error {
 	for {
-		d.source.sinceElement = 0
+		d.tokens.source.sinceElement = 0
 		token, err := d.Token()
 		if err != nil {
 			return err
@@ -87,30 +110,11 @@ func (d document) children(read func(xml.StartElement) error) error {
 }
 
 func (d document) line() int {
-	line, _ := d.InputPos()
+	line, _ := d.tokens.InputPos()
 	return line
 }
 
-var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
-
-// decodeDeclared turns the text into UTF-8 before it is scrubbed, as some encodings are made of control bytes.
-func decodeDeclared(text *bufio.Reader) (io.Reader, error) {
-	start, _ := text.Peek(text.Size()) // A failure comes again with the next read.
-	declared := declaredEncoding.FindSubmatch(start)
-	if declared == nil {
-		return text, nil
-	}
-	switch encoding, name := charset.Lookup(string(declared[1])); {
-	case encoding == nil:
-		return nil, fmt.Errorf("the declared encoding %.40q is not known: save the file as UTF-8", declared[1])
-	case strings.HasPrefix(name, "utf-"): // Readable as it is, or the declaration would not have matched.
-		return text, nil
-	default:
-		return encoding.NewDecoder().Reader(text), nil
-	}
-}
-
-// scrubber drops the control characters that XML forbids and real exports have, raw or as references.
+// scrubber drops the characters that XML forbids and real exports have: controls, raw or as references, U+FFFE and U+FFFF.
 type scrubber struct {
 	*bufio.Reader
 	sinceElement int
@@ -131,6 +135,12 @@ func (s *scrubber) ReadByte() (byte, error) {
 		if b == '&' {
 			ahead, _ := s.Peek(len("#x0000;"))
 			if dropped, _ := s.Discard(len(controlReference.Find(ahead))); dropped > 0 {
+				continue
+			}
+		}
+		if b == 0xEF {
+			if rest, _ := s.Peek(2); string(rest) == "\xBF\xBE" || string(rest) == "\xBF\xBF" {
+				_, _ = s.Discard(2) // They were just peeked.
 				continue
 			}
 		}

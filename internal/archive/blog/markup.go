@@ -1,0 +1,38 @@
+package blog
+
+import (
+	"encoding/xml"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// markup is a comment's HTML. Exports escape it, but one that was made or mended by hand may have it as elements.
+type markup string
+
+func (m *markup) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	var source strings.Builder
+	for depth := 0; ; {
+		token, err := d.Token()
+		if err != nil {
+			return err
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			source.Write(token)
+		case xml.StartElement:
+			tag := html.Token{Type: html.StartTagToken, Data: token.Name.Local}
+			for _, attr := range token.Attr {
+				tag.Attr = append(tag.Attr, html.Attribute{Key: attr.Name.Local, Val: attr.Value})
+			}
+			source.WriteString(tag.String())
+			depth++
+		case xml.EndElement:
+			if depth--; depth < 0 {
+				*m = markup(source.String())
+				return nil
+			}
+			source.WriteString("</" + token.Name.Local + ">")
+		}
+	}
+}
