@@ -91,7 +91,7 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context) error {
-	return withStore(ctx, c.Storage, func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
+	return withStore(ctx, store.Options{URL: c.DatabaseURL, DataDir: c.DataDir}, func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
 }
 
 type exportCommand struct {
@@ -100,17 +100,25 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
-	return withStore(ctx, c.Storage, func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
+	return withStore(ctx, existing(c.Storage), func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
 }
 
 type newEpochCommand struct{ app.Storage }
 
 func (c newEpochCommand) Run(ctx context.Context) error {
-	return withStore(ctx, c.Storage, func(db *store.Store) error { return db.NewEpoch(ctx) })
+	err := withStore(ctx, existing(c.Storage), func(db *store.Store) error { return db.NewEpoch(ctx) })
+	if err == nil {
+		fmt.Println("The database has a new epoch.")
+	}
+	return err
 }
 
-func withStore(ctx context.Context, storage app.Storage, use func(*store.Store) error) error {
-	db, err := store.Open(ctx, store.Options{URL: storage.DatabaseURL, DataDir: storage.DataDir}, metrics.New())
+func existing(storage app.Storage) store.Options {
+	return store.Options{URL: storage.DatabaseURL, DataDir: storage.DataDir, MustExist: true}
+}
+
+func withStore(ctx context.Context, options store.Options, use func(*store.Store) error) error {
+	db, err := store.Open(ctx, options, metrics.New())
 	if err != nil {
 		return err
 	}

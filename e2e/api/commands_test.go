@@ -61,6 +61,10 @@ func TestABadSettingStopsStartUpAndIsNamed(t *testing.T) {
 		{"PARLEY_JWKS_URL=" + taken},
 		{"PARLEY_ALLOWED_ORIGINS=blog.example"},
 		{"PARLEY_ALLOWED_ORIGINS=https://blog.example/posts"},
+		{"PARLEY_ALLOWED_ORIGINS=https://blog.example:443"},
+		{"PARLEY_ALLOWED_ORIGINS=https://a.example, https://b.example"},
+		{"PARLEY_POST_KEY_PREFIXES=/a, /b"},
+		{"PARLEY_DATA_DIR="},
 		{"PARLEY_REMINDER_URLS=LIKE=/likes"},
 		{"PARLEY_WRITES_PER_MINUTE=-1"},
 		{"PARLEY_WRITES_PER_MINUTE=many"},
@@ -113,11 +117,13 @@ func TestSecretsNeverReachTheLog(t *testing.T) {
 	if _, has := database.User.Password(); !has {
 		database.User = url.UserPassword(database.User.Username(), password)
 	}
-	s, process := startBinary(t, sqlite, "PARLEY_LOG_LEVEL=debug", "DATABASE_URL="+database.String(), "REDIS_URL=redis://:hunter2@"+addr)
+	s, process := startBinary(t, sqlite, "PARLEY_LOG_LEVEL=debug", "DATABASE_URL="+database.String(), "REDIS_URL=redis://:hunter2@"+addr,
+		"PARLEY_JWKS_URL=https://"+addr+"/keys?apikey=hunter2")
 	lily := s.member(t, "Lily")
 	lily.comment(t, lily.createRoom(t), "hello")
 	assertTurnedAway(t, lily.withToken(lily.Token+"x"), "a spoiled token")
 	require.NoError(t, process.Stop())
+	assert.Contains(t, process.Stderr(), "could not be fetched")
 	for _, secret := range []string{password, database.User.String() + "@", testenv.Secret, lily.Token} {
 		assert.NotContains(t, process.Stdout()+process.Stderr(), secret)
 	}
@@ -155,6 +161,17 @@ func TestWithNoSettingsTheTokenCommandAndTheServerShareASecretThatLasts(t *testi
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
 	_, err = runBinary(t, env, "token", "--user", "lily", "--role", "king")
 	assert.Error(t, err)
+}
+
+func TestCommandsForAnExistingDatabaseRefuseAMissingOne(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		env := environment(newConfig(t, stack))
+		for _, command := range []string{"export", "new-epoch", "export"} {
+			output, err := runBinary(t, env, command)
+			assert.Error(t, err, command)
+			assert.Contains(t, output, "DATABASE_URL", command)
+		}
+	})
 }
 
 func TestANewEpochExpiresEventCursorsAndKeepsTheData(t *testing.T) {

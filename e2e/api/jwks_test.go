@@ -128,6 +128,19 @@ func TestKeysRotateWithoutARestart(t *testing.T) {
 	assertTurnedAway(t, guest.withToken(signedWith(t, jwt.SigningMethodHS256, []byte{}, "", providerClaims(nil))), "there is no secret")
 }
 
+func TestAProviderThatIsDownIsNotTheTokensFault(t *testing.T) {
+	t.Parallel()
+	key, login := newECKey(t), startProvider(t)
+	login.published.Store(new("down"))
+	lily := newSite(t, sqlite, login.use).guest().withToken(key.token(t, nil))
+
+	res := lily.Send(t, "{ __typename }", nil)
+	assert.Equal(t, []any{http.StatusServiceUnavailable, "UNAVAILABLE"}, []any{res.Status, res.Code()})
+
+	login.publish(t, key)
+	eventually(t, "", func() string { return lily.Send(t, "{ __typename }", nil).Code() })
+}
+
 func TestUnknownKeyIDsDoNotFloodTheProvider(t *testing.T) {
 	t.Parallel()
 	login := startProvider(t, newECKey(t))

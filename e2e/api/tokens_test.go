@@ -62,16 +62,19 @@ func TestABadTokenIsAnErrorAndNeverAGuest(t *testing.T) {
 		with := func(changed claims) string { return testclient.Token(t, testenv.Secret, changed) }
 
 		for name, token := range map[string]string{
-			"not a token":       "nonsense",
-			"another secret":    testclient.Token(t, strings.Repeat("x", 32), good),
-			"another algorithm": signedWith(t, jwt.SigningMethodHS512, secret, "", good),
-			"unsigned":          signedWith(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", good),
-			"no expiry":         signedWith(t, jwt.SigningMethodHS256, secret, "", claims{"sub": "lily"}),
-			"expired":           with(claims{"sub": "lily", "exp": time.Now().Add(-time.Hour).Unix()}),
-			"not valid yet":     with(claims{"sub": "lily", "nbf": inAnHour()}),
-			"no subject":        with(claims{}),
-			"NUL in subject":    with(claims{"sub": "li\x00ly"}),
-			"huge subject":      with(claims{"sub": strings.Repeat("s", 256)}),
+			"not a token":         "nonsense",
+			"another secret":      testclient.Token(t, strings.Repeat("x", 32), good),
+			"another algorithm":   signedWith(t, jwt.SigningMethodHS512, secret, "", good),
+			"unsigned":            signedWith(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", good),
+			"no expiry":           signedWith(t, jwt.SigningMethodHS256, secret, "", claims{"sub": "lily"}),
+			"expired":             with(claims{"sub": "lily", "exp": time.Now().Add(-time.Hour).Unix()}),
+			"not valid yet":       with(claims{"sub": "lily", "nbf": inAnHour()}),
+			"issued tomorrow":     with(claims{"sub": "lily", "iat": time.Now().Add(24 * time.Hour).Unix()}),
+			"iat in milliseconds": with(claims{"sub": "lily", "iat": time.Now().UnixMilli()}),
+			"a number as subject": with(claims{"sub": 42}),
+			"no subject":          with(claims{}),
+			"NUL in subject":      with(claims{"sub": "li\x00ly"}),
+			"huge subject":        with(claims{"sub": strings.Repeat("s", 256)}),
 		} {
 			assertTurnedAway(t, guest.withToken(token), name)
 		}
@@ -104,6 +107,19 @@ func TestAProfileFollowsTheNewestToken(t *testing.T) {
 
 		stale := lily.reissued(t, claims{"name": "Stale", "iat": ago(20)})
 		assert.Equal(t, want, stale.viewer(t, "user { name avatarUrl profileUrl }").Get("user").Raw)
+	})
+}
+
+func TestNoTokenWithoutIatFreezesAProfile(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		inDays := func(days int) int64 { return time.Now().AddDate(0, 0, days).Unix() }
+		for _, days := range []int{30, 3650} {
+			lily := s.signIn(t, claims{"name": "First", "iat": nil, "exp": inDays(days)})
+			for _, later := range []claims{{"name": "Undated", "iat": nil, "exp": inDays(days + 1)}, {"name": "Dated", "iat": time.Now().Unix() + 5}} {
+				lily = lily.reissued(t, later)
+				eventually(t, later["name"].(string), func() string { return lily.viewer(t, "user { name }").Get("user.name").Str })
+			}
+		}
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
@@ -84,6 +85,23 @@ func TestAnIDInUseClosesTheSocketAndAFinishedOneMayBeUsedAgain(t *testing.T) {
 
 		assert.Equal(t, 4409, w.closeCode())
 	})
+}
+
+func TestALongCloseReasonIsCutBetweenCharacters(t *testing.T) {
+	t.Parallel()
+	lily := sharedSite(t, sqlite).member(t, "Lily")
+	for _, start := range []string{"", "a", "ab"} {
+		w, id := lily.open(t, modern), start+strings.Repeat("名", 40)
+		w.start(id, reminderFeed, nil)
+		w.expect("next")
+		w.start(id, reminderFeed, nil)
+
+		_, err := w.receive()
+		var closed websocket.CloseError
+		require.ErrorAs(t, err, &closed)
+		assert.EqualValues(t, 4409, closed.Code)
+		assert.True(t, utf8.ValidString(closed.Reason))
+	}
 }
 
 func TestAPingIsAnsweredEvenBeforeInit(t *testing.T) {

@@ -84,9 +84,11 @@ func (c Config) check() error {
 	require(c.EventRetention >= time.Millisecond, "PARLEY_EVENT_RETENTION must be a positive duration, such as 24h")
 	require(c.RequestTimeout >= time.Millisecond, "PARLEY_REQUEST_TIMEOUT must be a positive duration, such as 10s")
 	require(c.SocketTimeout >= time.Millisecond, "PARLEY_SOCKET_TIMEOUT must be a positive duration, such as 10s")
-	require(!slices.Contains(c.PostKeyPrefixes, ""), "PARLEY_POST_KEY_PREFIXES has an empty entry: list prefixes such as https://example.com/blog")
+	for _, prefix := range c.PostKeyPrefixes {
+		require(prefix != "" && prefix == strings.TrimSpace(prefix), "PARLEY_POST_KEY_PREFIXES must list prefixes such as https://example.com/blog, with commas and no spaces")
+	}
 	for _, origin := range c.AllowedOrigins {
-		require(isOrigin(origin), "PARLEY_ALLOWED_ORIGINS must list origins such as https://example.com, with no path, or be *")
+		require(isOrigin(origin), "PARLEY_ALLOWED_ORIGINS must list origins such as https://example.com, with commas and no spaces, path or default port, or be *")
 	}
 	for kind := range c.ReminderURLs {
 		require(slices.Contains(domain.ReminderKinds, domain.ReminderKind(kind)), "PARLEY_REMINDER_URLS must name kinds among %v, as in COMMENT=/inbox", domain.ReminderKinds)
@@ -112,5 +114,10 @@ func isAddress(addr string) bool {
 
 func isOrigin(origin string) bool {
 	address, err := url.Parse(origin)
-	return origin == "*" || err == nil && address.Host != "" && strings.EqualFold(origin, address.Scheme+"://"+address.Host)
+	if err != nil || address.Host == "" {
+		return origin == "*"
+	}
+	// Browsers leave a default port out, so an origin that has one would never match.
+	hasDefaultPort := slices.Contains([]string{"http:80", "https:443"}, address.Scheme+":"+address.Port())
+	return !hasDefaultPort && strings.EqualFold(origin, address.Scheme+"://"+address.Host)
 }

@@ -26,6 +26,8 @@ func (t Tokens) Auth(storage Storage) (config auth.Config, err error) {
 		err = errors.New("PARLEY_JWKS_URL must be the https:// address of the provider's key set, its jwks_uri")
 	case t.JWTSecret != "" && len(t.JWTSecret) < minSecretSize:
 		err = fmt.Errorf("PARLEY_JWT_SECRET must have at least %d bytes: make one with `openssl rand -hex 32`", minSecretSize)
+	case storage.DatabaseURL == "" && storage.DataDir == "":
+		err = errors.New("PARLEY_DATA_DIR is empty: name a folder, or unset it")
 	case t.JWTSecret != "":
 	case storage.DatabaseURL == "":
 		config.Secret, err = keptSecret(storage.DataDir)

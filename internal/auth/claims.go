@@ -5,15 +5,21 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/parley/parley/internal/domain"
 )
 
+const maxClockSkew = 15 * time.Minute
+
 // identityOf needs a usable subject. A name or a link that is not usable is left out, as the user cannot mend it.
 func identityOf(claims jwt.MapClaims, roleClaim string) (domain.Identity, error) {
-	subject, _ := claims["sub"].(string)
+	subject, err := claims.GetSubject()
+	if err != nil {
+		return domain.Identity{}, refusal("token's sub must be a string")
+	}
 	if err := domain.CheckKey("sub", subject, domain.MaxSubjectSize); err != nil {
 		return domain.Identity{}, refusal("token's " + err.Error())
 	}
@@ -25,6 +31,10 @@ func identityOf(claims jwt.MapClaims, roleClaim string) (domain.Identity, error)
 		Role:       roleOf(lookUp(claims, roleClaim)),
 	}
 	if issuedAt, _ := claims.GetIssuedAt(); issuedAt != nil {
+		// Such a token would outrank every later one, and outlast its user's erasure.
+		if time.Until(issuedAt.Time) > maxClockSkew {
+			return domain.Identity{}, refusal("token's iat is in the future: it must count seconds since 1970")
+		}
 		identity.IssuedAt = domain.TimeOf(issuedAt.Time)
 	}
 	if expiresAt, _ := claims.GetExpirationTime(); expiresAt != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"time"
 
 	"github.com/MicahParks/keyfunc/v3"
@@ -63,14 +64,17 @@ func NewVerifier(ctx context.Context, config Config, log *slog.Logger) (*Verifie
 	return v, nil
 }
 
-func watchKeys(ctx context.Context, url string, log *slog.Logger) (keyfunc.Keyfunc, error) {
-	return keyfunc.NewDefaultOverrideCtx(ctx, []string{url}, keyfunc.Override{
+func watchKeys(ctx context.Context, address string, log *slog.Logger) (keyfunc.Keyfunc, error) {
+	return keyfunc.NewDefaultOverrideCtx(ctx, []string{address}, keyfunc.Override{
 		HTTPTimeout:       keyFetchTimeout,
 		RateLimitWaitMax:  2 * unknownKeyInterval,
 		RefreshInterval:   keyRefreshInterval,
 		RefreshUnknownKID: rate.NewLimiter(rate.Every(unknownKeyInterval), 1),
 		RefreshErrorHandlerFunc: func(string) func(context.Context, error) {
 			return func(ctx context.Context, err error) {
+				if request, ok := errors.AsType[*url.Error](err); ok {
+					err = request.Err // Without the address, whose query may hold a secret.
+				}
 				log.WarnContext(ctx, "the keys at PARLEY_JWKS_URL could not be fetched", "error", err)
 			}
 		},
@@ -87,12 +91,28 @@ func (v *Verifier) Verify(ctx context.Context, token string) (domain.Identity, e
 		if token.Method == jwt.SigningMethodHS256 {
 			return v.config.Secret, nil
 		}
-		return v.keys.KeyfuncCtx(ctx)(token)
+		return v.providerKey(ctx, token)
 	})
+	if errors.Is(err, errNoKeys) {
+		return domain.Identity{}, domain.Unavailable(errNoKeys)
+	}
 	if err != nil {
 		return domain.Identity{}, refusal(reasonFor(err))
 	}
 	return identityOf(claims, cmp.Or(v.config.RoleClaim, "role"))
+}
+
+var errNoKeys = errors.New("no keys have come from PARLEY_JWKS_URL")
+
+// providerKey does not blame the token for a provider that has been down since the start.
+func (v *Verifier) providerKey(ctx context.Context, token *jwt.Token) (any, error) {
+	key, err := v.keys.KeyfuncCtx(ctx)(token)
+	if err != nil {
+		if known, _ := v.keys.Storage().KeyReadAll(ctx); len(known) == 0 {
+			return nil, errNoKeys
+		}
+	}
+	return key, err
 }
 
 // reasonFor leaves out the library's details, which may quote the token or the provider's address.

@@ -3,10 +3,14 @@ package service
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
+
+// undatedLife is how long before its expiry a token without iat counts as issued: so long that it outranks none with one.
+const undatedLife = 365 * 24 * time.Hour
 
 // SignIn finds or makes the user of a verified token, and brings their profile up to that token.
 func (s *Service) SignIn(ctx context.Context, identity domain.Identity) (domain.Viewer, error) {
@@ -34,7 +38,7 @@ func profileOf(identity domain.Identity, known *domain.User) *domain.User {
 	}
 	return &domain.User{
 		ID: id, Subject: identity.Subject, Name: cmp.Or(identity.Name, name), AvatarURL: identity.AvatarURL, ProfileURL: identity.ProfileURL,
-		ProfileAt: cmp.Or(identity.IssuedAt, identity.ExpiresAt),
+		ProfileAt: cmp.Or(identity.IssuedAt, min(identity.ExpiresAt.Add(-undatedLife), domain.TimeOf(time.Now()))),
 	}
 }
 

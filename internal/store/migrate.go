@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 
@@ -13,7 +14,7 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, options ...goose.ProviderOption) error {
+func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, mustExist bool, options ...goose.ProviderOption) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -25,6 +26,9 @@ func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, options ...
 	stored, known, err := provider.GetVersions(ctx)
 	if err != nil {
 		return fmt.Errorf("read the database's version: %w", err)
+	}
+	if stored == 0 && mustExist {
+		return errors.New("the database has no Parley data: check DATABASE_URL")
 	}
 	if stored > known {
 		return fmt.Errorf("the database (version %d) is newer than this binary (version %d): upgrade Parley", stored, known)

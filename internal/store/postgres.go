@@ -38,7 +38,7 @@ func openPostgres(ctx context.Context, options Options) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = postgresConnectTimeout
 	}
-	if err := migratePostgres(ctx, config); err != nil {
+	if err := migratePostgres(ctx, config, options.MustExist); err != nil {
 		return nil, err
 	}
 	db, err := postgresPool(config, options.Timeout)
@@ -49,7 +49,7 @@ func openPostgres(ctx context.Context, options Options) (*Store, error) {
 }
 
 // migratePostgres has a pool of its own, as a migration may outlast any timeout.
-func migratePostgres(ctx context.Context, config pq.Config) error {
+func migratePostgres(ctx context.Context, config pq.Config, mustExist bool) error {
 	db, err := postgresPool(config, 0)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func migratePostgres(ctx context.Context, config pq.Config) error {
 	if err != nil {
 		return err
 	}
-	return migrate(ctx, goose.DialectPostgres, db.DB, goose.WithSessionLocker(locker))
+	return migrate(ctx, goose.DialectPostgres, db.DB, mustExist, goose.WithSessionLocker(locker))
 }
 
 func postgresPool(config pq.Config, timeout time.Duration) (*sqlx.DB, error) {

@@ -33,16 +33,19 @@ func init() {
 }
 
 func openSQLite(ctx context.Context, options Options) (*Store, error) {
+	path := filepath.Join(options.DataDir, sqliteFile)
+	if _, err := os.Stat(path); err != nil && options.MustExist {
+		return nil, fmt.Errorf("there is no database: set DATABASE_URL or PARLEY_DATA_DIR: %w", err)
+	}
 	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("create PARLEY_DATA_DIR: %w", err)
 	}
-	path := filepath.Join(options.DataDir, sqliteFile)
 	source := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + sqliteSettings
 	writes, err := sqlitePool(source, 1)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, goose.DialectSQLite3, writes.DB); err != nil {
+	if err := migrate(ctx, goose.DialectSQLite3, writes.DB, false); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writes.Close())
 	}
 	reads, err := sqlitePool(source, sqliteReaders)

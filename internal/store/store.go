@@ -25,6 +25,8 @@ type Options struct {
 	DataDir string
 	// Timeout ends a PostgreSQL statement or a stalled link. Zero, for imports and exports, waits forever.
 	Timeout time.Duration
+	// MustExist is for commands that would only seem to work on a new database.
+	MustExist bool
 }
 
 // Store is an open database. Its own Reader sees the latest commit with each statement.

@@ -8,6 +8,7 @@ import (
 	"math"
 	"net"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -112,6 +113,7 @@ func (w *wire) writeLocked(frames []byte) {
 
 // close begins the closing handshake, which read ends.
 func (w *wire) close(code ws.StatusCode, reason string) {
+	reason = strings.ToValidUTF8(reason[:min(len(reason), ws.MaxControlFramePayloadSize-2)], "")
 	w.writeLast(appendFrame(nil, ws.OpClose, ws.NewCloseFrameBody(code, reason)))
 	_ = w.conn.SetReadDeadline(time.Now().Add(closeLinger)) // It fails only if the connection is closed already.
 }
