@@ -58,10 +58,12 @@ func (s *Places) items(found map[domain.MessageID]*domain.Message) map[domain.Me
 }
 
 // ids returns the keys of the members that have a relation, through the function that follows it.
+// Each comes once, or a join on them would repeat its rows.
 func (s *messages) ids(has func(*domain.Message) bool, follow func(*domain.Message) domain.MessageID) (ids []domain.MessageID) {
+	seen := make(map[domain.MessageID]bool, len(s.members))
 	for _, member := range s.members {
-		if has(member) {
-			ids = append(ids, follow(member))
+		if id := follow(member); has(member) && !seen[id] {
+			ids, seen[id] = append(ids, id), true
 		}
 	}
 	return ids

@@ -7,7 +7,6 @@ import (
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
-	"github.com/parley/parley/internal/share"
 )
 
 // Places is a set of sibling posts, rooms and chats. Every message that is reached from them is in one of them.
@@ -110,8 +109,10 @@ func (p place) Settings(ctx context.Context) (*Settings, error) {
 }
 
 func (p place) ViewerCanModerate(ctx context.Context) (bool, error) {
-	row, err := p.load(ctx)
-	return err == nil && share.Viewer(ctx).Moderates(row), err
+	moderated, err := fromRows(ctx, p.places, "moderated", func(rows []*domain.Place) (map[domain.PlaceID]bool, error) {
+		return p.places.service.Moderated(ctx, rows)
+	})
+	return moderated[p.id], err
 }
 
 func (p place) ViewerBan(ctx context.Context) (*Ban, error) {

@@ -60,6 +60,12 @@ func (r *root) newPresenter(ctx context.Context, stream domain.Stream, only narr
 	return p, err
 }
 
+// concernsChat is true too of a marking of many notifications, which may lower the chat's unread count.
+func concernsChat(event domain.Event, chat domain.PlaceID) bool {
+	marksAny := event.Kind == domain.EventNotificationsRead && event.Place == 0
+	return event.Place == chat || marksAny && (event.Reminder == "" || event.Reminder == domain.RemindMessage)
+}
+
 // event returns nil for one that the subscription leaves out.
 func (p presenter) event(ctx context.Context, cursor string, event domain.Event) (model.Event, error) {
 	var items []loaders.Item
@@ -69,7 +75,7 @@ func (p presenter) event(ctx context.Context, cursor string, event domain.Event)
 		}
 	}
 	needsMessage := p.only.root != 0 || len(event.Messages) > 0
-	if needsMessage && len(items) == 0 || p.only.chat != 0 && event.Place != p.only.chat {
+	if needsMessage && len(items) == 0 || p.only.chat != 0 && !concernsChat(event, p.only.chat) {
 		return nil, nil
 	}
 	switch event.Kind {

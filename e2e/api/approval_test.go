@@ -90,6 +90,56 @@ func TestApprovalAddsAMessageAsTheNewestAndRemindsOnceHoweverOftenItIsApproved(t
 	})
 }
 
+func TestNoEditGetsPastApproval(t *testing.T) {
+	inEachPlace(t, func(t *testing.T, s *site, pl place) {
+		tom := s.member(t, "Tom")
+		earlier := pl.write(t, tom, "from before the rule")
+		pl.set(t, vars{"requiresApproval": true})
+		approved := pl.write(t, tom, "harmless")
+		tom.edit(t, approved, "still held, so still his to change")
+		pl.host.do(t, "approveMessage", vars{"messageId": approved})
+
+		for _, id := range []string{earlier, approved} {
+			tom.refused(t, forbidden, "editMessage", vars{"id": id, "body": "spam"})
+		}
+		pl.host.edit(t, pl.write(t, pl.host, "the host's"), "edited")
+		pl.set(t, vars{"requiresApproval": false})
+		tom.edit(t, approved, "edited")
+	})
+}
+
+func TestAHostCannotClearTheReportsOfTheirOwnMessages(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		lily, tom, moderator := s.member(t, "Lily"), s.member(t, "Tom"), s.moderator(t)
+		post, room := lily.createPost(t, "spam"), lily.createRoom(t)
+		for id, place := range map[string]string{post: post, lily.reply(t, post, "spam"): post, lily.comment(t, room, "spam"): room} {
+			tom.do(t, "reportMessage", vars{"messageId": id, "reason": "spam"})
+
+			lily.refused(t, forbidden, "approveMessage", vars{"messageId": id})
+
+			assert.Len(t, moderator.reviewQueue(place).ids(t), 1)
+			moderator.do(t, "approveMessage", vars{"messageId": id})
+		}
+	})
+}
+
+func TestErasingItsReporterLeavesAHeldMessageInTheQueue(t *testing.T) {
+	inEachPlace(t, func(t *testing.T, s *site, pl place) {
+		tom, moderator := s.member(t, "Tom"), s.moderator(t)
+		published := pl.write(t, tom, "published")
+		pl.set(t, vars{"requiresApproval": true})
+		held := pl.write(t, tom, "held")
+		want := pl.host.reviewQueue(pl.id).ids(t)
+		for _, id := range []string{published, held} {
+			moderator.do(t, "reportMessage", vars{"messageId": id, "reason": "rude"})
+		}
+
+		moderator.erase(t, moderator)
+
+		assert.Equal(t, want, pl.host.reviewQueue(pl.id).ids(t))
+	})
+}
+
 func TestARejectedMessageLeavesTheQueueAndNobodyHearsOfIt(t *testing.T) {
 	inEachPlace(t, func(t *testing.T, s *site, pl place) {
 		tom, kay := s.member(t, "Tom"), s.member(t, "Kay")

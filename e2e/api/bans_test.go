@@ -85,6 +85,64 @@ func TestASiteWideBanStopsEveryWriteEvenInTheUsersOwnPlaces(t *testing.T) {
 	})
 }
 
+func TestABanUnseatsThoseBelowWhoeverMayLiftIt(t *testing.T) {
+	onOwnSites(t, func(t *testing.T, s *site) {
+		owner, tom := s.admin(t), s.member(t, "Tom")
+		for _, row := range []struct {
+			name               string
+			who                person
+			siteWide, unseated bool
+		}{
+			{"host, there", s.member(t, "Lily"), false, true}, {"host, everywhere", s.member(t, "Kay"), true, true},
+			{"moderator, there", s.moderator(t), false, false}, {"moderator, everywhere", s.moderator(t), true, true},
+			{"admin, everywhere", s.admin(t), true, false},
+		} {
+			room := row.who.createRoom(t)
+			comment := tom.comment(t, room, "hello")
+			owner.do(t, "banUser", vars{"userId": row.who.id, "placeId": room})
+			if row.siteWide { // The shorter of the two, so that the other cannot hide it.
+				owner.do(t, "banUser", vars{"userId": row.who.id, "until": time.Now().Add(time.Hour)})
+			}
+
+			assert.Equal(t, !row.unseated, row.who.room(t, room, "viewerCanModerate").Get("viewerCanModerate").Bool(), row.name)
+			acts := []request{
+				row.who.request("updatePlace", vars{"placeId": room, "title": "new"}, "__typename"),
+				row.who.request("deleteMessage", vars{"id": comment}, "__typename"),
+				row.who.request("banUser", vars{"userId": tom.id, "placeId": room}, "__typename"),
+			}
+			if row.siteWide {
+				acts = append(acts, row.who.request("setBlockedWords", vars{"words": []string{}}, "__typename"),
+					row.who.request("unbanUser", vars{"userId": tom.id}, "__typename"))
+			}
+			assert.Equal(t, map[string]int{map[bool]string{true: forbidden}[row.unseated]: len(acts)}, outcomes(together(t, acts)), row.name)
+		}
+	})
+}
+
+func TestAnErasedUsersBanCanBeLifted(t *testing.T) {
+	inEachPlace(t, func(t *testing.T, s *site, pl place) {
+		tom := s.member(t, "Tom")
+		ban := vars{"userId": tom.id, "placeId": pl.id}
+		pl.host.do(t, "banUser", ban)
+		tom.erase(t, tom)
+
+		assert.NotContains(t, pl.host.mutate(t, "unbanUser", ban, "user { name }").Raw, "Tom")
+		assert.Empty(t, pl.host.bans(pl.id).ids(t))
+	})
+}
+
+func TestABlockStopsEditsOfEarlierDirectMessages(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		lily, tom := s.member(t, "Lily"), s.member(t, "Tom")
+		his, hers := tom.message(t, lily, "hello"), lily.message(t, tom, "hello")
+		lily.do(t, "setUserBlocked", vars{"userId": tom.id, "blocked": true})
+
+		tom.refused(t, forbidden, "editMessage", vars{"id": his, "body": "something new"})
+		lily.edit(t, hers, "goodbye")
+		tom.delete(t, his)
+	})
+}
+
 func TestABanCanDeleteWhatTheUserWroteThere(t *testing.T) {
 	inEachPlace(t, func(t *testing.T, s *site, pl place) {
 		spammer, kay := s.member(t, "Spammer"), s.member(t, "Kay")

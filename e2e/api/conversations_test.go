@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -109,6 +110,20 @@ func TestAncestorsAreTheNearestOfALongChain(t *testing.T) {
 		assertList(t, got.Get("none"))
 		assertList(t, got.Get("all.#.id"), chain[:24]...)
 		assert.Equal(t, chain[0], got.Get("conversation.root.id").String())
+	})
+}
+
+func TestAReplyThatAResponseReachesManyTimesIsTheSameEachTime(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		th := newThread(t, s)
+		const fields = "id likeCount ancestors(last: 5) { id } replyTo { id } conversation { participants(first: 5) { id } transcript(first: 5) }"
+		reached := th.lily.post(t, th.post, "replies(first: 5) { nodes { ancestors(last: 5) { "+fields+" } replyTo { "+fields+" } } }")
+
+		replies := slices.Concat(reached.Get("replies.nodes.#.ancestors|@flatten").Array(), reached.Get("replies.nodes.#(replyTo.id)#.replyTo").Array())
+		assert.Len(t, replies, 5)
+		for _, reply := range replies {
+			assert.JSONEq(t, th.lily.read(t, "Reply", reply.Get("id").Str, fields).Raw, reply.Raw)
+		}
 	})
 }
 

@@ -150,6 +150,25 @@ func TestAChatIDNarrowsTheViewersEvents(t *testing.T) {
 	})
 }
 
+func TestOneChatsEventsTellOfEveryMarkingThatCanLowerItsCount(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		lily, tom := s.member(t, "Lily"), s.member(t, "Tom")
+		tom.message(t, lily, "hello")
+		events := lily.Subscribe(t, viewerEvents, vars{"chat": lily.chatWith(t, tom), "after": lily.viewerCursor(t)})
+
+		for _, marking := range []vars{{"ids": lily.viewerList("notifications").ids(t)}, {"kind": "MESSAGE"}, {}} {
+			tom.createPost(t, "no chat at all", lily)
+			lily.do(t, "markRemindersRead", vars{"kind": "MENTION"})
+			nextAdded(t, events, tom.message(t, lily, "unread"))
+			next(t, events, "NotificationAdded")
+
+			lily.do(t, "markRemindersRead", marking)
+
+			next(t, events, "NotificationsRead")
+		}
+	})
+}
+
 func TestSimultaneousCommentsArriveOnceEachInTheOrderOfTheList(t *testing.T) {
 	onSharedSites(t, func(t *testing.T, s *site) {
 		people := s.members(t, 4)

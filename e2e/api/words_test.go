@@ -20,6 +20,7 @@ func TestBlockedWordsMatchThroughDisguisesAndOnWordBoundaries(t *testing.T) {
 		for body, held := range map[string]bool{
 			"ass": true, "you ASS!": true, "ａｓｓ": true, "a\u200bs\u00ads": true, "(ass)": true, "你是ass吗": true,
 			"get FREE \n money": true, "你这个笨蛋啊": true, "笨\u200d蛋": true, "x笨蛋x": true, "STRASSE": true, "a.b*": true,
+			"a\x01ss": true, "a\x7fs\u009fs": true, "笨\x1b蛋": true, "free\u2800money": true, "you\u3164ass": true, "a\u3164ss": true,
 			"class": false, "assistant": false, "cl\u200bass": false, "free moneybox": false, "笨 and 蛋": false, "axbb": false,
 		} {
 			assert.Equal(t, held, tom.isHeldFor(t, room, body), "%q", body)

@@ -62,7 +62,7 @@ func TestAnInterruptedImportIsFinishedByTheNext(t *testing.T) {
 		const comments = 7000
 		file, clean := roomFile("long", comments), newSite(t, sqlite)
 		clean.importText(file)
-		s.export() // migrates
+		s.importText(roomFile("long", 1), "--dry-run") // migrates
 
 		interrupt := func(signal os.Signal, lines, stored int) string {
 			var stderr bytes.Buffer

@@ -59,8 +59,14 @@ func CheckKey(field, key string, maxSize int) error {
 func isBlank(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
 
 func isInvisible(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	if r <= unicode.MaxLatin1 && unicode.IsControl(r) {
+		return !unicode.IsSpace(r)
+	}
+	return r >= utf8.RuneSelf && (isFiller(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point))
 }
+
+// isFiller reports the blank Braille and Hangul letters, which some fonts draw as a space and some not at all.
+func isFiller(r rune) bool { return strings.ContainsRune("\u115f\u1160\u2800\u3164\uffa0", r) }
 
 // UnderPrefix reports whether key is prefix or lies below it, so that "https://a.example/blog"
 // admits "https://a.example/blog/1" but not "https://a.example/blogger".

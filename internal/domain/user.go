@@ -99,6 +99,12 @@ func (v Viewer) Moderates(place *Place) bool {
 	return place.Kind != PlaceChat && v.SignedIn() && (v.ModeratesSite() || v.ID == place.Owner)
 }
 
+// IsUnseatedBy reports whether a ban also stops the viewer from moderating. A host cannot keep out
+// the site's moderators, nor they its admins.
+func (v Viewer) IsUnseatedBy(ban *Ban) bool {
+	return !v.ModeratesSite() || ban.Place == 0 && !v.IsAdmin()
+}
+
 // Enters reports whether the viewer may read the place.
 func (v Viewer) Enters(place *Place) bool {
 	return place.Kind != PlaceChat || v.SignedIn() && (v.ID == place.Owner || v.ID == place.Peer)

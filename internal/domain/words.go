@@ -49,7 +49,15 @@ func (f *WordFilter) find(text string) map[string]bool {
 	if len(f.byFirstRune) == 0 {
 		return nil
 	}
-	found, runes := map[string]bool{}, fold(text)
+	found := map[string]bool{}
+	f.search(fold(text), found)
+	if strings.ContainsFunc(text, isFiller) {
+		f.search(fold(strings.Join(strings.FieldsFunc(text, isFiller), " ")), found)
+	}
+	return found
+}
+
+func (f *WordFilter) search(runes []rune, found map[string]bool) {
 	for start, first := range runes {
 		if insideWord(runes, start) {
 			continue
@@ -60,7 +68,6 @@ func (f *WordFilter) find(text string) map[string]bool {
 			}
 		}
 	}
-	return found
 }
 
 func fold(text string) []rune {

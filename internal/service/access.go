@@ -47,32 +47,51 @@ func (s *Service) moderator(ctx context.Context, place domain.PlaceID) (domain.V
 	if err != nil {
 		return viewer, err
 	}
-	if place == 0 {
-		if !viewer.ModeratesSite() {
-			return viewer, errNotModerator
+	moderates := viewer.ModeratesSite()
+	if place != 0 {
+		found, err := s.place(ctx, place, domain.PlacePost, domain.PlaceRoom)
+		if err != nil {
+			return viewer, err
 		}
-		return viewer, nil
+		moderates = viewer.Moderates(found)
 	}
-	found, err := s.place(ctx, place, domain.PlacePost, domain.PlaceRoom)
-	if err != nil {
-		return viewer, err
+	if !moderates {
+		return viewer, errNotModerator
 	}
 	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, place)
 	if err != nil {
 		return viewer, err
 	}
-	return viewer, checkModerator(viewer, found, longest(bans))
+	return viewer, checkSeat(viewer, place, bans)
 }
 
-// checkModerator lets a ban stop a host, but not those whom the host might want to keep out.
-func checkModerator(viewer domain.Viewer, place *domain.Place, ban *domain.Ban) error {
-	switch {
-	case !viewer.Moderates(place):
-		return errNotModerator
-	case ban != nil && !viewer.ModeratesSite():
-		return ban.Refusal()
+// checkSeat refuses a moderator whom one of their bans stops from moderating the place.
+func checkSeat(viewer domain.Viewer, place domain.PlaceID, bans []*domain.Ban) error {
+	for _, ban := range bans {
+		if (ban.Place == 0 || ban.Place == place) && viewer.IsUnseatedBy(ban) {
+			return ban.Refusal()
+		}
 	}
 	return nil
+}
+
+// Moderated returns which of the places the viewer may moderate now.
+func (s *Service) Moderated(ctx context.Context, places []*domain.Place) (map[domain.PlaceID]bool, error) {
+	viewer, moderated := share.Viewer(ctx), map[domain.PlaceID]bool{}
+	var ids []domain.PlaceID
+	for _, place := range places {
+		if viewer.Moderates(place) {
+			ids = append(ids, place.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return moderated, nil
+	}
+	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, ids...)
+	for _, id := range ids {
+		moderated[id] = checkSeat(viewer, id, bans) == nil
+	}
+	return moderated, err
 }
 
 // writeAs runs a transaction outside any place, which the viewer's erasure cannot overtake.

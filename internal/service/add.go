@@ -65,7 +65,7 @@ func (s *Service) writeMessage(ctx context.Context, c change) (*domain.Message, 
 
 // checkWriter applies the rules that bind both new messages and edits.
 func (u *unit) checkWriter(by domain.Viewer) error {
-	if ban := u.writers[by.ID].ban; ban != nil {
+	if ban := longest(u.writers[by.ID].bans); ban != nil {
 		return ban.Refusal()
 	}
 	if u.place.IsLocked && !by.Moderates(u.place) {

@@ -35,6 +35,10 @@ func checkRecipient(ctx context.Context, tx store.Tx, from, to domain.UserID) er
 	if len(recipients) == 0 {
 		return errNoUser
 	}
+	return checkNotBlocked(ctx, tx, from, to)
+}
+
+func checkNotBlocked(ctx context.Context, tx store.Tx, from, to domain.UserID) error {
 	blocks, err := tx.Blocks(ctx, []domain.UserID{to}, []domain.UserID{from})
 	if len(blocks) > 0 {
 		return domain.Errorf(domain.CodeForbidden, "this user does not take your messages")

@@ -37,7 +37,7 @@ func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, body stri
 		return nil, err
 	}
 	return s.writeMessage(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (outcome, error) {
-		if err := u.checkEdit(viewer, message, body); err != nil {
+		if err := u.checkEdit(ctx, viewer, message, body); err != nil {
 			return outcome{}, err
 		}
 		if given == nil {
@@ -47,7 +47,7 @@ func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, body stri
 	}))
 }
 
-func (u *unit) checkEdit(by domain.Viewer, message *domain.Message, body string) error {
+func (u *unit) checkEdit(ctx context.Context, by domain.Viewer, message *domain.Message, body string) error {
 	switch {
 	case message.IsDeleted:
 		return errNoMessage
@@ -60,7 +60,13 @@ func (u *unit) checkEdit(by domain.Viewer, message *domain.Message, body string)
 	if u.isScreened(by) && u.words.Brings(message.Body, body) {
 		return domain.Invalid("body", "has a blocked word")
 	}
-	return u.checkWriter(by)
+	if u.isScreened(by) && u.place.RequiresApproval && !message.Held {
+		return domain.Errorf(domain.CodeForbidden, "messages here need approval, so a published one cannot be edited")
+	}
+	if err := u.checkWriter(by); err != nil || u.place.Kind != domain.PlaceChat {
+		return err
+	}
+	return checkNotBlocked(ctx, u.tx, by.ID, u.place.Other(by.ID))
 }
 
 func (u *unit) edit(ctx context.Context, message *domain.Message, body string, mentions domain.UserIDs) error {

@@ -23,7 +23,7 @@ func (s *Service) ReportMessage(ctx context.Context, id domain.GlobalID, reason 
 		if message.IsDeleted {
 			return outcome{}, errNoMessage
 		}
-		if ban := u.writers[viewer.ID].ban; ban != nil {
+		if ban := longest(u.writers[viewer.ID].bans); ban != nil {
 			return outcome{}, ban.Refusal()
 		}
 		u.queueReview(message)
@@ -43,6 +43,9 @@ func (s *Service) ApproveMessage(ctx context.Context, id domain.GlobalID) (_ *do
 		}
 		if message.IsDeleted {
 			return outcome{}, errNoMessage
+		}
+		if message.Author == viewer.ID && !message.Held && !viewer.ModeratesSite() {
+			return outcome{}, domain.Errorf(domain.CodeForbidden, "only the site's moderators may clear the reports of your own message")
 		}
 		if message.Held {
 			u.publish(message)

@@ -97,5 +97,8 @@ func (u *unit) pin(number int64) {
 }
 
 func (u *unit) checkModerator(viewer domain.Viewer) error {
-	return checkModerator(viewer, u.place, u.writers[viewer.ID].ban)
+	if !viewer.Moderates(u.place) {
+		return errNotModerator
+	}
+	return checkSeat(viewer, u.place.ID, u.writers[viewer.ID].bans)
 }

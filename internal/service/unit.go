@@ -34,7 +34,7 @@ type unit struct {
 // writer is a user who has not been erased, and cannot be erased or banned before the commit.
 type writer struct {
 	profile *domain.User
-	ban     *domain.Ban
+	bans    []*domain.Ban
 	// lastNumber is that of their last message here. It is read only under slow mode.
 	lastNumber int64
 }
@@ -71,7 +71,7 @@ func (u *unit) loadWriters(ctx context.Context, users []domain.UserID) error {
 	}
 	for _, ban := range bans {
 		w := u.writers[ban.UserID]
-		w.ban = longest([]*domain.Ban{w.ban, ban})
+		w.bans = append(w.bans, ban)
 	}
 	lastNumbers, err := u.tx.LastNumbers(ctx, slowed)
 	for one, number := range lastNumbers {

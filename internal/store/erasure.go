@@ -64,7 +64,8 @@ func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
 		return tx.run(ctx,
 			query("erase_traces", `
 				DELETE FROM reviews WHERE (place, number) IN (SELECT place, number FROM reports WHERE user_id = ?)
-				AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.place = reviews.place AND r.number = reviews.number AND r.user_id <> ?)`, user, user),
+				AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.place = reviews.place AND r.number = reviews.number AND r.user_id <> ?)
+				AND NOT (SELECT held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)`, user, user),
 			query("erase_traces", "DELETE FROM reports WHERE user_id = ?", user))
 	})
 }

@@ -49,10 +49,22 @@ func (c *checker) bars(w Write) []life {
 		from(c.messages[msg.Parent].listed.ends.perhaps())
 	case w.Action == Edit || w.Action == Unmention:
 		from(msg.listed.ends)
+		bars = append(bars, c.editBars(msg)...)
 	case w.Action == ReadOne || w.Action == ReadThrough:
 		from(msg.listed.ends.or(msg.unmentioned).perhaps())
 	case w.Action != Send && msg != nil:
 		from(msg.listed.ends.perhaps())
 	}
 	return bars
+}
+
+// editBars are the periods in which an edit would get past approval or a block.
+func (c *checker) editBars(msg *message) []life {
+	switch {
+	case msg.Held:
+		return []life{{msg.listed.begins, neverHappened}}
+	case msg.To != "":
+		return []life{c.block(msg.To, msg.author)}
+	}
+	return nil
 }
