@@ -11,13 +11,18 @@ SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name 
 WEB_PACKAGES    := web/node_modules/.package-lock.json
 CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 
+# SQLite is C turned into Go, on memory that the race detector cannot see: watching it only slows the tests.
+RACE := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0'
+# The linter runs vet.
+GO_TEST := go test -vet=off
+
 GENERATED_SUM := find graph bench/baseline/plain/graph -type f -exec cksum {} + | sort
 
 export PARLEY_TEST_BINARY := $(CURDIR)/parley
 # Cached findings hold absolute paths, so a cache shared between checkouts reports another one's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
-.PHONY: help run stack build web generate dist tools check lint lint-go lint-web lint-clients check-generated \
+.PHONY: help run stack build web generate dist tools prebuild check lint lint-go lint-web lint-clients check-generated \
 	test test-go test-faults test-clients test-web chaos bench crowd soak clean
 
 help:
@@ -59,11 +64,11 @@ check: lint check-generated test ## Everything that CI checks
 test: test-go test-faults test-clients test-web ## All four of these:
 
 test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, under the race detector
-	go test -race -timeout 20m $$(go list ./... | grep -vE '/e2e/(chaos|proxy)')
-	go test -C bench ./...
+	$(GO_TEST) $(RACE) -timeout 20m $$(go list ./... | grep -vE '/e2e/(chaos|proxy)')
+	cd bench && $(GO_TEST) ./...
 
 test-faults: tools build ##   a short chaos run, and a rolling restart behind nginx
-	go test -count=1 -p 1 ./e2e/chaos/... ./e2e/proxy
+	$(GO_TEST) -count=1 -p 1 ./e2e/chaos/... ./e2e/proxy
 
 test-clients: build $(CLIENT_PACKAGES) ##   npm's GraphQL clients, the HTTP audit and the breaking-change check
 	npm --prefix e2e/clients test
@@ -87,6 +92,10 @@ lint-clients: $(CLIENT_PACKAGES)
 check-generated:
 	@before=$$($(GENERATED_SUM)) && $(MAKE) --no-print-directory generate && \
 		if [ "$$before" != "$$($(GENERATED_SUM))" ]; then echo 'Generated code was stale: commit what `make generate` wrote.'; exit 1; fi
+
+# For CI, which compiles while it downloads.
+prebuild:
+	go build $(RACE) ./graph ./internal/store ./internal/transport
 
 tools: ## Install the servers and the browser that tests need, where missing
 	@$(INSTALL) postgres redis-server nginx chromium pgrep
