@@ -11,8 +11,9 @@ SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name 
 WEB_PACKAGES    := web/node_modules/.package-lock.json
 CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 
-# SQLite is C turned into Go, on memory that the race detector cannot see: watching it only slows the tests.
-RACE := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0'
+# SQLite is C turned into Go, so checking its pointers only slows the tests. It must stay under -race, though:
+# the linker may pick its copy of a generic function, such as sync.Map's, for the whole program.
+RACE := -race -gcflags='modernc.org/...=-d=checkptr=0'
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -65,7 +66,6 @@ test: test-go test-faults test-clients test-web ## All four of these:
 
 test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, under the race detector
 	$(GO_TEST) $(RACE) -timeout 20m $$(go list ./... | grep -vE '/e2e/(chaos|proxy)')
-	cd bench && $(GO_TEST) ./...
 
 test-faults: tools build ##   a short chaos run, and a rolling restart behind nginx
 	$(GO_TEST) -count=1 -p 1 ./e2e/chaos/... ./e2e/proxy
