@@ -37,22 +37,39 @@ func (s *Server) OpenFiles() (int, error) {
 
 // DatabaseCPU is the processor time that PostgreSQL, with all its backends, and Redis have used.
 func (r *Rig) DatabaseCPU() (time.Duration, error) {
-	const tick = 10 * time.Millisecond
+	for {
+		ended, beforeErr := endedChildrenCPU(r.Postgres.PID())
+		running, postgresErr := familyCPU(r.Postgres.PID())
+		endedSince, afterErr := endedChildrenCPU(r.Postgres.PID())
+		redis, redisErr := processCPU(r.Redis.PID())
+		// A backend that ends meanwhile may be in neither sum.
+		if err := errors.Join(beforeErr, postgresErr, afterErr, redisErr); err != nil || endedSince == ended {
+			return ended + running + redis, err
+		}
+	}
+}
+
+// familyCPU is the processor time of a process and its running children.
+func familyCPU(pid int) (time.Duration, error) {
 	processes, err := procfs.AllProcs()
+	var total time.Duration
+	for _, process := range processes {
+		if stat, gone := process.Stat(); gone == nil && (stat.PID == pid || stat.PPID == pid) {
+			own, _ := processCPU(stat.PID) // zero once it has ended
+			total += own
+		}
+	}
+	return total, err
+}
+
+func endedChildrenCPU(pid int) (time.Duration, error) {
+	const tick = 10 * time.Millisecond
+	process, err := procfs.NewProc(pid)
 	if err != nil {
 		return 0, err
 	}
-	total, err := processCPU(r.Redis.PID())
-	for _, process := range processes {
-		stat, gone := process.Stat()
-		if gone != nil || (stat.PID != r.Postgres.PID() && stat.PPID != r.Postgres.PID()) {
-			continue
-		}
-		// A backend that has ended is counted among its parent's children.
-		own, _ := processCPU(stat.PID)
-		total += own + time.Duration(stat.CUTime+stat.CSTime)*tick
-	}
-	return total, err
+	stat, err := process.Stat()
+	return time.Duration(stat.CUTime+stat.CSTime) * tick, err
 }
 
 // processCPU reads a process's CPU clock, as clock_getcpuclockid(3) names it. /proc counts only hundredths of a second.
