@@ -133,6 +133,25 @@ func TestPagesComeFromRedisInsideTheWindowAndFromSQLBeyondIt(t *testing.T) {
 	assert.Equal(t, []float64{0, 1}, sources("OLDEST_FIRST", ids[:2]))
 }
 
+func TestReadersOfHistoryDoNotAskRedisInVain(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	s := newSite(t, postgres, tinyWindow, redis.use)
+	lily := s.member(t, "Lily")
+	room := lily.createRoom(t)
+	ids := lily.comments(t, room, 12)
+	redisReads := func(order string, want []string) float64 {
+		change := s.during(t, func() {
+			assert.Equal(t, want, lily.roomComments(room, order).page(t, vars{"first": len(want)}).IDs)
+		})
+		return change.Sum("parley_redis_round_trips_total", `call="timeline_read"`)
+	}
+
+	assert.Positive(t, redisReads("OLDEST_FIRST", ids[:1]))
+	assert.Zero(t, redisReads("OLDEST_FIRST", ids[:2]))
+	assert.Positive(t, redisReads("NEWEST_FIRST", reversed(ids[10:])))
+}
+
 func TestAColdTimelineIsFilledOnceHoweverManyAsk(t *testing.T) {
 	t.Parallel()
 	redis := startRedis(t)

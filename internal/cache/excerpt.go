@@ -19,7 +19,9 @@ type ExcerptQuery struct {
 type Lookup struct {
 	// Excerpt is nil if the cache is stale, or if the slice reaches beyond its window.
 	Excerpt *domain.Excerpt
-	Stale   bool
+	// TooOld says that the cut lies before the window, so that every earlier cut misses too.
+	TooOld bool
+	Stale  bool
 	// Refresh is set for the one reader who is to bring a stale cache up to date, from CachedHead.
 	Refresh bool
 	// CachedHead is negative when the cache is cold.
@@ -46,7 +48,7 @@ func (c *Cache) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]Lookup,
 		if head := integer(values[0]); head < queries[i].Version.Head {
 			lookups[i] = Lookup{Stale: true, Refresh: integer(values[1]) == 1, CachedHead: head}
 		} else {
-			lookups[i].Excerpt = queries[i].excerpt(values)
+			lookups[i] = queries[i].lookup(values)
 		}
 	}
 	return lookups, nil
@@ -72,8 +74,8 @@ func (q ExcerptQuery) slice() domain.Slice {
 	return slice
 }
 
-// excerpt returns nil unless the script's answer is all that SQL would have given.
-func (q ExcerptQuery) excerpt(values []any) *domain.Excerpt {
+// lookup has an excerpt only if the script's answer is all that SQL would have given.
+func (q ExcerptQuery) lookup(values []any) Lookup {
 	excerpt := &domain.Excerpt{Version: domain.Version{Epoch: q.Version.Epoch, Head: integer(values[0])}}
 	length, hidden := int(integer(values[1])), 0
 	if q.Timeline.Kind == domain.Conversations {
@@ -82,7 +84,7 @@ func (q ExcerptQuery) excerpt(values []any) *domain.Excerpt {
 	if q.Timeline.Root != 0 {
 		root, err := decodeBody(values[5])
 		if err != nil {
-			return nil
+			return Lookup{}
 		}
 		length = root.ThreadSize
 		if q.Timeline.Kind == domain.Descendants && root.Listed() {
@@ -92,20 +94,20 @@ func (q ExcerptQuery) excerpt(values []any) *domain.Excerpt {
 	// The cache holds the end of a list, so one entry before the cut proves all after it.
 	slice, before, cached := q.slice(), int(integer(values[3])), int(integer(values[4]))
 	if cached < length && before < max(slice.Skip+slice.Below, 1) {
-		return nil
+		return Lookup{TooOld: before == 0}
 	}
 	excerpt.Total = length - hidden
 	bodies, _ := values[6].([]any)
 	for _, body := range bodies {
 		message, err := decodeBody(body)
 		if err != nil {
-			return nil
+			return Lookup{}
 		}
 		if q.Timeline.Admits(message) {
 			excerpt.Entries = append(excerpt.Entries, domain.Entry[*domain.Message]{Position: message.Position(), Item: message})
 		}
 	}
-	return excerpt
+	return Lookup{Excerpt: excerpt}
 }
 
 func integer(value any) int64 {

@@ -16,12 +16,13 @@ type Timelines struct {
 	cache   *cache.Cache
 	metrics *metrics.Metrics
 	// window is how many of a place's newest messages Redis holds.
-	window int
+	window   int
+	horizons horizons
 }
 
 // New caches the newest window messages of each post and room that is being read.
 func New(db *store.Store, redis *cache.Cache, window int, m *metrics.Metrics) *Timelines {
-	return &Timelines{db: db, cache: redis, window: window, metrics: m}
+	return &Timelines{db: db, cache: redis, window: window, horizons: newHorizons(), metrics: m}
 }
 
 // Request asks for a page that is at least as new as Place.
@@ -45,7 +46,7 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 	var cacheable []*read
 	for i, request := range requests {
 		reads[i] = &read{Request: request}
-		if t.cache.Up() && request.Place.Kind != domain.PlaceChat && request.Timeline.Kind != domain.MostLiked {
+		if t.mayBeCached(request) {
 			cacheable = append(cacheable, reads[i])
 		}
 	}
@@ -66,6 +67,10 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 	return pages, nil
 }
 
+func (t *Timelines) mayBeCached(r Request) bool {
+	return t.cache.Up() && r.Place.Kind != domain.PlaceChat && r.Timeline.Kind != domain.MostLiked && !t.horizons.hide(r)
+}
+
 // fromRedis answers what it can. It returns the reads that met a stale cache, and the refreshes that fell to this reader.
 func (t *Timelines) fromRedis(ctx context.Context, reads []*read) (stale []*read, refreshes []staleCache) {
 	queries := make([]cache.ExcerptQuery, len(reads))
@@ -76,6 +81,9 @@ func (t *Timelines) fromRedis(ctx context.Context, reads []*read) (stale []*read
 	for i, lookup := range lookups {
 		if reads[i].excerpt = lookup.Excerpt; lookup.Excerpt != nil {
 			t.metrics.TimelinePages.WithLabelValues("redis").Inc()
+		}
+		if lookup.TooOld {
+			t.horizons.advance(reads[i].Request)
 		}
 		if lookup.Stale {
 			stale = append(stale, reads[i])

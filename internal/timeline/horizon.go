@@ -1,0 +1,35 @@
+package timeline
+
+import (
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const (
+	maxHorizons = 10_000
+	// horizonTTL is short because a fill can reach further back than the cache it replaces.
+	horizonTTL = 10 * time.Second
+)
+
+// horizons keeps each timeline's newest cut that was older than all Redis held, so that readers of
+// history do not ask Redis in vain. A wrong one costs only speed, as SQL has every page.
+type horizons struct {
+	cuts *otter.Cache[domain.Timeline, domain.Position]
+}
+
+func newHorizons() horizons {
+	return horizons{cuts: otter.Must(&otter.Options[domain.Timeline, domain.Position]{
+		MaximumSize:      maxHorizons,
+		ExpiryCalculator: otter.ExpiryWriting[domain.Timeline, domain.Position](horizonTTL),
+	})}
+}
+
+func (h horizons) advance(r Request) { h.cuts.Set(r.Timeline, r.Window.Slice().Cut) }
+
+func (h horizons) hide(r Request) bool {
+	horizon, known := h.cuts.GetIfPresent(r.Timeline)
+	return known && r.Window.Slice().Cut.Compare(horizon) <= 0
+}
