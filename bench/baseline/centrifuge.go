@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/centrifugal/centrifuge"
@@ -28,9 +29,13 @@ func (c *Centrifuge) Run() error {
 	if err != nil {
 		return err
 	}
+	// A subscriber is answered just before it starts to receive, so a publisher waits for those who are joining.
+	var joining sync.RWMutex
 	node.OnConnecting(c.admit)
 	node.OnConnect(func(client *centrifuge.Client) {
 		client.OnSubscribe(func(_ centrifuge.SubscribeEvent, done centrifuge.SubscribeCallback) {
+			joining.Lock()
+			defer joining.Unlock()
 			done(centrifuge.SubscribeReply{}, nil)
 		})
 	})
@@ -39,6 +44,8 @@ func (c *Centrifuge) Run() error {
 	}
 	http.Handle("GET /graphql", centrifuge.NewWebsocketHandler(node, c.sockets()))
 	http.HandleFunc("POST /graphql", func(w http.ResponseWriter, r *http.Request) {
+		joining.RLock()
+		defer joining.RUnlock()
 		data, err := io.ReadAll(r.Body)
 		if err == nil {
 			_, err = node.Publish(Channel, data)
