@@ -121,7 +121,7 @@ func TestMentionsInOppositeOrdersDoNotDeadlock(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	assert.Zero(t, s.Deadlocks())
+	assert.Empty(t, s.Deadlocks())
 	for _, token := range tokens {
 		assert.Equal(t, comments*len(s.Nodes), s.mentions(token))
 	}

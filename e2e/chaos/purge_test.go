@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"fmt"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -98,4 +99,37 @@ func TestInterruptedPurgeIsFinishedBeforeItIsAcknowledged(t *testing.T) {
 			s.assertPurged(p)
 		})
 	}
+}
+
+func TestBansAndErasuresAmongWritersWhoRemindEachOtherDoNotDeadlock(t *testing.T) {
+	const users, bans = 6, 200
+	s := newScene(t, rig.Redis, 1)
+	node, tokens, ids := s.Nodes[0], make([]string, users), make([]string, users)
+	for i := range users {
+		tokens[i], ids[i] = s.signIn(fmt.Sprint("member", i))
+	}
+	var writers sync.WaitGroup
+	for i, token := range tokens {
+		room := s.inNewRoom()
+		writers.Go(func() {
+			for n := 0; ; n++ {
+				res, err := node.As(token).Do(t.Context(), addComment, room.comment(fmt.Sprint("spam", n), ids[(i+n)%users], ids[(i+2*n+1)%users]))
+				if !assert.NoError(t, err) || res.Err() != nil {
+					return
+				}
+			}
+		})
+	}
+	// These are from a room that they do not write in, so each meets writes in flight.
+	for i := range bans {
+		node.As(s.host).Must(t, `mutation ($user: ID!, $room: ID!) { banUser(input: {userId: $user, placeId: $room}) { __typename } }`,
+			testclient.Vars{"user": ids[i%users], "room": s.room})
+	}
+	require.Positive(t, s.spamLeft())
+	for _, id := range ids {
+		node.As(s.host).Must(t, purges["erasure"], testclient.Vars{"user": id})
+	}
+	writers.Wait()
+	assert.Empty(t, s.Deadlocks())
+	assert.Zero(t, s.spamLeft())
 }

@@ -71,7 +71,7 @@ func runSeed(t *testing.T, seed uint64, stack rig.Stack, binaries []string) []hi
 		t.Errorf("seed %d: %v", seed, err)
 	}
 	if stack != rig.SQLite {
-		assert.Zero(t, site.Deadlocks(), "deadlocks in seed %d", seed)
+		assert.Empty(t, site.Deadlocks(), "deadlocks in seed %d", seed)
 	}
 	return load.History.Check()
 }

@@ -22,10 +22,10 @@ const (
 )
 
 var postgresDialect = &dialect{
-	now:           "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
-	lockWrite:     " FOR NO KEY UPDATE",
-	lockShared:    " FOR KEY SHARE",
-	lockExclusive: " FOR UPDATE",
+	now:              "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
+	lockWrite:        " FOR NO KEY UPDATE",
+	lockShared:       " FOR KEY SHARE",
+	tryLockExclusive: " FOR UPDATE SKIP LOCKED",
 }
 
 func openPostgres(ctx context.Context, options Options) (*Store, error) {

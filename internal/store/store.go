@@ -50,8 +50,8 @@ type Tx struct{ Reader }
 type dialect struct {
 	// now is an expression for the database's clock, the one clock that all nodes share.
 	now string
-	// The clauses that lock rows: against other writers, against lockExclusive only, and against both.
-	lockWrite, lockShared, lockExclusive string
+	// The clauses that lock rows: against other writers, against tryLockExclusive only, and against both.
+	lockWrite, lockShared, tryLockExclusive string
 }
 
 // Open connects and migrates.

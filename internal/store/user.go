@@ -2,11 +2,14 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/parley/parley/internal/domain"
 )
 
 const userColumns = "id, COALESCE(subject, '') AS subject, name, avatar_url, profile_url, profile_at, erased"
+
+const stopWriterPause = 2 * time.Millisecond
 
 // Users returns the profiles that exist, erased ones included.
 func (r Reader) Users(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
@@ -40,5 +43,16 @@ func (t Tx) HoldWriters(ctx context.Context, ids []domain.UserID) ([]*domain.Use
 
 // StopWriter waits for a user's writes in flight and holds off new ones. It returns nil for an unknown user.
 func (t Tx) StopWriter(ctx context.Context, id domain.UserID) (*domain.User, error) {
-	return first[*domain.User](ctx, t.Reader, query("stop_writer", "SELECT "+userColumns+" FROM users WHERE id = ?"+t.dialect.lockExclusive, id))
+	find := "SELECT " + userColumns + " FROM users WHERE id = ?"
+	user, err := first[*domain.User](ctx, t.Reader, query("stop_writer", find, id))
+	if user == nil {
+		return nil, err
+	}
+	// It never queues for the row: LockInboxes would queue behind it, holding inboxes that the user's writes wait for.
+	for {
+		if user, err = first[*domain.User](ctx, t.Reader, query("stop_writer", find+t.dialect.tryLockExclusive, id)); user != nil || err != nil {
+			return user, err
+		}
+		time.Sleep(stopWriterPause)
+	}
 }

@@ -4,7 +4,7 @@ import (
 	"database/sql"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -60,8 +60,10 @@ func (s *Site) DropHalted(tb testing.TB) {
 	require.NoError(tb, err)
 }
 
-// Deadlocks counts those that PostgreSQL has broken. A node retries them, so clients would see only a delay.
-func (s *Site) Deadlocks() int { return strings.Count(s.Postgres.Stderr(), "deadlock detected") }
+var deadlockReport = regexp.MustCompile(`(?s)deadlock detected.*?HINT`)
+
+// Deadlocks returns PostgreSQL's reports of those it has broken. A node retries them, so clients would see only a delay.
+func (s *Site) Deadlocks() []string { return deadlockReport.FindAllString(s.Postgres.Stderr(), -1) }
 
 // Dump backs the database up, and returns a function that puts the backup in its place.
 func (s *Site) Dump(tb testing.TB) (restore func()) {
