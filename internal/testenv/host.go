@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,11 +43,26 @@ func FreePort() (int, error) {
 		if _, given := givenPorts.LoadOrStore(port, true); given {
 			continue
 		}
-		if listener, err := net.Listen("tcp", loopback(port)); err == nil {
-			return port, listener.Close()
+		if canBind(port) {
+			return port, nil
 		}
 	}
 	return 0, errors.New("found no free port on 127.0.0.1")
+}
+
+// canBind never listens, since a child that is starting inherits the socket and would keep the port taken.
+func canBind(port int) bool {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return false
+	}
+	return errors.Join(
+		syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1),
+		syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: port}),
+		syscall.Close(socket),
+	) == nil
 }
 
 func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }

@@ -3,8 +3,10 @@ package testenv
 import (
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -84,4 +86,32 @@ func TestCrashLeavesNothingBehind(t *testing.T) {
 		_, err := os.Stat(dir)
 		return os.IsNotExist(err) && Listening(context.Background(), addr) != nil
 	}, patience, 50*time.Millisecond)
+}
+
+func TestFreePortCanBeUsedAtOnceWhileProgramsStart(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	var starter sync.WaitGroup
+	defer starter.Wait()
+	defer stop()
+	starter.Go(func() {
+		for ctx.Err() == nil {
+			_ = exec.Command("true").Run()
+		}
+	})
+	for range 1000 {
+		port, err := FreePort()
+		require.NoError(t, err)
+		listener, err := net.Listen("tcp", loopback(port))
+		require.NoError(t, err)
+		require.NoError(t, listener.Close())
+	}
+}
+
+func TestPortOfAListenerIsNotFree(t *testing.T) {
+	port, err := FreePort()
+	require.NoError(t, err)
+	listener, err := net.Listen("tcp", loopback(port))
+	require.NoError(t, err)
+	require.False(t, canBind(port))
+	require.NoError(t, listener.Close())
 }

@@ -66,7 +66,10 @@ func (l *Link) Mend(tb testing.TB) {
 
 func (l *Link) pointAt(tb testing.TB, upstream string) {
 	tb.Helper()
-	require.NoError(tb, l.proxy.Update(&toxiproxy.Proxy{Listen: l.Addr(), Upstream: upstream, Enabled: true}))
+	// A program that another test is starting may hold the closed listener for a moment.
+	Eventually(tb, "the link listens on "+l.Addr(), func() bool {
+		return l.proxy.Update(&toxiproxy.Proxy{Listen: l.Addr(), Upstream: upstream, Enabled: true}) == nil
+	})
 }
 
 func (l *Link) poison(tb testing.TB, toxic, direction, attributes string) {
