@@ -2,6 +2,9 @@ package feed
 
 import (
 	"context"
+	"maps"
+	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +18,8 @@ const (
 	// maxAge is how long a result is kept for subscribers who resume. The profiles in it age too.
 	maxAge     = 3 * time.Second
 	retryPause = 250 * time.Millisecond
+	// wakeBatch is how many subscribers are woken before other work has a turn.
+	wakeBatch = 32
 )
 
 // frame is one encoded result.
@@ -107,9 +112,22 @@ func retry(ctx context.Context, attempt func() error) error {
 }
 
 func (f *feed) publish(next *segment) {
+	previous, subscribers := f.extend(next)
+	began := time.Now()
+	for i, s := range subscribers {
+		// A whole crowd in the scheduler's queue would hold up each step of every other request, the room's writers' too.
+		if i > 0 && i%wakeBatch == 0 && time.Since(began) < maxRoundTime {
+			runtime.Gosched()
+		}
+		s.dropIfBehind(previous.offset - maxLag)
+		s.wake()
+	}
+}
+
+func (f *feed) extend(next *segment) (previous *segment, subscribers []*Subscription) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	previous := f.tail
+	previous = f.tail
 	next.offset = previous.offset + int64(next.size())
 	previous.next.Store(next)
 	if next.err == nil {
@@ -118,10 +136,7 @@ func (f *feed) publish(next *segment) {
 	}
 	close(f.grown)
 	f.grown = make(chan struct{})
-	for s := range f.subscribers {
-		s.dropIfBehind(previous.offset - maxLag)
-		s.wake()
-	}
+	return previous, slices.AppendSeq(make([]*Subscription, 0, len(f.subscribers)), maps.Keys(f.subscribers))
 }
 
 func (f *feed) moveEntrance(beforeTail *segment, outdated bool) {
