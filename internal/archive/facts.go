@@ -94,9 +94,9 @@ func checkFact(r *record) error {
 	case len(r.Words) > domain.MaxBlockedWords:
 		return domain.Invalid("words", "has more than %d entries", domain.MaxBlockedWords)
 	case r.Reason != nil:
-		return domain.CheckText("reason", *r.Reason, domain.MaxReasonLength)
+		return domain.CheckStoredText("reason", *r.Reason, domain.MaxReasonLength)
 	}
-	return cmp.Or(collect(r.Words, func(word string) error { return domain.CheckText("words", word, domain.MaxBlockedWordLength) })...)
+	return cmp.Or(collect(r.Words, func(word string) error { return domain.CheckStoredText("words", word, domain.MaxBlockedWordLength) })...)
 }
 
 func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.Place != 0 }

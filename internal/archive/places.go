@@ -28,7 +28,7 @@ func (im *importer) draftPost(e entry, r *record) error {
 
 func (im *importer) draftRoom(e entry, r *record) error {
 	host, err := im.optionalPerson("host", r.Host)
-	if err := cmp.Or(err, domain.CheckText("title", r.Title, domain.MaxTitleLength)); err != nil {
+	if err := cmp.Or(err, domain.CheckStoredText("title", r.Title, domain.MaxTitleLength)); err != nil {
 		return err
 	}
 	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlaceRoom, Title: r.Title}, owner: host})

@@ -59,7 +59,7 @@ func checkUser(user *domain.User) error {
 			return err
 		}
 	}
-	return cmp.Or(domain.CheckText("name", user.Name, domain.MaxTitleLength), checkLink("avatarUrl", user.AvatarURL), checkLink("profileUrl", user.ProfileURL))
+	return cmp.Or(domain.CheckStoredText("name", user.Name, domain.MaxTitleLength), checkLink("avatarUrl", user.AvatarURL), checkLink("profileUrl", user.ProfileURL))
 }
 
 // checkLink keeps out addresses such as javascript:, since clients put these in pages.

@@ -22,6 +22,14 @@ const (
 	MaxSlowModeSeconds    = 24 * 60 * 60
 )
 
+// One character can hold any number of code points, so a length alone bounds nothing.
+const (
+	// maxCharacterRunes admits a letter with the 30 marks of Unicode's stream-safe format. The longest emoji has 10.
+	maxCharacterRunes = 32
+	// maxMeanCharacterSize admits a text made only of the largest emoji, which has 35 bytes.
+	maxMeanCharacterSize = 40
+)
+
 // CheckBody validates the text of a message of that kind.
 func CheckBody(kind MessageKind, body string) error {
 	if kind == MessageComment {
@@ -30,8 +38,33 @@ func CheckBody(kind MessageKind, body string) error {
 	return CheckText("body", body, MaxBodyLength)
 }
 
-// CheckText validates text that people will read.
+// CheckText validates new text that people will read.
 func CheckText(field, text string, maxLength int) error {
+	if err := CheckStoredText(field, text, maxLength); err != nil {
+		return err
+	}
+	if hasHugeCharacter(text) {
+		return Invalid(field, "has a character of more than %d code points", maxCharacterRunes)
+	}
+	if maxSize := maxLength * maxMeanCharacterSize; len(text) > maxSize {
+		return Invalid(field, "is larger than %d bytes", maxSize)
+	}
+	return nil
+}
+
+func hasHugeCharacter(text string) bool {
+	for state := -1; len(text) > maxCharacterRunes; {
+		var character string
+		character, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
+		if utf8.RuneCountInString(character) > maxCharacterRunes {
+			return true
+		}
+	}
+	return false
+}
+
+// CheckStoredText validates text from an archive. It admits all that any release has stored, whatever the size of its characters.
+func CheckStoredText(field, text string, maxLength int) error {
 	if err := CheckKey(field, text, MaxTextSize); err != nil {
 		return err
 	}
