@@ -13,7 +13,7 @@ import (
 
 func (r subscription) RoomEvents(ctx context.Context, roomID string, after *string) (<-chan model.Event, error) {
 	return feed.Offer[model.Event](ctx, func() (feed.Source, error) {
-		id, watch, err := r.watchRoom(ctx, roomID, after)
+		id, watch, err := r.watchRoom(ctx, roomID, feed.After(ctx, after))
 		log := r.log(watch, narrowing{})
 		log.Room = id
 		return log, err
@@ -45,7 +45,7 @@ func (r subscription) PostEvents(ctx context.Context, postID string, conversatio
 		if args.err != nil {
 			return nil, args.err
 		}
-		watch, err := r.service.WatchPlace(ctx, id, domain.PlacePost, after)
+		watch, err := r.service.WatchPlace(ctx, id, domain.PlacePost, feed.After(ctx, after))
 		if err != nil || only == nil {
 			return r.log(watch, narrowing{}), err
 		}
@@ -71,7 +71,7 @@ func (r subscription) ViewerEvents(ctx context.Context, chatID, after *string) (
 		if args.err != nil {
 			return nil, args.err
 		}
-		watch, err := r.service.WatchViewer(ctx, only, after)
+		watch, err := r.service.WatchViewer(ctx, only, feed.After(ctx, after))
 		return r.log(watch, narrowing{chat: only}), err
 	})
 }

@@ -33,7 +33,11 @@ func TestTheLegacyProtocolReportsFailures(t *testing.T) {
 	onSharedSites(t, func(t *testing.T, s *site) {
 		w := s.guest().open(t, legacy)
 		w.start("1", reminderFeed, nil)
-		assertList(t, w.expect("error").Get("@dig:code"), unauthenticated)
+		assert.Equal(t, unauthenticated, w.expect("error").Get("payload.extensions.code").String())
+		w.start("2", "{ one two }", nil)
+		payload := w.expect("error").Get("payload")
+		assert.Contains(t, payload.Get("message").String(), `"one"`)
+		assertList(t, payload.Get("errors.#.extensions.code"), "GRAPHQL_VALIDATION_FAILED", "GRAPHQL_VALIDATION_FAILED")
 
 		refused := s.guest().dial(t, legacy)
 		refused.init("nonsense")

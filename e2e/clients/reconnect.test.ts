@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect } from "vitest";
+import { EventSource, type MessageEvent } from "undici";
+import { expect, onTestFinished } from "vitest";
 import { collect, socketClient, sseClient } from "./support/clients";
 import { bodies, roomEvents, test, type Headers, type RoomEvents } from "./support/fixtures";
 import type { Server } from "./support/server";
@@ -35,6 +37,27 @@ test.for(Object.entries(retryingClients))("%s resumes across a restart", async (
   await server.start();
   await room.say(...bodies.slice(2));
   await expect.poll(() => seen).toEqual(bodies);
+});
+
+test("EventSource resumes by itself, before its first event and after it", async ({ server, room }) => {
+  const search = new URLSearchParams({ query: roomEvents, variables: JSON.stringify({ roomId: room.id }) });
+  const source = new EventSource(`${server.url}?${search}`, { node: { reconnectionTime: 200 } });
+  onTestFinished(() => source.close());
+  const seen: string[] = [];
+  source.addEventListener("next", (event) => {
+    const { data }: { data: RoomEvents } = JSON.parse((event as MessageEvent<string>).data);
+    seen.push(data.roomEvents.edge.node.body);
+  });
+  await once(source, "open");
+
+  for (const missed of [bodies.slice(0, 2), bodies.slice(2)]) {
+    const expected = [...seen, ...missed];
+    await server.stop();
+    // On another port, so that the client cannot be back before the comments are written.
+    await server.runElsewhere(() => room.say(...missed));
+    await server.start();
+    await expect.poll(() => seen).toEqual(expected);
+  }
 });
 
 test("graphql-ws gives up on a bad token once its attempts are spent", async ({ server, room }) => {

@@ -36,6 +36,19 @@ type Subscription struct {
 // Room returns the room that the subscriber is a viewer of, if any.
 func (s *Subscription) Room() domain.PlaceID { return s.room }
 
+// Cursor returns where the subscriber would resume, given all that they have taken. A Gauge has no cursor.
+func (s *Subscription) Cursor() (_ domain.EventCursor, ok bool) {
+	log, isLog := s.feed.source.(*Log)
+	if !isLog {
+		return domain.EventCursor{}, false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	cursor := log.Head
+	cursor.Head = s.after
+	return cursor, true
+}
+
 // Close must be called once.
 func (s *Subscription) Close() {
 	s.feed.detach(s)
@@ -44,9 +57,9 @@ func (s *Subscription) Close() {
 	s.fail(errClosed)
 }
 
-// Take appends the results that are ready, each through wrap, and counts them. It never waits.
-// An error comes after the results, and ends the subscription.
-func (s *Subscription) Take(buffer []byte, wrap func(buffer, payload []byte) []byte) (_ []byte, taken int, _ error) {
+// Take appends the results that are ready, each through wrap with its event's number, and counts them.
+// It never waits. An error comes after the results, and ends the subscription.
+func (s *Subscription) Take(buffer []byte, wrap func(buffer, payload []byte, seq int64) []byte) (_ []byte, taken int, _ error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for len(buffer) < BatchSize && s.err == nil && !s.fetching {
@@ -61,7 +74,7 @@ func (s *Subscription) Take(buffer []byte, wrap func(buffer, payload []byte) []b
 				s.renderOwn()
 				break
 			}
-			buffer, s.after = wrap(buffer, next.payload), next.seq
+			buffer, s.after = wrap(buffer, next.payload, next.seq), next.seq
 			taken++
 		}
 		s.frames = s.frames[1:]

@@ -31,7 +31,7 @@ func (s *socket) flushOnce(buffer *buffer) (more bool) {
 		if r.subscription == nil || s.wire.closed.Load() {
 			continue
 		}
-		out, taken, ended := r.subscription.Take(buffer.bytes[:0], r.next.wrap)
+		out, taken, ended := r.subscription.Take(buffer.bytes[:0], func(out, payload []byte, _ int64) []byte { return r.next.wrap(out, payload) })
 		if buffer.bytes = out; taken > 0 {
 			s.wire.write(out)
 			s.server.config.Metrics.Deliveries.Add(float64(taken))
@@ -50,5 +50,5 @@ func (s *socket) reportEnd(r *running, cause error) {
 		s.close(closeTryLater, "Too far behind: reconnect and resume")
 		return
 	}
-	s.wire.write(appendError(nil, r.id, s.server.engine.refuse(context.Background(), cause)))
+	s.wire.write(s.protocol.errorFrame(r.id, s.server.engine.refuse(context.Background(), cause)))
 }

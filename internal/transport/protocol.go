@@ -1,12 +1,14 @@
 package transport
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/gobwas/ws"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -79,13 +81,39 @@ func isRequest(payload []byte) bool {
 	return json.Unmarshal(payload, &request) == nil && request != nil
 }
 
-// authorization returns what connection_init has under that name, in any letter case.
+// authorization returns what connection_init has under that name, in any letter case, or else under "headers".
 func (m message) authorization() (string, error) {
-	var payload struct{ Authorization string }
+	var payload struct {
+		Authorization string
+		Headers       json.RawMessage
+	}
 	if len(m.Payload) > 0 && json.Unmarshal(m.Payload, &payload) != nil {
 		return "", domain.Invalid("payload", "must be an object, and its Authorization a string")
 	}
-	return payload.Authorization, nil
+	var headers struct{ Authorization string }
+	_ = json.Unmarshal(payload.Headers, &headers) // Headers of any other shape are not meant for us.
+	return cmp.Or(payload.Authorization, onlyBearer(headers.Authorization)), nil
+}
+
+// onlyBearer drops credentials that are meant for something else, such as a proxy's Basic auth.
+func onlyBearer(authorization string) string {
+	if scheme, _, _ := strings.Cut(authorization, " "); strings.EqualFold(scheme, "Bearer") {
+		return authorization
+	}
+	return ""
+}
+
+// errorFrame ends an operation. The legacy protocol's payload is one error. subscriptions-transport-ws
+// prefers a list under "errors", so its users still get them all.
+func (p *protocol) errorFrame(id string, refusal *answer) []byte {
+	if !p.isLegacy {
+		return newEnvelope("error", id).wrap(nil, refusal.encodedErrors())
+	}
+	payload, _ := json.Marshal(struct { // Strings and numbers.
+		*gqlerror.Error
+		Errors gqlerror.List `json:"errors"`
+	}{refusal.errors[0], refusal.errors})
+	return newEnvelope("error", id).wrap(nil, payload)
 }
 
 // envelope is the start of a message to a client, up to its payload.

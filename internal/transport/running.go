@@ -47,7 +47,7 @@ func (s *socket) start(m message) {
 	case err != nil:
 		refusal := engine.refuse(ctx, err)
 		engine.observe("", refusal, began)
-		s.wire.write(appendError(nil, m.ID, refusal))
+		s.wire.write(s.protocol.errorFrame(m.ID, refusal))
 	case op.kind() == ast.Subscription:
 		engine.observe(ast.Subscription, s.subscribe(ctx, r, op, *viewer), began)
 	case s.add(r):
@@ -71,7 +71,7 @@ func (s *socket) prepare(m message) (*operation, error) {
 
 func (s *socket) subscribe(ctx context.Context, r *running, op *operation, viewer domain.Viewer) (refusal *answer) {
 	if r.subscription, refusal = op.subscribe(ctx, s.server.feeds, viewer, s.wake); refusal != nil {
-		s.wire.write(appendError(nil, r.id, refusal))
+		s.wire.write(s.protocol.errorFrame(r.id, refusal))
 	} else if s.add(r) {
 		s.wake()
 	} else {
@@ -166,8 +166,4 @@ func (r *running) room() domain.PlaceID {
 		return 0
 	}
 	return r.subscription.Room()
-}
-
-func appendError(out []byte, id string, refusal *answer) []byte {
-	return newEnvelope("error", id).wrap(out, refusal.encodedErrors())
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -23,6 +24,8 @@ type socket struct {
 	protocol *protocol
 	wire     wire
 	openedAt time.Time
+	// upgradeBearer is the upgrade request's token, kept until connection_init.
+	upgradeBearer string
 	// pingedAt belongs to the sweep.
 	pingedAt time.Time
 	// viewer is nil until connection_init is accepted.
@@ -60,7 +63,7 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	now := time.Now()
-	opened := &socket{server: s, protocol: chosen, openedAt: now, pingedAt: now}
+	opened := &socket{server: s, protocol: chosen, openedAt: now, pingedAt: now, upgradeBearer: onlyBearer(r.Header.Get("Authorization"))}
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	opened.wire.start(conn, early, s.config.SocketTimeout)
 	if chosen == nil {
@@ -93,6 +96,8 @@ func (s *socket) explain(err error) {
 	switch {
 	case errors.Is(err, wsutil.ErrMessageTooLarge):
 		s.close(ws.StatusMessageTooBig, errTooLarge.Error())
+	case errors.Is(err, wsutil.ErrInvalidUTF8):
+		s.close(ws.StatusInvalidFramePayloadData, "Text is not valid UTF-8")
 	case isProtocolError:
 		s.close(ws.StatusProtocolError, err.Error())
 	default:
@@ -202,6 +207,7 @@ func (s *socket) initialise(m message) {
 		s.close(closeBadMessage, err.Error())
 		return
 	}
+	authorization, s.upgradeBearer = cmp.Or(authorization, s.upgradeBearer), ""
 	ctx, cancel := s.requestContext()
 	defer cancel()
 	viewer, err := s.server.sessions.viewer(ctx, authorization, time.Now())

@@ -15,6 +15,10 @@ import (
 // one ends without "complete", so that is how a shutdown or a slow client's stream ends.
 type eventStream struct{ *exchange }
 
+// lastEventID is the header in which an EventSource that reconnects sends the last id it saw. Its URL
+// is still the first one, so the header wins over the subscription's "after".
+const lastEventID = "Last-Event-ID"
+
 func (x *exchange) subscribe(ctx context.Context, op *operation) {
 	s := x.server
 	if err := s.connections.admit("sse"); err != nil {
@@ -23,7 +27,7 @@ func (x *exchange) subscribe(ctx context.Context, op *operation) {
 	}
 	defer s.connections.dismiss("sse")
 	woken := make(chan struct{}, 1)
-	subscription, refusal := op.subscribe(ctx, s.feeds, x.viewer, func() {
+	subscription, refusal := op.subscribe(feed.Resume(ctx, x.r.Header.Get(lastEventID)), s.feeds, x.viewer, func() {
 		select {
 		case woken <- struct{}{}:
 		default:
@@ -31,7 +35,7 @@ func (x *exchange) subscribe(ctx context.Context, op *operation) {
 	})
 	s.engine.observe(x.kind, refusal, x.arrived)
 	if refusal != nil {
-		x.openEvents().finish(refusal)
+		x.openEvents().finish(x.blameLastEventID(ctx, refusal))
 		return
 	}
 	defer subscription.Close()
@@ -48,6 +52,14 @@ func (x *exchange) subscribe(ctx context.Context, op *operation) {
 	}
 }
 
+// blameLastEventID names the header in the refusal of a cursor that came from it.
+func (x *exchange) blameLastEventID(ctx context.Context, refusal *answer) *answer {
+	if x.r.Header.Get(lastEventID) == "" || len(refusal.errors) == 0 || refusal.errors[0].Extensions["field"] != "after" {
+		return refusal
+	}
+	return x.server.engine.refuse(ctx, domain.Invalid(lastEventID, "is not an event cursor of this subscription"))
+}
+
 func (x *exchange) openEvents() eventStream {
 	header := x.w.Header()
 	header.Set("Content-Type", mediaEvents+"; charset=utf-8")
@@ -55,8 +67,6 @@ func (x *exchange) openEvents() eventStream {
 	header.Set("X-Accel-Buffering", "no")
 	return eventStream{x}
 }
-
-const sseComment = ":\n\n"
 
 func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{}) error {
 	config := e.server.config
@@ -66,7 +76,7 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 	if e.viewer.SignedIn() {
 		expiry = time.After(time.Until(e.viewer.ExpiresAt.Std()))
 	}
-	err := e.send([]byte(sseComment))
+	err := e.keepAlive(subscription)
 	for err == nil {
 		if err := e.drain(subscription); err != nil {
 			return err
@@ -78,7 +88,7 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 				e.server.presence.Seen(e.viewer.ID, now)
 			}
 			if err = config.Service.CheckSession(e.viewer, now); err == nil {
-				err = e.send([]byte(sseComment))
+				err = e.keepAlive(subscription)
 			}
 		case <-expiry:
 			return config.Service.CheckSession(e.viewer, e.viewer.ExpiresAt.Std())
@@ -91,12 +101,29 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 	return err
 }
 
+// keepAlive sends a comment and an id, so that even a client that has had no event knows where to resume.
+func (e eventStream) keepAlive(subscription *feed.Subscription) error {
+	out := []byte(":\n")
+	if cursor, ok := subscription.Cursor(); ok {
+		out = appendID(out, cursor)
+	}
+	return e.send(append(out, '\n'))
+}
+
 // drain sends all that is ready.
 func (e eventStream) drain(subscription *feed.Subscription) error {
+	cursor, hasCursor := subscription.Cursor()
+	appendEvent := func(out, payload []byte, seq int64) []byte {
+		if hasCursor {
+			cursor.Head = seq
+			out = appendID(out, cursor)
+		}
+		return appendNextEvent(out, payload)
+	}
 	buffer := takeBuffer()
 	defer buffer.release()
 	for {
-		out, taken, ended := subscription.Take(buffer.bytes[:0], appendNextEvent)
+		out, taken, ended := subscription.Take(buffer.bytes[:0], appendEvent)
 		if buffer.bytes = out; taken > 0 {
 			if err := e.send(out); err != nil {
 				return err
@@ -122,6 +149,10 @@ func (e eventStream) send(text []byte) error {
 		return err
 	}
 	return control.Flush()
+}
+
+func appendID(out []byte, cursor domain.EventCursor) []byte {
+	return append(append(append(out, "id: "...), cursor.String()...), '\n')
 }
 
 func appendNextEvent(out, payload []byte) []byte {

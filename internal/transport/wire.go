@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gobwas/ws"
 	"github.com/gobwas/ws/wsutil"
@@ -19,6 +20,9 @@ import (
 
 // closeLinger is how long a peer has to answer a close frame. Closing sooner could reset the connection and lose the code.
 const closeLinger = time.Second
+
+// errPeerClosed is not io.EOF, which between fragments would read as the end of the message.
+var errPeerClosed = errors.New("the peer closed the websocket")
 
 // wire is the framing of one websocket. It holds no buffer while it waits.
 type wire struct {
@@ -39,7 +43,7 @@ type wire struct {
 // start takes what the peer sent right behind its handshake.
 func (w *wire) start(conn net.Conn, early []byte, timeout time.Duration) {
 	w.conn, w.timeout = conn, timeout
-	w.reader = wsutil.Reader{Source: conn, State: ws.StateServerSide, MaxMessageSize: maxRequestSize, OnIntermediate: w.control}
+	w.reader = wsutil.Reader{Source: conn, State: ws.StateServerSide, CheckUTF8: true, MaxMessageSize: maxRequestSize, OnIntermediate: w.control}
 	if len(early) > 0 {
 		w.reader.Source = io.MultiReader(bytes.NewReader(bytes.Clone(early)), conn)
 	}
@@ -66,14 +70,30 @@ func (w *wire) read() ([]byte, error) {
 func (w *wire) control(header ws.Header, body io.Reader) error {
 	payload := make([]byte, header.Length)
 	if _, err := io.ReadFull(body, payload); err != nil {
-		return err
+		return errPeerClosed
 	}
 	switch header.OpCode {
 	case ws.OpPing:
 		w.write(appendFrame(nil, ws.OpPong, payload))
 	case ws.OpClose:
+		if err := checkClose(payload); err != nil {
+			return err
+		}
 		w.writeLast(appendFrame(nil, ws.OpClose, payload[:min(len(payload), 2)]))
-		return io.EOF
+		return errPeerClosed
+	}
+	return nil
+}
+
+// checkClose allows the codes of IANA's registry. ws.CheckCloseFrameData refuses 1012 to 1014, and allows those above 4999.
+func checkClose(payload []byte) error {
+	code, reason := ws.ParseCloseFrameData(payload)
+	isKnown := 1000 <= code && code <= 1003 || 1007 <= code && code <= 1014 || 3000 <= code && code <= 4999
+	switch {
+	case len(payload) > 0 && !isKnown:
+		return ws.ProtocolError("the close code is not valid")
+	case !utf8.ValidString(reason):
+		return wsutil.ErrInvalidUTF8
 	}
 	return nil
 }

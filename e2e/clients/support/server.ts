@@ -43,6 +43,16 @@ export class Server {
     if (this.child?.kill("SIGTERM")) await once(this.child, "exit");
   }
 
+  /** Runs a stopped server on another port for the length of some work. */
+  async runElsewhere(work: () => Promise<void>) {
+    const address = this.env.PARLEY_ADDR;
+    this.env.PARLEY_ADDR = "127.0.0.1:0";
+    await this.start();
+    await work();
+    await this.stop();
+    this.env.PARLEY_ADDR = address;
+  }
+
   async close() {
     await this.stop();
     rmSync(this.env.PARLEY_DATA_DIR, { recursive: true });
