@@ -28,6 +28,7 @@ type commands struct {
 	Token    tokenCommand    `cmd:"" help:"Print a JWT for a user."`
 	Import   importCommand   `cmd:"" help:"Import JSON Lines, or an export of Disqus or WordPress. Safe to repeat, and beside running servers."`
 	Export   exportCommand   `cmd:"" help:"Write everything, or one user's data, as JSON Lines."`
+	Backup   backupCommand   `cmd:"" help:"Copy the SQLite database to a new file. Safe beside a running server."`
 	NewEpoch newEpochCommand `cmd:"" help:"Run after restoring a backup: drops what caches and subscribers know of the history that is gone."`
 	Version  versionCommand  `cmd:"" help:"Print the version."`
 }
@@ -91,7 +92,7 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context) error {
-	return withStore(ctx, store.Options{URL: c.DatabaseURL, DataDir: c.DataDir}, func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
+	return withStore(ctx, c.Storage, store.Options{}, func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
 }
 
 type exportCommand struct {
@@ -100,25 +101,39 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
-	return withStore(ctx, existing(c.Storage), func(db *store.Store) error { return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr) })
+	return withStore(ctx, c.Storage, store.Options{MustExist: true, ReadOnly: true}, func(db *store.Store) error {
+		return c.Execute(ctx, db, os.Stdin, os.Stdout, os.Stderr)
+	})
+}
+
+type backupCommand struct {
+	File string `arg:"" help:"The file to write, which must not exist."`
+	app.Storage
+}
+
+func (c backupCommand) Run(ctx context.Context) error {
+	if c.DatabaseURL != "" {
+		return errors.New("backup copies SQLite, and DATABASE_URL names PostgreSQL: use pg_dump, or your provider's backups")
+	}
+	err := store.Backup(ctx, c.DataDir, c.File)
+	if err == nil {
+		fmt.Println("The database is backed up in", c.File)
+	}
+	return err
 }
 
 type newEpochCommand struct{ app.Storage }
 
 func (c newEpochCommand) Run(ctx context.Context) error {
-	err := withStore(ctx, existing(c.Storage), func(db *store.Store) error { return db.NewEpoch(ctx) })
+	err := withStore(ctx, c.Storage, store.Options{MustExist: true}, func(db *store.Store) error { return db.NewEpoch(ctx) })
 	if err == nil {
 		fmt.Println("The database has a new epoch.")
 	}
 	return err
 }
 
-func existing(storage app.Storage) store.Options {
-	return store.Options{URL: storage.DatabaseURL, DataDir: storage.DataDir, MustExist: true}
-}
-
-func withStore(ctx context.Context, options store.Options, use func(*store.Store) error) error {
-	db, err := store.Open(ctx, options, metrics.New())
+func withStore(ctx context.Context, storage app.Storage, options store.Options, use func(*store.Store) error) error {
+	db, err := storage.OpenStore(ctx, options, metrics.New())
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ import (
 type Storage struct {
 	DatabaseURL string `name:"database-url" env:"DATABASE_URL" placeholder:"URL" help:"A PostgreSQL database. Without it, SQLite in the data folder."`
 	DataDir     string `env:"PARLEY_DATA_DIR" default:"./parley-data" help:"The folder for SQLite and for a secret made at first start."`
+
+	DatabaseConnections int `env:"PARLEY_DATABASE_CONNECTIONS" default:"12" help:"The most connections that this process opens to PostgreSQL."`
 }
 
 // Tokens says which JWTs are accepted.

@@ -40,7 +40,7 @@ func (a *App) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	case a.draining.Load():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
 	case a.db.RefreshEpoch(r.Context()) != nil:
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		http.Error(w, "the database does not answer, or is read-only", http.StatusServiceUnavailable)
 	default:
 		sayOK(w, r)
 	}

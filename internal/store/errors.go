@@ -50,6 +50,9 @@ var (
 )
 
 func isOutage(err error) bool {
+	if errors.Is(err, errReadOnly) {
+		return true
+	}
 	if failure, ok := errors.AsType[*pq.Error](err); ok {
 		return slices.Contains(postgresOutages, string(failure.Code.Class()))
 	}

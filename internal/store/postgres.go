@@ -1,24 +1,20 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
-	"net"
-	"strconv"
 	"time"
 
 	"github.com/jmoiron/sqlx"
-	"github.com/lib/pq"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 )
 
 const (
-	postgresPoolSize       = 12
-	postgresConnectTimeout = 5 * time.Second
+	defaultConnections = 12
+	// connectionLifetime lets a pool follow a name that has moved to another server.
+	connectionLifetime = 5 * time.Minute
 )
 
 var postgresDialect = &dialect{
@@ -29,88 +25,60 @@ var postgresDialect = &dialect{
 }
 
 func openPostgres(ctx context.Context, options Options) (*Store, error) {
-	config, err := pq.NewConfig(options.URL)
-	if err != nil {
-		// The parser's error quotes the URL, password included.
-		return nil, errors.New("DATABASE_URL is not valid: write it as postgres://user:password@host:5432/database?sslmode=disable")
-	}
-	config.BinaryParameters = true // One round trip for a statement with parameters, not two.
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = postgresConnectTimeout
-	}
-	if err := migratePostgres(ctx, config, options.MustExist); err != nil {
-		return nil, err
-	}
-	db, err := postgresPool(config, options.Timeout)
+	config, err := parseDatabaseURL(options.URL, options.Log)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{Reader: Reader{dialect: postgresDialect}, reads: db, writes: db}, nil
+	if err := migratePostgres(ctx, config, options); err != nil {
+		return nil, err
+	}
+	db := sqlx.NewDb(sql.OpenDB(newConnector(config, options.Timeout, options.ReadOnly)), "postgres")
+	size := cmp.Or(options.Connections, defaultConnections)
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	db.SetConnMaxLifetime(connectionLifetime)
+	s := &Store{Reader: Reader{dialect: postgresDialect}, reads: db, writes: db}
+	if s.pooled, err = isPooled(ctx, db.DB); err == nil {
+		err = s.reportSetup(ctx, options)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("inspect the database: %w", err), db.Close())
+	}
+	return s, nil
 }
 
-// migratePostgres has a pool of its own, as a migration may outlast any timeout.
-func migratePostgres(ctx context.Context, config pq.Config, mustExist bool) error {
-	db, err := postgresPool(config, 0)
+func isPooled(ctx context.Context, db *sql.DB) (pooled bool, _ error) {
+	conn, err := db.Conn(ctx)
 	if err != nil {
+		return false, err
+	}
+	defer conn.Close()
+	err = conn.Raw(func(raw any) error {
+		pooled = raw.(*session).pooled
+		return nil
+	})
+	return pooled, err
+}
+
+// anonCanRead asks about the role that Supabase and PostgREST give to anyone on the internet.
+const anonCanRead = `SELECT EXISTS (
+	SELECT FROM pg_roles, pg_class
+	WHERE rolname = 'anon' AND pg_class.oid IN (to_regclass('messages'), to_regclass('users'), to_regclass('reports'))
+		AND has_schema_privilege(pg_roles.oid, relnamespace, 'USAGE')
+		AND has_any_column_privilege(pg_roles.oid, pg_class.oid, 'SELECT')
+		AND NOT relrowsecurity)`
+
+func (s *Store) reportSetup(ctx context.Context, options Options) error {
+	if s.pooled {
+		options.Log.Info("PostgreSQL is behind a pooler: each transaction sets its own timeouts")
+	}
+	var exposed bool
+	if err := s.reads.GetContext(ctx, &exposed, anonCanRead); err != nil {
 		return err
 	}
-	defer db.Close()
-	if err := db.PingContext(ctx); err != nil {
-		return fmt.Errorf("connect to DATABASE_URL: %w", err)
+	if exposed {
+		options.Log.Warn("the role anon can read Parley's tables, direct messages included, and Supabase lends it to anyone: " +
+			"move them to a private schema, as docs/operations.md shows")
 	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
-	if err != nil {
-		return err
-	}
-	return migrate(ctx, goose.DialectPostgres, db.DB, mustExist, goose.WithSessionLocker(locker))
-}
-
-func postgresPool(config pq.Config, timeout time.Duration) (*sqlx.DB, error) {
-	if timeout > 0 {
-		// A node that is cut off in mid-transaction must not hold its room's lock.
-		milliseconds := strconv.FormatInt(timeout.Milliseconds(), 10)
-		settings := map[string]string{"statement_timeout": milliseconds, "idle_in_transaction_session_timeout": milliseconds}
-		maps.Copy(settings, config.Runtime)
-		config.Runtime = settings
-	}
-	connector, err := pq.NewConnectorConfig(config)
-	if err != nil {
-		return nil, fmt.Errorf("DATABASE_URL: %w", err)
-	}
-	if timeout > 0 {
-		connector.Dialer(&deadlineDialer{patience: timeout + time.Second})
-	}
-	db := sqlx.NewDb(sql.OpenDB(connector), "postgres")
-	db.SetMaxOpenConns(postgresPoolSize)
-	db.SetMaxIdleConns(postgresPoolSize)
-	return db, nil
-}
-
-// deadlineDialer bounds the wait for each answer. On a stalled link pq ignores a context's deadline.
-type deadlineDialer struct {
-	patience time.Duration
-}
-
-func (d *deadlineDialer) Dial(network, address string) (net.Conn, error) {
-	return d.DialTimeout(network, address, postgresConnectTimeout)
-}
-
-func (d *deadlineDialer) DialTimeout(network, address string, timeout time.Duration) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: timeout}).Dial(network, address)
-	if err != nil {
-		return nil, err
-	}
-	return &deadlineConn{Conn: conn, patience: d.patience}, nil
-}
-
-type deadlineConn struct {
-	net.Conn
-	patience time.Duration
-}
-
-func (c *deadlineConn) Write(p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.patience)); err != nil {
-		return 0, err
-	}
-	return c.Conn.Write(p)
+	return nil
 }

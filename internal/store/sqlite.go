@@ -40,23 +40,22 @@ func openSQLite(ctx context.Context, options Options) (*Store, error) {
 	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("create PARLEY_DATA_DIR: %w", err)
 	}
-	source := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + sqliteSettings
-	writes, err := sqlitePool(source, 1)
+	writes, err := sqlitePool(path, 1)
 	if err != nil {
 		return nil, err
 	}
 	if err := migrate(ctx, goose.DialectSQLite3, writes.DB, false); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writes.Close())
 	}
-	reads, err := sqlitePool(source, sqliteReaders)
+	reads, err := sqlitePool(path, sqliteReaders)
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
 	return &Store{Reader: Reader{dialect: sqliteDialect}, reads: reads, writes: writes}, nil
 }
 
-func sqlitePool(source string, size int) (*sqlx.DB, error) {
-	db, err := sqlx.Open("sqlite", source)
+func sqlitePool(path string, size int) (*sqlx.DB, error) {
+	db, err := sqlx.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+sqliteSettings)
 	if err != nil {
 		return nil, err
 	}

@@ -2,10 +2,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -27,6 +29,12 @@ type Options struct {
 	Timeout time.Duration
 	// MustExist is for commands that would only seem to work on a new database.
 	MustExist bool
+	// ReadOnly is for commands that may use a standby. All others require a writable server.
+	ReadOnly bool
+	// Connections is the size of PostgreSQL's pool. Zero is the default.
+	Connections int
+	// Log hears of what is unwise about the database. Nil is slog's default.
+	Log *slog.Logger
 }
 
 // Store is an open database. Its own Reader sees the latest commit with each statement.
@@ -34,6 +42,8 @@ type Store struct {
 	Reader
 	reads, writes *sqlx.DB
 	epoch         atomic.Int64
+	// pooled says that PostgreSQL is behind a pooler, where no state, such as a prepared statement, outlives a transaction.
+	pooled bool
 }
 
 // Reader runs queries: on the pool, in a snapshot or in a transaction.
@@ -56,6 +66,7 @@ type dialect struct {
 
 // Open connects and migrates.
 func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, error) {
+	options.Log = cmp.Or(options.Log, slog.Default())
 	open := openPostgres
 	if options.URL == "" {
 		open = openSQLite

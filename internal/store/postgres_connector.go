@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
+)
+
+const connectTimeout = 5 * time.Second
+
+// connector opens sessions on whichever of the URL's hosts is writable. It does not leave that to pq's
+// target_session_attrs, which trusts the greeting that a pooler has kept from before a failover.
+type connector struct {
+	hosts []*host
+	// first is the host to try first, so that a dead one delays few connections.
+	first    atomic.Int64
+	dialer   deadlineDialer
+	readOnly bool
+	// timeouts keep a node that is cut off in mid-transaction from holding its room's lock.
+	timeouts map[string]string
+}
+
+type host struct {
+	config pq.Config
+	// refusesTimeouts is set once the host has refused them as startup parameters, as PgBouncer does.
+	refusesTimeouts atomic.Bool
+}
+
+func newConnector(config pq.Config, timeout time.Duration, readOnly bool) *connector {
+	c := &connector{readOnly: readOnly, timeouts: map[string]string{}}
+	if timeout > 0 {
+		c.dialer.patience = timeout + time.Second
+	}
+	config = config.Clone()
+	for _, name := range []string{"statement_timeout", "idle_in_transaction_session_timeout"} {
+		c.timeouts[name] = strconv.FormatInt(timeout.Milliseconds(), 10)
+		if chosen, ok := config.Runtime[name]; ok {
+			c.timeouts[name] = chosen
+			delete(config.Runtime, name)
+		}
+	}
+	addresses := append([]pq.ConfigMultihost{{Host: config.Host, Hostaddr: config.Hostaddr, Port: config.Port}}, config.Multi...)
+	config.Multi, config.TargetSessionAttrs = nil, pq.TargetSessionAttrsAny
+	for _, address := range addresses {
+		config.Host, config.Hostaddr, config.Port = address.Host, address.Hostaddr, address.Port
+		c.hosts = append(c.hosts, &host{config: config})
+	}
+	return c
+}
+
+func (c *connector) Driver() driver.Driver { return pq.Driver{} }
+
+func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
+	var failures error
+	first := int(c.first.Load())
+	for i := range c.hosts {
+		index := (first + i) % len(c.hosts)
+		conn, err := c.connectTo(ctx, c.hosts[index])
+		if err == nil {
+			c.first.Store(int64(index))
+			return conn, nil
+		}
+		failures = errors.Join(failures, err)
+	}
+	return nil, failures
+}
+
+func (c *connector) connectTo(ctx context.Context, h *host) (*session, error) {
+	if !h.refusesTimeouts.Load() {
+		config := h.config.Clone()
+		maps.Copy(config.Runtime, c.timeouts)
+		s, err := c.open(ctx, config)
+		if pq.As(err, pqerror.ProtocolViolation, pqerror.FeatureNotSupported) == nil {
+			return s, err
+		}
+	}
+	s, err := c.open(ctx, h.config)
+	if err == nil {
+		h.refusesTimeouts.Store(true)
+	}
+	return s, err
+}
+
+func (c *connector) open(ctx context.Context, config pq.Config) (*session, error) {
+	plain, err := pq.NewConnectorConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	plain.Dialer(c.dialer)
+	conn, err := plain.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSession(ctx, conn.(pqConn), c.timeouts, c.readOnly)
+	if err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("%s:%d: %w", config.Host, config.Port, err)
+	}
+	return s, nil
+}
+
+// deadlineDialer bounds the wait for each answer, unless its patience is zero. On a stalled link pq ignores a context's deadline.
+type deadlineDialer struct {
+	patience time.Duration
+}
+
+func (d deadlineDialer) Dial(network, address string) (net.Conn, error) {
+	return d.DialTimeout(network, address, connectTimeout)
+}
+
+func (d deadlineDialer) DialTimeout(network, address string, timeout time.Duration) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: timeout}).Dial(network, address)
+	if err != nil || d.patience == 0 {
+		return conn, err
+	}
+	return &deadlineConn{Conn: conn, patience: d.patience}, nil
+}
+
+type deadlineConn struct {
+	net.Conn
+	patience time.Duration
+}
+
+func (c *deadlineConn) Write(p []byte) (int, error) {
+	if err := c.SetDeadline(time.Now().Add(c.patience)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Write(p)
+}

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
+)
+
+const (
+	readOnlyMessage = "the server is a standby or read-only"
+	// requireWritable is a condition that holds on a writable server, and elsewhere fails its statement.
+	// Plain SQL cannot raise an error, so it casts the message to a number.
+	requireWritable = "CAST(CASE current_setting('transaction_read_only') WHEN 'on' THEN '" + readOnlyMessage + "' END AS INTEGER) IS NULL"
+)
+
+var errReadOnly = errors.New(readOnlyMessage)
+
+// pqConn is what database/sql uses of pq's connection, which is also its own transaction.
+type pqConn interface {
+	driver.Conn
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.NamedValueChecker
+	driver.SessionResetter
+	driver.Validator
+	driver.Tx
+}
+
+// session is a connection that never reads from a demoted server. A server can turn read-only under an open
+// connection, and a pooler can move one to a standby, so each transaction and each query outside one checks,
+// within its own round trip. After a failed check database/sql drops the connection and tries another.
+type session struct {
+	pqConn
+	// pooled says that other clients use the server's session between our transactions, so nothing may be left in it.
+	pooled bool
+	// readOnly says that any server will do.
+	readOnly bool
+	// setup follows every BEGIN.
+	setup         string
+	inTransaction bool
+	broken        bool
+}
+
+// A pooler refuses startup parameters, drops them, or replays them with SET. Only a direct client is their source.
+const inspectSession = `SELECT source <> 'client', current_setting('transaction_read_only') = 'on'
+	FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'`
+
+func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, readOnly bool) (*session, error) {
+	rows, err := conn.QueryContext(ctx, inspectSession, nil)
+	if err != nil {
+		return nil, err
+	}
+	answer := make([]driver.Value, 2)
+	if err := errors.Join(rows.Next(answer), rows.Close()); err != nil {
+		return nil, err
+	}
+	pooled, demoted := answer[0].(bool), answer[1].(bool)
+	if demoted && !readOnly {
+		return nil, errReadOnly
+	}
+	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly}
+	if pooled {
+		for name, value := range timeouts {
+			s.setup += "; SET LOCAL " + name + " = " + pq.QuoteLiteral(value)
+		}
+	}
+	if !readOnly {
+		s.setup += "; SELECT WHERE " + requireWritable
+	}
+	return s, nil
+}
+
+// BeginTx takes a read-only transaction for a snapshot. Unlike pq's, it never overrides a server's read-only default.
+func (s *session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+	begin := "BEGIN" + s.setup
+	if options.ReadOnly {
+		begin = "BEGIN ISOLATION LEVEL REPEATABLE READ" + s.setup + "; SET TRANSACTION READ ONLY"
+	}
+	if _, err := s.ExecContext(ctx, begin, nil); err != nil {
+		s.broken = true // It may be in an aborted transaction.
+		return nil, s.dropIfDemoted(err)
+	}
+	s.inTransaction = true
+	return s, nil
+}
+
+func (s *session) Commit() error {
+	s.inTransaction = false
+	return s.pqConn.Commit()
+}
+
+func (s *session) Rollback() error {
+	s.inTransaction = false
+	return s.pqConn.Rollback()
+}
+
+func (s *session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	if !s.inTransaction && !s.readOnly {
+		// PostgreSQL tests the condition once, and leaves the subquery's plan and order alone.
+		query = "SELECT * FROM (" + query + ") AS checked WHERE " + requireWritable
+	}
+	rows, err := s.pqConn.QueryContext(ctx, query, args)
+	return rows, s.dropIfDemoted(err)
+}
+
+func (s *session) IsValid() bool { return !s.broken && s.pqConn.IsValid() }
+
+func (s *session) dropIfDemoted(err error) error {
+	if failure := pq.As(err, pqerror.InvalidTextRepresentation); failure != nil && strings.Contains(failure.Message, readOnlyMessage) {
+		return fmt.Errorf("%w: %w", errReadOnly, driver.ErrBadConn)
+	}
+	return err
+}
