@@ -82,38 +82,8 @@ func (c *Cache) call(ctx context.Context, name string, roundTrip func(context.Co
 	if err == nil || errors.Is(err, redis.Nil) {
 		return nil
 	}
-	if !errors.Is(err, redis.ErrClosed) && c.down.CompareAndSwap(false, true) {
-		c.log.Warn("redis failed: carrying on from SQL", "call", name, "error", err)
-		go c.probe() //nolint:contextcheck // It outlives the call.
-	}
+	c.trip(name, err) //nolint:contextcheck // Its probe outlives the call.
 	return ErrDown
-}
-
-func (c *Cache) probe() {
-	for {
-		time.Sleep(probeInterval)
-		err := c.checkHealth()
-		if errors.Is(err, redis.ErrClosed) {
-			return
-		}
-		if err == nil {
-			c.log.Info("redis is back")
-			c.down.Store(false)
-			return
-		}
-	}
-}
-
-// checkHealth writes, since a Redis that is full or read-only still answers a ping.
-// In a cluster the write reaches one master, and any other may be the dead one.
-func (c *Cache) checkHealth() error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	err := c.client.Set(ctx, "parley:probe", "", time.Second).Err()
-	if cluster, ok := c.client.(*redis.ClusterClient); ok && err == nil {
-		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *redis.Client) error { return master.Ping(ctx).Err() })
-	}
-	return err
 }
 
 // key starts with the database's epoch, which keeps out other deployments and what a restore undid.

@@ -17,11 +17,11 @@ var errBadURL = errors.New("REDIS_URL is not valid: write it as redis://host:637
 func init() { logging.Disable() }
 
 // newClient picks the mode from the scheme, as one address alone could be any of the three.
-// Retries stay on: every command that Parley sends is safe to repeat.
+// Retries stay on: a repeated command at worst spends one more write of an allowance.
 func newClient(url string) (redis.UniversalClient, error) {
 	scheme, rest, _ := strings.Cut(url, "://")
 	scheme, mode, _ := strings.Cut(scheme, "+")
-	url = scheme + "://" + rest
+	url = strings.Replace(scheme, "valkey", "redis", 1) + "://" + rest
 	noMaintenance := &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	switch mode {
 	case "":

@@ -171,6 +171,9 @@ func (s *Subscriber) subscribe(ctx context.Context, command func(context.Context
 func (s *Subscriber) receive(ctx context.Context, connection *redis.PubSub, receiver Receiver, heard chan<- struct{}) {
 	for {
 		received, err := connection.Receive(ctx)
+		if isRefusal(err) {
+			s.cache.trip("subscribe", err) //nolint:contextcheck // Its probe outlives the connection.
+		}
 		if err != nil {
 			return
 		}
