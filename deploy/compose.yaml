@@ -1,11 +1,12 @@
 # Two nodes on PostgreSQL and Redis, at the addresses that nginx.conf expects.
-# Put PARLEY_JWT_SECRET and POSTGRES_PASSWORD in a file named .env beside this one.
+# Put PARLEY_JWT_SECRET and POSTGRES_PASSWORD in a file named .env beside this one, with any other settings.
 name: parley
 
 x-node: &node
   build: ..
   restart: unless-stopped
   stop_grace_period: 30s
+  env_file: .env
   environment:
     DATABASE_URL: postgres://parley:${POSTGRES_PASSWORD}@postgres/parley?sslmode=disable
     REDIS_URL: redis://redis
