@@ -3,15 +3,18 @@ package api
 import (
 	"crypto"
 	"crypto/ecdsa"
+	"crypto/ed25519"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
+	"encoding/base64"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/MicahParks/jwkset"
 	"github.com/golang-jwt/jwt/v5"
@@ -38,9 +41,14 @@ type signingKey struct {
 
 func newECKey(t *testing.T) signingKey {
 	t.Helper()
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	return newKeyOnCurve(t, elliptic.P256(), jwt.SigningMethodES256)
+}
+
+func newKeyOnCurve(t *testing.T, curve elliptic.Curve, method jwt.SigningMethod) signingKey {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(curve, rand.Reader)
 	require.NoError(t, err)
-	return signingKey{key, rand.Text(), jwt.SigningMethodES256}
+	return signingKey{key, rand.Text(), method}
 }
 
 func newRSAKey(t *testing.T) signingKey {
@@ -61,6 +69,13 @@ func (k signingKey) token(t *testing.T, changed claims) string {
 	return signedWith(t, k.method, k.Signer, k.id, providerClaims(changed))
 }
 
+func (k signingKey) public(t *testing.T) jwkset.JWKMarshal {
+	t.Helper()
+	public, err := jwkset.NewJWKFromKey(k.Public(), jwkset.JWKOptions{Metadata: jwkset.JWKMetadataOptions{KID: k.id}})
+	require.NoError(t, err)
+	return public.Marshal()
+}
+
 func startProvider(t *testing.T, keys ...signingKey) *provider {
 	t.Helper()
 	p := new(provider)
@@ -78,9 +93,7 @@ func (p *provider) publish(t *testing.T, keys ...signingKey) {
 	t.Helper()
 	var set jwkset.JWKSMarshal
 	for _, key := range keys {
-		public, err := jwkset.NewJWKFromKey(key.Public(), jwkset.JWKOptions{Metadata: jwkset.JWKMetadataOptions{KID: key.id}})
-		require.NoError(t, err)
-		set.Keys = append(set.Keys, public.Marshal())
+		set.Keys = append(set.Keys, key.public(t))
 	}
 	p.published.Store(new(toJSON(t, set)))
 }
@@ -152,4 +165,96 @@ func TestUnknownKeyIDsDoNotFloodTheProvider(t *testing.T) {
 
 	assert.Equal(t, map[string]int{unauthenticated: 30}, outcomes(responses))
 	assert.LessOrEqual(t, login.fetches.Load(), int64(4))
+}
+
+func TestEveryUsableKeyOfASetVerifiesItsAlgorithm(t *testing.T) {
+	t.Parallel()
+	_, edwards, err := ed25519.GenerateKey(rand.Reader)
+	require.NoError(t, err)
+	byRSA := newRSAKey(t).Signer
+	usable := []signingKey{
+		{edwards, "ed", jwt.SigningMethodEdDSA}, {byRSA, "pss", jwt.SigningMethodPS256},
+		newKeyOnCurve(t, elliptic.P384(), jwt.SigningMethodES384), newKeyOnCurve(t, elliptic.P521(), jwt.SigningMethodES512),
+	}
+	set := []any{
+		"not a key", vars{"kty": "AKP", "kid": "new"}, vars{"kty": "EC", "crv": "secp256k1", "x": "AA", "y": "AA"},
+		vars{"kty": "RSA", "n": "?", "e": 3}, vars{"kty": "oct", "kid": "shared", "k": "c2VjcmV0"},
+	}
+	for _, key := range usable {
+		set = append(set, key.public(t))
+	}
+	add := func(id string, method jwt.SigningMethod, change func(*jwkset.JWKMarshal)) signingKey {
+		key := signingKey{byRSA, id, method}
+		public := key.public(t)
+		change(&public)
+		set = append(set, public)
+		return key
+	}
+	usable = append(usable,
+		add("named", jwt.SigningMethodRS512, func(k *jwkset.JWKMarshal) { k.ALG = jwkset.AlgRS512 }),
+		add("thumbprint in hex", jwt.SigningMethodRS256, func(k *jwkset.JWKMarshal) {
+			k.X5T, k.X5C = base64.RawURLEncoding.EncodeToString([]byte("00112233445566778899AABBCCDDEEFF00112233")), []string{"AAAA"}
+		}))
+	forEncryption := add("enc", jwt.SigningMethodRS256, func(k *jwkset.JWKMarshal) { k.USE = jwkset.UseEnc })
+	login := startProvider(t)
+	login.published.Store(new(toJSON(t, vars{"keys": set})))
+	guest := newSite(t, sqlite, login.use).guest()
+
+	for _, key := range usable {
+		assert.NoError(t, guest.withToken(key.token(t, nil)).Send(t, "{ __typename }", nil).Err(), key.id)
+	}
+	for _, key := range []signingKey{forEncryption, {byRSA, "named", jwt.SigningMethodRS256}} {
+		assert.Equal(t, unauthenticated, guest.withToken(key.token(t, nil)).Send(t, "{ __typename }", nil).Code(), key.id)
+	}
+	assertTurnedAway(t, guest.withToken(signedWith(t, jwt.SigningMethodHS256, []byte("secret"), "shared", providerClaims(nil))), "a published secret")
+}
+
+func TestNoValidTokenIsRefusedAtARotation(t *testing.T) {
+	t.Parallel()
+	login := startProvider(t, newECKey(t))
+	guest := newSite(t, sqlite, login.use).guest()
+
+	for _, id := range []string{"new", "new", ""} { // a new ID, the same ID for another key, and none
+		fresh := newECKey(t)
+		fresh.id = id
+		login.publish(t, fresh)
+
+		responses := together(t, times(20, func(int) request {
+			return request{from: guest.withToken(fresh.token(t, nil)), query: "{ __typename }"}
+		}))
+
+		for _, res := range responses {
+			require.NoError(t, res.Err())
+		}
+	}
+}
+
+func TestKnownKeysOutlastAProvidersOutage(t *testing.T) {
+	t.Parallel()
+	key := newECKey(t)
+	login := startProvider(t, key)
+	guest := newSite(t, sqlite, login.use).guest()
+	login.published.Store(new(`{"error": "down"}`))
+
+	assert.Equal(t, "UNAVAILABLE", guest.withToken(newECKey(t).token(t, nil)).Send(t, "{ __typename }", nil).Code())
+	guest.withToken(key.token(t, nil)).viewer(t, "id")
+}
+
+func TestATokenMayStartALittleAheadAndNameItsAudienceWithoutAud(t *testing.T) {
+	t.Parallel()
+	key := newECKey(t)
+	guest := newSite(t, sqlite, startProvider(t, key).use).guest()
+	now := time.Now().Unix()
+
+	for want, tokens := range map[string][]claims{
+		"": {{"nbf": now + 30, "iat": now + 30}, {"aud": nil, "client_id": audience}, {"aud": nil, "azp": audience}},
+		unauthenticated: {
+			{"nbf": now + 600}, {"exp": now - 1}, {"aud": nil, "client_id": "other"}, {"aud": nil, "azp": []string{audience}},
+			{"aud": "other", "azp": audience, "client_id": audience},
+		},
+	} {
+		for _, with := range tokens {
+			assert.Equal(t, want, guest.withToken(key.token(t, with)).Send(t, "{ __typename }", nil).Code(), with)
+		}
+	}
 }

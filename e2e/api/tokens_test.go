@@ -158,3 +158,28 @@ func TestTheRoleComesFromTheConfiguredClaimOfEachToken(t *testing.T) {
 		assert.Equal(t, row.want, lily.reissued(t, row.with).viewer(t, "role").Get("role").String(), row.with)
 	}
 }
+
+func TestRolesAreReadFromFlagsObjectsAndNamesWithDots(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite, func(config *app.Config) {
+		config.RoleClaim = "moderator, admin,roles,resource_access.app.example.com.roles,https://example.com/claims.admin"
+	})
+	lily := s.member(t, "Lily")
+
+	for want, tokens := range map[string][]claims{
+		"ADMIN": {
+			{"admin": true}, {"moderator": true, "admin": true}, {"roles": claims{"admin": claims{"17": "example.com"}}},
+			{"resource_access": claims{"app": claims{}, "app.example.com": claims{"roles": []string{"admin"}}}},
+			{"https://example.com/claims": claims{"admin": true}},
+		},
+		"MODERATOR": {{"moderator": true, "admin": false}, {"roles": claims{"admin": false, "moderator": true}}},
+		"MEMBER": {
+			{"admin": false}, {"admin": "false"}, {"roles": true}, {"roles": claims{"admin": nil}}, {"roles": claims{"admin": "no"}},
+			{"roles": claims{"admin": claims{}}}, {"roles": claims{"team": "admin"}},
+		},
+	} {
+		for _, with := range tokens {
+			assert.Equal(t, want, lily.reissued(t, with).viewer(t, "role").Get("role").String(), with)
+		}
+	}
+}

@@ -25,11 +25,13 @@ type Storage struct {
 
 // Tokens says which JWTs are accepted.
 type Tokens struct {
-	JWTSecret   string `name:"jwt-secret" env:"PARLEY_JWT_SECRET" placeholder:"TEXT" help:"The HS256 key, of 32 bytes or more. With SQLite, one is made and kept in the data folder."`
-	JWKSURL     string `name:"jwks-url" env:"PARLEY_JWKS_URL" placeholder:"URL" help:"The keys of an OIDC provider, for RS256 and ES256."`
-	JWTIssuer   string `name:"jwt-issuer" env:"PARLEY_JWT_ISSUER" placeholder:"TEXT" help:"The iss that every token must have."`
-	JWTAudience string `name:"jwt-audience" env:"PARLEY_JWT_AUDIENCE" placeholder:"TEXT" help:"An aud that every token must have."`
-	RoleClaim   string `env:"PARLEY_ROLE_CLAIM" default:"role" help:"The dotted path to the claim that holds admin or moderator."`
+	JWTSecret    string `name:"jwt-secret" env:"PARLEY_JWT_SECRET" placeholder:"TEXT" help:"The HS256 key, of 32 bytes or more. With SQLite, one is made and kept in the data folder."`
+	JWKSURL      string `name:"jwks-url" env:"PARLEY_JWKS_URL" placeholder:"URL" help:"The keys of an OIDC provider, for RSA, ECDSA and EdDSA signatures."`
+	JWTIssuer    string `name:"jwt-issuer" env:"PARLEY_JWT_ISSUER" placeholder:"TEXT" help:"The iss that every token must have."`
+	JWTAudience  string `name:"jwt-audience" env:"PARLEY_JWT_AUDIENCE" placeholder:"TEXT" help:"An aud that every token must have. A token with none may have it as client_id or azp."`
+	RoleClaim    string `env:"PARLEY_ROLE_CLAIM" default:"role" help:"The dotted path to the claim that holds admin or moderator, or several with commas."`
+	NameClaim    string `env:"PARLEY_NAME_CLAIM" default:"name,preferred_username" help:"The dotted path to the user's name, or several to try in order."`
+	PictureClaim string `env:"PARLEY_PICTURE_CLAIM" default:"picture" help:"The dotted path to the avatar's address, or several to try in order."`
 }
 
 // Config is a server's settings. Its tags make each a flag and an environment variable.

@@ -20,7 +20,10 @@ const (
 
 // Auth returns how tokens are signed and checked. With SQLite and no secret given, it makes one and keeps it.
 func (t Tokens) Auth(storage Storage) (config auth.Config, err error) {
-	config = auth.Config{Secret: []byte(t.JWTSecret), JWKSURL: t.JWKSURL, Issuer: t.JWTIssuer, Audience: t.JWTAudience, RoleClaim: t.RoleClaim}
+	config = auth.Config{
+		Secret: []byte(t.JWTSecret), JWKSURL: t.JWKSURL, Issuer: t.JWTIssuer, Audience: t.JWTAudience,
+		RoleClaim: t.RoleClaim, NameClaim: t.NameClaim, PictureClaim: t.PictureClaim,
+	}
 	switch {
 	case t.JWKSURL != "" && !strings.HasPrefix(t.JWKSURL, "https://") && !strings.HasPrefix(t.JWKSURL, "http://"):
 		err = errors.New("PARLEY_JWKS_URL must be the https:// address of the provider's key set, its jwks_uri")

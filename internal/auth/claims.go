@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ import (
 const maxClockSkew = 15 * time.Minute
 
 // identityOf needs a usable subject. A name or a link that is not usable is left out, as the user cannot mend it.
-func identityOf(claims jwt.MapClaims, roleClaim string) (domain.Identity, error) {
+func identityOf(claims jwt.MapClaims, paths claimPaths) (domain.Identity, error) {
 	subject, err := claims.GetSubject()
 	if err != nil {
 		return domain.Identity{}, refusal("token's sub must be a string")
@@ -25,10 +24,11 @@ func identityOf(claims jwt.MapClaims, roleClaim string) (domain.Identity, error)
 	}
 	identity := domain.Identity{
 		Subject:    subject,
-		Name:       cmp.Or(name(claims["name"]), name(claims["preferred_username"])),
-		AvatarURL:  link(claims["picture"]),
+		Name:       firstUsable(claims, paths.name, name),
+		AvatarURL:  firstUsable(claims, paths.picture, link),
 		ProfileURL: link(claims["profile"]),
-		Role:       roleOf(lookUp(claims, roleClaim)),
+		Role:       roleOf(claims, paths.role),
+		NoProfile:  !firstUsable(claims, slices.Concat(paths.name, paths.picture, []string{"profile"}), isPresent),
 	}
 	if issuedAt, _ := claims.GetIssuedAt(); issuedAt != nil {
 		// Such a token would outrank every later one, and outlast its user's erasure.
@@ -48,8 +48,10 @@ func name(claim any) string {
 	if domain.CheckText("name", text, domain.MaxTitleLength) != nil || len(text) > domain.MaxKeySize {
 		return ""
 	}
-	return text
+	return domain.PublicName(text)
 }
+
+func isPresent(claim any) bool { return claim != nil }
 
 // link admits only web addresses, since clients put them in href and src.
 func link(claim any) *string {
@@ -61,27 +63,40 @@ func link(claim any) *string {
 	return &text
 }
 
-// lookUp tries the whole path as a name first, because namespaced claims are URLs, dots included.
-func lookUp(claims map[string]any, path string) any {
-	if value, found := claims[path]; found {
-		return value
-	}
-	first, rest, _ := strings.Cut(path, ".")
-	if nested, isObject := claims[first].(map[string]any); isObject {
-		return lookUp(nested, rest)
-	}
-	return nil
-}
-
-func roleOf(claim any) domain.Role {
-	values, isList := claim.([]any)
-	if !isList {
-		values = []any{claim}
-	}
+// roleOf returns the highest role that any of the claims grants.
+func roleOf(claims jwt.MapClaims, paths []string) domain.Role {
 	for _, role := range []domain.Role{domain.RoleAdmin, domain.RoleModerator} {
-		if slices.ContainsFunc(values, func(value any) bool { text, _ := value.(string); return strings.EqualFold(text, string(role)) }) {
-			return role
+		for _, path := range paths {
+			if slices.ContainsFunc(roleNames(path, lookUp(claims, path)), func(name any) bool { return names(name, role) }) {
+				return role
+			}
 		}
 	}
 	return domain.RoleMember
+}
+
+func names(value any, role domain.Role) bool {
+	text, _ := value.(string)
+	return strings.EqualFold(text, string(role))
+}
+
+// roleNames reads a name, a list of names, an object with names as its keys, or a flag that is itself named for a role.
+func roleNames(path string, claim any) (found []any) {
+	switch claim := claim.(type) {
+	case string:
+		return []any{claim}
+	case []any:
+		return claim
+	case bool:
+		if claim {
+			return []any{path[strings.LastIndexAny(path, "./:")+1:]}
+		}
+	case map[string]any:
+		for name, grant := range claim {
+			if details, _ := grant.(map[string]any); grant == true || len(details) > 0 {
+				found = append(found, name)
+			}
+		}
+	}
+	return found
 }

@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -18,12 +17,18 @@ func (c Config) Sign(subject, name, role string, ttl time.Duration) (string, err
 	if err := domain.CheckKey("the subject", subject, domain.MaxSubjectSize); err != nil {
 		return "", err
 	}
-	now := time.Now()
-	claims := jwt.MapClaims{"sub": subject, "iat": now.Unix(), "exp": now.Add(ttl).Unix()}
-	for claim, value := range map[string]string{"name": name, "iss": c.Issuer, "aud": c.Audience, cmp.Or(c.RoleClaim, "role"): role} {
+	now, paths := time.Now(), c.paths()
+	claims := jwt.MapClaims{}
+	set := func(claim, value string) {
 		if value != "" {
 			claims[claim] = value
 		}
 	}
+	set(paths.name[0], name)
+	set(paths.role[0], role)
+	// These come last, since a setting may point at one of them, as PARLEY_NAME_CLAIM=sub does.
+	set("iss", c.Issuer)
+	set("aud", c.Audience)
+	claims["sub"], claims["iat"], claims["exp"] = subject, now.Unix(), now.Add(ttl).Unix()
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(c.Secret)
 }

@@ -7,22 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
+	"slices"
 	"time"
 
-	"github.com/MicahParks/keyfunc/v3"
 	"github.com/golang-jwt/jwt/v5"
-	"golang.org/x/time/rate"
 
 	"github.com/parley/parley/internal/domain"
 )
 
 const (
 	maxTokenSize = 16 << 10
-	// A token with an unknown key ID makes the key set be fetched again, but only this often.
-	unknownKeyInterval = time.Second
-	keyRefreshInterval = 5 * time.Minute
-	keyFetchTimeout    = 5 * time.Second
+	// notBeforeLeeway admits a fresh token from a provider whose clock is ahead of ours.
+	notBeforeLeeway = time.Minute
+)
+
+var (
+	errAlgorithm = errors.New("token's alg is not accepted: HS256 needs PARLEY_JWT_SECRET, and RS, PS, ES and EdDSA need PARLEY_JWKS_URL")
+	errAudience  = fmt.Errorf("%w: its aud, or without one its client_id or azp, must be PARLEY_JWT_AUDIENCE", jwt.ErrTokenInvalidAudience)
 )
 
 // Config needs a Secret, a JWKSURL or both.
@@ -31,94 +32,98 @@ type Config struct {
 	JWKSURL string
 	// Issuer and Audience, where set, bind every token.
 	Issuer, Audience string
-	// RoleClaim is a dotted path to a string or a list of strings.
-	RoleClaim string
+	// Each of these is a dotted path to a claim, or several with commas between. Empty means the standard claims.
+	RoleClaim, NameClaim, PictureClaim string
 }
 
 // Verifier checks tokens. Each kind of key is tied to its algorithms, whatever a token claims.
 type Verifier struct {
 	config Config
+	paths  claimPaths
 	parser *jwt.Parser
-	keys   keyfunc.Keyfunc
+	keys   *keySet
 }
 
 // NewVerifier keeps the key set fresh until ctx ends. A provider that is down does not stop it.
 func NewVerifier(ctx context.Context, config Config, log *slog.Logger) (*Verifier, error) {
-	v := &Verifier{config: config}
-	var methods []string
-	if len(config.Secret) > 0 {
-		methods = append(methods, jwt.SigningMethodHS256.Alg())
+	v := &Verifier{
+		config: config, paths: config.paths(),
+		parser: jwt.NewParser(jwt.WithExpirationRequired(), jwt.WithIssuer(config.Issuer), jwt.WithLeeway(notBeforeLeeway)),
 	}
 	if config.JWKSURL != "" {
-		methods = append(methods, jwt.SigningMethodRS256.Alg(), jwt.SigningMethodES256.Alg())
 		var err error
 		if v.keys, err = watchKeys(ctx, config.JWKSURL, log); err != nil {
 			return nil, fmt.Errorf("PARLEY_JWKS_URL: %w", err)
 		}
 	}
-	options := []jwt.ParserOption{jwt.WithValidMethods(methods), jwt.WithExpirationRequired(), jwt.WithIssuer(config.Issuer)}
-	if config.Audience != "" {
-		options = append(options, jwt.WithAudience(config.Audience))
-	}
-	v.parser = jwt.NewParser(options...)
 	return v, nil
 }
 
-func watchKeys(ctx context.Context, address string, log *slog.Logger) (keyfunc.Keyfunc, error) {
-	return keyfunc.NewDefaultOverrideCtx(ctx, []string{address}, keyfunc.Override{
-		HTTPTimeout:       keyFetchTimeout,
-		RateLimitWaitMax:  2 * unknownKeyInterval,
-		RefreshInterval:   keyRefreshInterval,
-		RefreshUnknownKID: rate.NewLimiter(rate.Every(unknownKeyInterval), 1),
-		RefreshErrorHandlerFunc: func(string) func(context.Context, error) {
-			return func(ctx context.Context, err error) {
-				if request, ok := errors.AsType[*url.Error](err); ok {
-					err = request.Err // Without the address, whose query may hold a secret.
-				}
-				log.WarnContext(ctx, "the keys at PARLEY_JWKS_URL could not be fetched", "error", err)
-			}
-		},
-	})
-}
-
-// Verify returns what a token says, or UNAUTHENTICATED with the reason.
-func (v *Verifier) Verify(ctx context.Context, token string) (domain.Identity, error) {
-	if len(token) > maxTokenSize {
+// Verify returns what a token says, or UNAUTHENTICATED with the reason. It is UNAVAILABLE if the token's key cannot be had.
+func (v *Verifier) Verify(ctx context.Context, text string) (domain.Identity, error) {
+	if len(text) > maxTokenSize {
 		return domain.Identity{}, refusal("token is larger than 16 KiB")
 	}
-	claims := jwt.MapClaims{}
-	_, err := v.parser.ParseWithClaims(token, claims, func(token *jwt.Token) (any, error) {
-		if token.Method == jwt.SigningMethodHS256 {
-			return v.config.Secret, nil
-		}
-		return v.providerKey(ctx, token)
-	})
+	claims, err := v.parse(ctx, text)
 	if errors.Is(err, errNoKeys) {
 		return domain.Identity{}, domain.Unavailable(errNoKeys)
+	}
+	if err == nil {
+		err = cmp.Or(checkExpiry(claims), checkAudience(claims, v.config.Audience))
 	}
 	if err != nil {
 		return domain.Identity{}, refusal(reasonFor(err))
 	}
-	return identityOf(claims, cmp.Or(v.config.RoleClaim, "role"))
+	return identityOf(claims, v.paths)
 }
 
-var errNoKeys = errors.New("no keys have come from PARLEY_JWKS_URL")
-
-// providerKey does not blame the token for a provider that has been down since the start.
-func (v *Verifier) providerKey(ctx context.Context, token *jwt.Token) (any, error) {
-	key, err := v.keys.KeyfuncCtx(ctx)(token)
-	if err != nil {
-		if known, _ := v.keys.Storage().KeyReadAll(ctx); len(known) == 0 {
+// parse tries a provider's token again with fresh keys, as it may be the first after a rotation.
+func (v *Verifier) parse(ctx context.Context, text string) (jwt.MapClaims, error) {
+	claims := jwt.MapClaims{}
+	token, err := v.parser.ParseWithClaims(text, claims, v.keyFor)
+	unverified := errors.Is(err, jwt.ErrTokenUnverifiable) || errors.Is(err, jwt.ErrTokenSignatureInvalid)
+	if unverified && v.isProviders(token) {
+		if v.keys.awaitRefresh(ctx) != nil {
 			return nil, errNoKeys
 		}
+		_, err = v.parser.ParseWithClaims(text, claims, v.keyFor)
 	}
-	return key, err
+	return claims, err
+}
+
+// keyFor is what pins the algorithms: any other, "none" included, gets no key.
+func (v *Verifier) keyFor(token *jwt.Token) (any, error) {
+	switch {
+	case token.Method == jwt.SigningMethodHS256 && len(v.config.Secret) > 0:
+		return v.config.Secret, nil
+	case v.isProviders(token):
+		return v.keys.keysFor(token)
+	}
+	return nil, errAlgorithm
+}
+
+func (v *Verifier) isProviders(token *jwt.Token) bool {
+	return v.keys != nil && token != nil && token.Method != nil && slices.Contains(providerAlgorithms, token.Method.Alg())
+}
+
+// checkExpiry takes back the leeway that the parser gives exp along with nbf.
+func checkExpiry(claims jwt.MapClaims) error {
+	return jwt.NewValidator().Validate(jwt.MapClaims{"exp": claims["exp"]})
+}
+
+// checkAudience lets a token without aud name its application as Cognito and Clerk do.
+func checkAudience(claims jwt.MapClaims, want string) error {
+	audience, _ := claims.GetAudience()
+	if want == "" || slices.Contains(audience, want) || claims["aud"] == nil && (claims["client_id"] == want || claims["azp"] == want) {
+		return nil
+	}
+	return errAudience
 }
 
 // reasonFor leaves out the library's details, which may quote the token or the provider's address.
 func reasonFor(err error) string {
 	for _, known := range []error{
-		jwt.ErrTokenExpired, jwt.ErrTokenNotValidYet, jwt.ErrTokenInvalidIssuer, jwt.ErrTokenInvalidAudience,
+		errAlgorithm, errUnknownKey, errAudience, jwt.ErrTokenExpired, jwt.ErrTokenNotValidYet, jwt.ErrTokenInvalidIssuer,
 		jwt.ErrTokenRequiredClaimMissing, jwt.ErrTokenSignatureInvalid, jwt.ErrTokenUnverifiable,
 	} {
 		if errors.Is(err, known) {

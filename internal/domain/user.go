@@ -66,7 +66,9 @@ type Identity struct {
 	Name       string
 	AvatarURL  *string
 	ProfileURL *string
-	Role       Role
+	// NoProfile marks a token with no claim for any of the three, which says nothing about them.
+	NoProfile bool
+	Role      Role
 	// IssuedAt is zero for a token without iat.
 	IssuedAt  Time
 	ExpiresAt Time

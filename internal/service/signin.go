@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
@@ -18,15 +19,31 @@ func (s *Service) SignIn(ctx context.Context, identity domain.Identity) (domain.
 	if err != nil {
 		return domain.Viewer{}, err
 	}
-	if profile := profileOf(identity, user); user == nil || supersedes(profile, user) {
-		user, err = s.saveProfile(ctx, identity, profile)
+	if user == nil {
+		user, err = s.saveProfile(ctx, identity, profileOf(identity, nil))
 	} else {
-		_, err = checkErasure(ctx, s.db.Reader, identity)
+		user, err = s.signInKnown(ctx, identity, user)
 	}
 	if err != nil {
 		return domain.Viewer{}, err
 	}
 	return domain.Viewer{ID: user.ID, Role: identity.Role, ExpiresAt: identity.ExpiresAt}, nil
+}
+
+// signInKnown does without the token's profile if it cannot be saved, so that a full disk does not stop reads.
+func (s *Service) signInKnown(ctx context.Context, identity domain.Identity, known *domain.User) (*domain.User, error) {
+	if profile := profileOf(identity, known); !identity.NoProfile && supersedes(profile, known) {
+		// A write that hangs must leave time for the request itself.
+		saving, cancel := context.WithTimeout(ctx, s.config.Timeout/2)
+		defer cancel()
+		user, err := s.saveProfile(saving, identity, profile)
+		if err == nil || errors.Is(err, errErased) {
+			return user, err
+		}
+		s.log.WarnContext(ctx, "a profile could not be updated", "error", err)
+	}
+	_, err := checkErasure(ctx, s.db.Reader, identity)
+	return known, err
 }
 
 // profileOf returns the profile that a token gives its user, who is nil if new.
@@ -35,6 +52,9 @@ func profileOf(identity domain.Identity, known *domain.User) *domain.User {
 	name := domain.MadeUpName(id)
 	if known != nil {
 		name = known.Name
+	}
+	if identity.NoProfile {
+		return &domain.User{ID: id, Subject: identity.Subject, Name: name} // Undated, so that any token with a profile replaces it.
 	}
 	return &domain.User{
 		ID: id, Subject: identity.Subject, Name: cmp.Or(identity.Name, name), AvatarURL: identity.AvatarURL, ProfileURL: identity.ProfileURL,

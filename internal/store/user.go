@@ -11,17 +11,22 @@ const userColumns = "id, COALESCE(subject, '') AS subject, name, avatar_url, pro
 
 const stopWriterPause = 2 * time.Millisecond
 
-// Users returns the profiles that exist, erased ones included.
+// Users returns the profiles that exist, erased ones included, with names that are fit to show.
 func (r Reader) Users(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
 	users, err := allFor[*domain.User](ctx, r, ids, func(ids []domain.UserID) statement {
 		return query("users", "SELECT "+userColumns+" FROM users WHERE id IN (?)", ids)
 	})
+	for _, user := range users {
+		user.CleanName()
+	}
 	return index(users, func(u *domain.User) domain.UserID { return u.ID }), err
 }
 
-// UserBySubject returns nil for an unknown subject.
+// UserBySubject returns nil for an unknown subject. The name is fit to show.
 func (r Reader) UserBySubject(ctx context.Context, subject string) (*domain.User, error) {
-	return first[*domain.User](ctx, r, query("user_by_subject", "SELECT "+userColumns+" FROM users WHERE subject = ?", subject))
+	user, err := first[*domain.User](ctx, r, query("user_by_subject", "SELECT "+userColumns+" FROM users WHERE subject = ?", subject))
+	user.CleanName()
+	return user, err
 }
 
 // SaveProfile creates the subject's user, or updates one whose profile is no newer.
