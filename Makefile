@@ -98,7 +98,7 @@ prebuild:
 	go build $(RACE) ./graph ./internal/store ./internal/transport
 
 tools: ## Install the servers and the browser that tests need, where missing
-	@$(INSTALL) postgres redis-server nginx chromium pgrep
+	@$(INSTALL) postgres pgbouncer redis-server nginx chromium pgrep
 
 ## Measure (ARGS adds flags)
 

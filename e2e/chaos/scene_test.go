@@ -33,9 +33,14 @@ type scene struct {
 
 func newScene(t *testing.T, stack rig.Stack, nodes int, settings ...string) scene {
 	t.Helper()
+	return newSceneOn(t, rig.Layout{Stack: stack}, nodes, settings...)
+}
+
+func newSceneOn(t *testing.T, layout rig.Layout, nodes int, settings ...string) scene {
+	t.Helper()
 	t.Parallel()
 	s := scene{t: t, host: testenv.Token(testenv.User{Subject: "host", Role: "admin"})}
-	s.Site = rig.Start(t, stack, slices.Repeat([]string{testenv.Binary(t)}, nodes), append([]string{patient}, settings...)...)
+	s.Site = layout.Start(t, slices.Repeat([]string{testenv.Binary(t)}, nodes), append([]string{patient}, settings...)...)
 	return s.inNewRoom()
 }
 

@@ -37,13 +37,14 @@ func TestSeeds(t *testing.T) {
 	ahead := sync.OnceValue(func() string { return rig.BuildAhead(t) })
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, binary}
+		layout := rig.Layout{Stack: stack, Standby: true, Pooler: seed%2 == 0}
 		if stack == rig.SQLite {
-			binaries = binaries[:1]
+			layout, binaries = rig.Layout{Stack: stack}, binaries[:1]
 		} else if seed > shortRun {
 			binaries[2] = ahead()
 		}
-		t.Run(fmt.Sprintf("seed %d on %s", seed, stack), func(t *testing.T) {
-			if violations := runSeed(t, seed, stack, binaries); len(violations) > 0 {
+		t.Run(fmt.Sprintf("seed %d on %s", seed, layout), func(t *testing.T) {
+			if violations := runSeed(t, seed, layout, binaries); len(violations) > 0 {
 				t.Errorf("seed %d broke a promise. To run it again: go test ./e2e/chaos -run TestSeeds -seed %[1]d -seeds 1 -operations %d\n%s",
 					seed, *operations, history.Smallest(violations))
 			}
@@ -51,10 +52,10 @@ func TestSeeds(t *testing.T) {
 	}
 }
 
-func runSeed(t *testing.T, seed uint64, stack rig.Stack, binaries []string) []history.Violation {
+func runSeed(t *testing.T, seed uint64, layout rig.Layout, binaries []string) []history.Violation {
 	t.Helper()
 	// The window is small so that walks cross from Redis to SQL.
-	site := rig.Start(t, stack, binaries, "PARLEY_CACHE_WINDOW=40")
+	site := layout.Start(t, binaries, "PARLEY_CACHE_WINDOW=40")
 	load, err := workload.Run(t.Context(), site, seed, func(ctx context.Context, load *workload.Workload) {
 		importing := rig.Fault{Name: "import", Inject: func(trial rig.Trial) { require.NoError(trial, load.Import(ctx, trial.TempDir())) }}
 		var tracks sync.WaitGroup
@@ -70,7 +71,7 @@ func runSeed(t *testing.T, seed uint64, stack rig.Stack, binaries []string) []hi
 	if err != nil {
 		t.Errorf("seed %d: %v", seed, err)
 	}
-	if stack != rig.SQLite {
+	if layout.Stack != rig.SQLite {
 		assert.Empty(t, site.Deadlocks(), "deadlocks in seed %d", seed)
 	}
 	return load.History.Check()

@@ -16,6 +16,18 @@ import (
 
 // StartPostgres starts a private PostgreSQL. Its URL names an empty database, as a superuser.
 func StartPostgres(options Options) (*Server, error) {
+	return startPostgres(options, "initdb", "-U", "parley", "--auth=trust", "--encoding=UTF8", "--no-locale")
+}
+
+// StartStandby starts a PostgreSQL that follows a private one by streaming replication.
+func StartStandby(primary *Server) (*Server, error) {
+	options := Options{Args: []string{"-c", "wal_retrieve_retry_interval=100ms"}}
+	return startPostgres(options, "pg_basebackup", "--dbname", primary.URL(), "--write-recovery-conf", "--checkpoint=fast",
+		"--create-slot", "--slot=standby")
+}
+
+// startPostgres runs a server on the data folder that a tool makes.
+func startPostgres(options Options, tool string, toolArgs ...string) (*Server, error) {
 	program, err := Program("postgres")
 	if err != nil {
 		return nil, err
@@ -37,20 +49,20 @@ func StartPostgres(options Options) (*Server, error) {
 		Program: program,
 		Args:    append(args, options.Args...),
 		User:    owner,
-		Prepare: func(dir string) error { return initCluster(dir, owner) },
+		Prepare: func(dir string) error { return makeCluster(dir, owner, tool, toolArgs) },
 		Ready:   func(ctx context.Context, _ *Process) error { return execSQL(ctx, url, "SELECT 1") },
 	}, port, url)
 }
 
-func initCluster(dir string, owner *syscall.Credential) error {
-	program, err := Program("initdb")
+func makeCluster(dir string, owner *syscall.Credential, tool string, args []string) error {
+	program, err := Program(tool)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(program, "-D", "data", "-U", "parley", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+	cmd := exec.Command(program, append(args, "-D", "data", "--no-sync")...)
 	cmd.Dir, cmd.SysProcAttr = dir, &syscall.SysProcAttr{Credential: owner}
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w\n%s", err, output)
+		return fmt.Errorf("%s: %w\n%s", tool, err, output)
 	}
 	return nil
 }

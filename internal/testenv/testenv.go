@@ -1,4 +1,4 @@
-// Package testenv gives tests and benchmarks real servers: PostgreSQL, Redis and the parley binary.
+// Package testenv gives tests and benchmarks real servers: PostgreSQL, PgBouncer, Redis and the parley binary.
 //
 // PostgresURL and RedisURL use the servers that PARLEY_TEST_DATABASE_URL and PARLEY_TEST_REDIS_URL
 // name, or else private ones started on first use. A test that flushes, freezes or kills a server

@@ -35,10 +35,20 @@ var (
 // Tracks returns the faults that apply to the site. Each track runs one at a time, beside the other.
 func (s *Site) Tracks() [][]Fault {
 	var tracks [][]Fault
-	for _, faults := range [][]Fault{redisFaults, nodeFaults} {
+	for _, faults := range [][]Fault{redisFaults, slices.Concat(nodeFaults, s.layoutFaults())} {
 		tracks = append(tracks, slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return !slices.Contains(f.stacks, s.Stack) }))
 	}
 	return tracks
+}
+
+func (s *Site) layoutFaults() (faults []Fault) {
+	if s.Standby {
+		faults = append(faults, Fault{"PostgreSQL failed over", failOverPostgres, production})
+	}
+	if s.Pooler {
+		faults = append(faults, Fault{"pooler killed", killPooler, production})
+	}
+	return faults
 }
 
 var nodeFaults = []Fault{
@@ -83,6 +93,16 @@ func restartPostgres(t Trial) { require.NoError(t, t.Postgres.Restart()) }
 func killPostgres(t Trial) {
 	t.Postgres.Kill()
 	require.NoError(t, t.Postgres.Restart())
+}
+
+func failOverPostgres(t Trial) {
+	t.Demote(t)
+	t.Promote(t)
+}
+
+func killPooler(t Trial) {
+	t.Postgres.front.Kill()
+	require.NoError(t, t.Postgres.front.Restart())
 }
 
 func stallSQL(t Trial) {

@@ -3,11 +3,9 @@ package rig
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"os/exec"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -28,19 +26,35 @@ const (
 	SQLite   Stack = "sqlite"
 )
 
+// Layout is a site's servers.
+type Layout struct {
+	Stack Stack
+	// Pooler puts a PgBouncer in transaction mode in front of each PostgreSQL.
+	Pooler bool
+	// Standby adds a second PostgreSQL, which follows the first and is the second host in DATABASE_URL.
+	Standby bool
+}
+
+func (l Layout) String() string {
+	if l.Pooler {
+		return string(l.Stack) + " with a pooler"
+	}
+	return string(l.Stack)
+}
+
 // RequestTimeout is short so that a fault can outlast it.
 const RequestTimeout = 2 * time.Second
 
 // Site is some nodes and their servers. All of it ends with the test.
 type Site struct {
-	Stack    Stack
-	Nodes    []*Node
-	Postgres *testenv.Server
+	Layout
+	Nodes []*Node
+	// Postgres is the primary.
+	Postgres, standby *Postgres
 	// Redis is the server in use and then its spare, or else a cluster's shards.
 	Redis     []*Cache
 	sentinels []*Cache
 
-	db       *sql.DB
 	binary   string
 	database string // the setting that reaches the database by no link
 }
@@ -48,15 +62,22 @@ type Site struct {
 // Node is one Parley process. It has no link to Sentinel or Cluster, which hand out their own addresses.
 type Node struct {
 	*testenv.Server
-	Name       string
-	SQL, Redis *Link
+	Name string
+	// SQL leads to the primary.
+	SQL, standby, Redis *Link
 }
 
 // Start runs one node for each binary, with NAME=value settings.
 func Start(tb testing.TB, stack Stack, binaries []string, settings ...string) *Site {
 	tb.Helper()
-	site := &Site{Stack: stack, binary: binaries[0]}
-	if stack == SQLite {
+	return Layout{Stack: stack}.Start(tb, binaries, settings...)
+}
+
+// Start is the function Start, on these servers.
+func (l Layout) Start(tb testing.TB, binaries []string, settings ...string) *Site {
+	tb.Helper()
+	site := &Site{Layout: l, binary: binaries[0]}
+	if l.Stack == SQLite {
 		site.database = "PARLEY_DATA_DIR=" + tb.TempDir()
 	} else {
 		site.startPostgres(tb)
@@ -74,8 +95,7 @@ func (s *Site) AddNode(tb testing.TB, binary string, settings ...string) *Node {
 	node := &Node{Name: fmt.Sprintf("node %d", len(s.Nodes)+1)}
 	env := []string{"PARLEY_WRITES_PER_MINUTE=0", "PARLEY_REQUEST_TIMEOUT=" + RequestTimeout.String(), s.database}
 	if s.Stack != SQLite {
-		node.SQL = newLink(tb, s.Postgres.Addr())
-		env = append(env, strings.Replace(s.database, s.Postgres.Addr(), node.SQL.Addr(), 1), "REDIS_URL="+s.redisURL(tb, node))
+		env = append(env, s.linkToPostgres(tb, node), "REDIS_URL="+s.redisURL(tb, node))
 	}
 	node.Server = own(tb)(testenv.StartParley(binary, append(env, settings...)))
 	s.Nodes = append(s.Nodes, node)
