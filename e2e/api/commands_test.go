@@ -36,7 +36,7 @@ func wrongServer(t *testing.T) string {
 func TestHelpNamesEveryCommandAndEachFlagsVariable(t *testing.T) {
 	t.Parallel()
 	help := mustRun(t, nil, "--help")
-	for _, command := range []string{"serve", "token", "import", "export", "new-epoch", "version"} {
+	for _, command := range []string{"serve", "token", "import", "export", "backup", "new-epoch", "version"} {
 		assert.Contains(t, help, "\n  "+command)
 	}
 	for _, flag := range regexp.MustCompile(`\n {6}--`).Split(mustRun(t, nil, "serve", "--help"), -1)[1:] {
@@ -75,6 +75,7 @@ func TestABadSettingStopsStartUpAndIsNamed(t *testing.T) {
 		{"PARLEY_SOCKET_TIMEOUT=0s"},
 		{"PARLEY_MAX_CONNECTIONS=-1"},
 		{"PARLEY_CACHE_WINDOW=-1"},
+		{"PARLEY_DATABASE_CONNECTIONS=0"},
 		{"PARLEY_LOG_LEVEL=loud"},
 	} {
 		output, err := runBinary(t, env, "serve")
@@ -102,6 +103,8 @@ func TestSecretsNeverReachTheLog(t *testing.T) {
 		"DATABASE_URL=postgres://parley:hunter2@" + addr + "/parley?sslmode=disable",
 		"DATABASE_URL=postgres://parley:hunter2%zz@" + addr + "/parley",
 		"DATABASE_URL=mysql://parley:hunter2@" + addr,
+		"DATABASE_URL=postgres://parley:hunter2@" + addr + "," + addr + "/parley?sslmode=disable",
+		"DATABASE_URL=postgres://parley:hunter2,1/x@" + addr,
 		"REDIS_URL=redis://:hunter2%zz@" + addr,
 		"REDIS_URL=redis+sentinel://" + addr + "?password=hunter2&unknown=1",
 		"PARLEY_JWKS_URL=ftp://parley:hunter2@" + addr,

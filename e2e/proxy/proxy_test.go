@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/parley/parley/internal/testclient"
+	"github.com/parley/parley/internal/testenv"
 )
 
 func TestRollingRestartLosesNothing(t *testing.T) {
@@ -52,6 +54,14 @@ func TestOriginCheckSeesThePublicHost(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusSwitchingProtocols, dialFrom(site.URL))
 	assert.Equal(t, http.StatusForbidden, dialFrom("https://elsewhere.example"))
+}
+
+func TestALargeTokenGetsThrough(t *testing.T) {
+	_, site := startSite(t)
+	for _, size := range []int{9_000, 12_000} {
+		site.Token = testenv.Token(testenv.User{Subject: "lily", Role: strings.Repeat("r", size)})
+		assert.NotEmpty(t, site.Must(t, `{ viewer { id } }`, nil).Get("viewer.id").Str)
+	}
 }
 
 func TestMetricsStayPrivate(t *testing.T) {
