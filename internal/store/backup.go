@@ -27,7 +27,7 @@ func Backup(ctx context.Context, dataDir, file string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(partial.Name()) //nolint:errcheck // It fails after the rename.
+	defer os.Remove(partial.Name())
 	if err := errors.Join(vacuumInto(ctx, path, partial.Name()), partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("back up %s: %w", path, err)
 	}
