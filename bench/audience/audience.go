@@ -2,10 +2,12 @@
 package audience
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,12 +27,14 @@ const (
 
 // Config describes an audience.
 type Config struct {
-	Protocol Protocol
+	Protocol func(subscriber int) Protocol
 	Size     int
 	Addrs    []string // subscribers are dealt to these in turn
 	Source   net.IP   // the address to connect from; nil is any
 	// Resume makes a subscriber that loses its connection carry on at another address. Otherwise that is a failure.
 	Resume bool
+	// Inspect, if set, checks more of a delivery, and returns what follows the new message's chatter.Mark.
+	Inspect func(subscriber int, delivery []byte) (text []byte, err error)
 }
 
 // Audience is a set of connected subscribers.
@@ -41,8 +45,8 @@ type Audience struct {
 	running sync.WaitGroup
 	// desks are lent for one read at a time, so that a waiting subscriber holds no buffer.
 	desks chan *desk
-	// order holds 1 + the number of the message at each position, as set by the first subscriber to get there.
-	order     []atomic.Int32
+	// positions holds 1 + where each message comes in its place, as set by the first subscriber to get it.
+	positions []atomic.Int32
 	delivered atomic.Int64
 	resumed   atomic.Int64
 }
@@ -56,11 +60,11 @@ type desk struct {
 func Join(ctx context.Context, config Config) (*Audience, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	a := &Audience{
-		config:  config,
-		fail:    fail,
-		failure: func() error { return context.Cause(ctx) },
-		desks:   make(chan *desk, 4*runtime.GOMAXPROCS(0)),
-		order:   make([]atomic.Int32, maxMessages),
+		config:    config,
+		fail:      fail,
+		failure:   func() error { return context.Cause(ctx) },
+		desks:     make(chan *desk, 4*runtime.GOMAXPROCS(0)),
+		positions: make([]atomic.Int32, maxMessages),
 	}
 	for range cap(a.desks) {
 		a.desks <- &desk{buffer: make([]byte, deskBytes), latency: load.NewLatency()}
@@ -79,7 +83,7 @@ func Join(ctx context.Context, config Config) (*Audience, error) {
 
 func (a *Audience) join(ctx context.Context, i int) error {
 	subscribed := make(chan struct{})
-	s := &subscriber{audience: a, subscribed: sync.OnceFunc(func() { close(subscribed) })}
+	s := &subscriber{audience: a, number: i, protocol: a.config.Protocol(i), subscribed: sync.OnceFunc(func() { close(subscribed) })}
 	a.running.Go(func() {
 		err := s.run(ctx, i%len(a.config.Addrs))
 		a.fail(fmt.Errorf("subscriber %d, after %d messages: %w", i, s.position, err))
@@ -102,7 +106,11 @@ func (a *Audience) Close() {
 // Await returns once subscribers have had this many messages on average, or at the first failure.
 // Given all that were published, it returns only when every subscriber has every one.
 func (a *Audience) Await(messages int) error {
-	want := int64(messages * a.config.Size)
+	return a.AwaitDeliveries(int64(messages * a.config.Size))
+}
+
+// AwaitDeliveries is Await for an audience that is spread over several places.
+func (a *Audience) AwaitDeliveries(want int64) error {
 	seen, seenAt := a.delivered.Load(), time.Now()
 	for seen < want && a.failure() == nil {
 		time.Sleep(5 * time.Millisecond)
@@ -117,7 +125,7 @@ func (a *Audience) Await(messages int) error {
 
 // Report is what an audience has seen.
 type Report struct {
-	Order   []int        // the numbers of the messages, in the one order that all subscribers agree on
+	Order   []int        // the numbers of the messages, in the order that the subscribers of a single place agree on
 	Resumed int          // connections lost so far
 	Latency load.Latency // from publisher to subscriber, of the deliveries since the last report
 }
@@ -134,23 +142,26 @@ func (a *Audience) Report() Report {
 		desk.latency = load.NewLatency()
 		a.desks <- desk
 	}
-	for i := 0; i < len(a.order) && a.order[i].Load() > 0; i++ {
-		report.Order = append(report.Order, int(a.order[i].Load())-1)
+	for n := range a.positions {
+		if a.positions[n].Load() > 0 {
+			report.Order = append(report.Order, n)
+		}
 	}
+	slices.SortFunc(report.Order, func(m, n int) int { return cmp.Compare(a.positions[m].Load(), a.positions[n].Load()) })
 	return report
 }
 
-// agree checks that message n is what everyone else got at this position.
+// agree checks that everyone else got message n at this position too.
 func (a *Audience) agree(position, n int) error {
-	if position >= len(a.order) || n >= len(a.order) {
-		return fmt.Errorf("a run holds at most %d messages", len(a.order))
+	if n >= len(a.positions) {
+		return fmt.Errorf("a run holds at most %d messages", len(a.positions))
 	}
-	slot := &a.order[position]
+	slot := &a.positions[n]
 	if slot.Load() == 0 {
-		slot.CompareAndSwap(0, int32(n+1))
+		slot.CompareAndSwap(0, int32(position+1))
 	}
-	if others := int(slot.Load()) - 1; others != n {
-		return fmt.Errorf("got message %d where another subscriber got %d", n, others)
+	if first := int(slot.Load()) - 1; first != position {
+		return fmt.Errorf("got message %d, which was first delivered after %d messages", n, first)
 	}
 	return nil
 }

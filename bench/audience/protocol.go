@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/parley/parley/bench/chatter"
 	"github.com/parley/parley/bench/load"
 )
 
@@ -17,28 +18,74 @@ type Protocol interface {
 	subprotocols() []string
 	hello() []byte
 	// answer reacts to a message that is not a delivery. The cursor is the last one delivered, if any.
-	answer(message, cursor []byte) (reply []byte, subscribed bool, err error)
+	answer(message, cursor []byte) (replies [][]byte, subscribed bool, err error)
 }
 
-// Parley follows a room over graphql-transport-ws, from an event cursor.
-type Parley struct{ Room, After string }
+// Everyone gives all subscribers the same protocol.
+func Everyone(protocol Protocol) func(int) Protocol {
+	return func(int) Protocol { return protocol }
+}
 
-var subscription = load.NewOperation(Subscription)
+// GraphQL follows a room or a post over graphql-transport-ws, from an event cursor.
+type GraphQL struct {
+	// Operation takes the cursor as $after, and the place as the variable that Variable names.
+	Operation      load.Operation
+	Variable       string
+	Place, After   string
+	Token          string // empty for a guest
+	WantsReminders bool
+}
 
-func (Parley) subprotocols() []string { return []string{"graphql-transport-ws"} }
+var (
+	roomEvents = load.NewOperation(Subscription)
+	reminders  = load.NewOperation(`subscription { reminders { id kind count description } }`)
+)
 
-func (Parley) hello() []byte { return []byte(`{"type":"connection_init"}`) }
+// Room follows a room as a guest.
+func Room(id, after string) GraphQL {
+	return GraphQL{Operation: roomEvents, Variable: "room", Place: id, After: after}
+}
 
-func (p Parley) answer(message, cursor []byte) (reply []byte, subscribed bool, err error) {
+// As signs the subscriber in.
+func (g GraphQL) As(user int) GraphQL {
+	g.Token = chatter.SignIn(user)
+	return g
+}
+
+// WithReminders also subscribes to the user's reminders, on the same socket.
+func (g GraphQL) WithReminders() GraphQL {
+	g.WantsReminders = true
+	return g
+}
+
+func (GraphQL) subprotocols() []string { return []string{"graphql-transport-ws"} }
+
+func (g GraphQL) hello() []byte {
+	if g.Token == "" {
+		return []byte(`{"type":"connection_init"}`)
+	}
+	return fmt.Appendf(nil, `{"type":"connection_init","payload":{"Authorization":"Bearer %s"}}`, g.Token)
+}
+
+func (g GraphQL) answer(message, cursor []byte) (replies [][]byte, subscribed bool, err error) {
+	const subscribe = `{"type":"subscribe","id":"%d","payload":%s}`
 	switch gjson.GetBytes(message, "type").Str {
 	case "ping":
-		return []byte(`{"type":"pong"}`), false, nil
+		return [][]byte{[]byte(`{"type":"pong"}`)}, false, nil
 	case "connection_ack":
 		if len(cursor) > 0 {
-			p.After = string(cursor)
+			g.After = string(cursor)
 		}
-		payload := subscription.With("room", p.Room, "after", p.After)
-		return fmt.Appendf(nil, `{"type":"subscribe","id":"1","payload":%s}`, payload), true, nil
+		replies = append(replies, fmt.Appendf(nil, subscribe, 1, g.Operation.With(g.Variable, g.Place, "after", g.After)))
+		if g.WantsReminders {
+			replies = append(replies, fmt.Appendf(nil, subscribe, 2, reminders.With()))
+		}
+		return replies, !g.WantsReminders, nil
+	case "next":
+		// Reminders start with the present counts, which shows that the subscription runs.
+		if gjson.GetBytes(message, "payload.data.reminders.0.count").Exists() {
+			return nil, true, nil
+		}
 	}
 	err = fmt.Errorf("unexpected message %.400s", message)
 	// An overloaded node asks for another try, which the client helper also makes.
@@ -55,13 +102,13 @@ func (Centrifuge) subprotocols() []string { return nil }
 
 func (Centrifuge) hello() []byte { return []byte(`{"id":1,"connect":{}}`) }
 
-func (c Centrifuge) answer(message, _ []byte) (reply []byte, subscribed bool, err error) {
+func (c Centrifuge) answer(message, _ []byte) (replies [][]byte, subscribed bool, err error) {
 	const pingAndPong = "{}"
 	switch {
 	case string(message) == pingAndPong:
-		return []byte(pingAndPong), false, nil
+		return [][]byte{[]byte(pingAndPong)}, false, nil
 	case gjson.GetBytes(message, "connect").Exists():
-		return fmt.Appendf(nil, `{"id":2,"subscribe":{"channel":%q}}`, c.Channel), false, nil
+		return [][]byte{fmt.Appendf(nil, `{"id":2,"subscribe":{"channel":%q}}`, c.Channel)}, false, nil
 	case gjson.GetBytes(message, "subscribe").Exists():
 		return nil, true, nil
 	default:

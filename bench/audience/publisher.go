@@ -23,6 +23,11 @@ type Publisher struct {
 
 type post struct{ sent, acknowledged time.Time }
 
+// Text is message n as an audience expects it.
+func Text(n int, sent time.Time) string {
+	return fmt.Sprintf("%c%d %d %s", chatter.Mark, n, sent.UnixMicro(), chatter.Phrase(n))
+}
+
 // Published is how many messages have been sent.
 func (p *Publisher) Published() int {
 	p.mu.Lock()
@@ -61,8 +66,7 @@ func (p *Publisher) post(conn *load.Conn) error {
 	p.posts = append(p.posts, post{sent: sent})
 	p.mu.Unlock()
 
-	text := fmt.Sprintf("%c%d %d %s", chatter.Mark, n, sent.UnixMicro(), chatter.Phrase(n))
-	answer, err := conn.Post(chatter.Token(n), p.Request(text))
+	answer, err := conn.Post(chatter.Token(n), p.Request(Text(n, sent)))
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func dial(ctx context.Context, config Config, addr string) (*net.TCPConn, error) {
-	tcp := net.Dialer{LocalAddr: &net.TCPAddr{IP: config.Source}, KeepAlive: -1, Control: sparePorts}
-	dialer := ws.Dialer{Protocols: config.Protocol.subprotocols(), Timeout: stallTimeout, NetDial: tcp.DialContext}
+func dial(ctx context.Context, source net.IP, protocol Protocol, addr string) (*net.TCPConn, error) {
+	tcp := net.Dialer{LocalAddr: &net.TCPAddr{IP: source}, KeepAlive: -1, Control: sparePorts}
+	dialer := ws.Dialer{Protocols: protocol.subprotocols(), Timeout: stallTimeout, NetDial: tcp.DialContext}
 	// No server speaks before its client, so the handshake leaves nothing buffered.
 	conn, _, _, err := dialer.Dial(ctx, "ws://"+addr+"/graphql")
 	if err != nil {

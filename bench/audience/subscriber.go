@@ -30,6 +30,8 @@ func lost(cause error) error { return fmt.Errorf("%w: %w", errLost, cause) }
 
 type subscriber struct {
 	audience   *Audience
+	number     int
+	protocol   Protocol
 	subscribed func()
 	conn       io.Writer
 	partial    []byte // the start of a frame whose end has yet to arrive
@@ -52,7 +54,7 @@ func (s *subscriber) run(ctx context.Context, server int) error {
 }
 
 func (s *subscriber) follow(ctx context.Context, addr string) error {
-	conn, err := dial(ctx, s.audience.config, addr)
+	conn, err := dial(ctx, s.audience.config.Source, s.protocol, addr)
 	if err != nil {
 		return lost(err)
 	}
@@ -60,7 +62,7 @@ func (s *subscriber) follow(ctx context.Context, addr string) error {
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
 	s.conn, s.partial = conn, nil
-	if err := s.send(ws.OpText, s.audience.config.Protocol.hello()); err != nil {
+	if err := s.send(ws.OpText, s.protocol.hello()); err != nil {
 		return err
 	}
 	return s.listen(conn)
@@ -153,6 +155,12 @@ func (s *subscriber) onMessage(message []byte, read *arrival) error {
 	if !found {
 		return s.answer(bytes.TrimSpace(message))
 	}
+	if inspect := s.audience.config.Inspect; inspect != nil {
+		var err error
+		if text, err = inspect(s.number, message); err != nil {
+			return fmt.Errorf("%w: %.2000s", err, message)
+		}
+	}
 	n, rest := chatter.CutNumber(text)
 	sentAt, _ := chatter.CutNumber(rest)
 	if err := s.audience.agree(s.position, n); err != nil {
@@ -165,9 +173,9 @@ func (s *subscriber) onMessage(message []byte, read *arrival) error {
 }
 
 func (s *subscriber) answer(message []byte) error {
-	reply, subscribed, err := s.audience.config.Protocol.answer(message, s.cursor)
-	if reply != nil {
-		err = s.send(ws.OpText, reply)
+	replies, subscribed, err := s.protocol.answer(message, s.cursor)
+	for _, reply := range replies {
+		err = errors.Join(err, s.send(ws.OpText, reply))
 	}
 	if subscribed && err == nil {
 		s.subscribed()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math/rand/v2"
 
 	_ "github.com/lib/pq" // the driver that Parley uses
 
@@ -30,6 +31,7 @@ const commentsTable = `
 type Inserts struct {
 	rig.Listener
 	Database string `required:""`
+	Places   int    `default:"1"`
 }
 
 // Run serves until the process is killed.
@@ -42,16 +44,16 @@ func (i *Inserts) Run(ctx context.Context) error {
 	if _, err := db.ExecContext(ctx, commentsTable); err != nil {
 		return err
 	}
-	insert, err := db.PrepareContext(ctx, `INSERT INTO plain_comments (room, author, body) VALUES (1, $1, $2)`)
+	insert, err := db.PrepareContext(ctx, `INSERT INTO plain_comments (room, author, body) VALUES ($1, $2, $3)`)
 	if err != nil {
 		return err
 	}
 	defer insert.Close()
-	rig.Handle(InsertPath, func(plan load.Plan) (load.Result, error) { return insertRound(ctx, db, insert, plan) })
+	rig.Handle(InsertPath, func(plan load.Plan) (load.Result, error) { return i.round(ctx, db, insert, plan) })
 	return i.Serve()
 }
 
-func insertRound(ctx context.Context, db *sql.DB, insert *sql.Stmt, plan load.Plan) (load.Result, error) {
+func (i *Inserts) round(ctx context.Context, db *sql.DB, insert *sql.Stmt, plan load.Plan) (load.Result, error) {
 	db.SetMaxIdleConns(plan.Workers)
 	var lastID, stored int
 	if err := db.QueryRowContext(ctx, `SELECT coalesce(max(id), 0) FROM plain_comments`).Scan(&lastID); err != nil {
@@ -59,7 +61,7 @@ func insertRound(ctx context.Context, db *sql.DB, insert *sql.Stmt, plan load.Pl
 	}
 	result, err := load.Run(ctx, plan, func(int) load.Op {
 		return func(n int) error {
-			_, err := insert.ExecContext(ctx, n%chatter.Users, chatter.Body(n))
+			_, err := insert.ExecContext(ctx, rand.N(i.Places), n%chatter.Users, chatter.Body(n))
 			return err
 		}
 	})

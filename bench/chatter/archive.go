@@ -11,7 +11,11 @@ import (
 // record is one line of the JSON Lines that `parley import` reads.
 type record struct {
 	Type      string    `json:"type"`
-	ID        string    `json:"id"`
+	Version   int       `json:"version,omitempty"`
+	ID        string    `json:"id,omitempty"`
+	Subject   string    `json:"subject,omitempty"`
+	User      string    `json:"user,omitempty"`
+	Message   string    `json:"message,omitempty"`
 	Key       string    `json:"key,omitempty"`
 	Name      string    `json:"name,omitempty"`
 	Title     string    `json:"title,omitempty"`
@@ -66,4 +70,28 @@ func archive(place record, messages int, nth func(int) record) Archive {
 		}
 		return buffer.Flush()
 	}
+}
+
+// Export is the site as an Archive. Only an export can hold likes and choose its IDs.
+func (s Site) Export(w io.Writer) error {
+	buffer := bufio.NewWriter(w)
+	write := json.NewEncoder(buffer).Encode // as in archive
+	_ = write(record{Type: "export", Version: 1})
+	ids := make([]string, s.Users)
+	for user := range ids {
+		ids[user] = UserID(Subject(user))
+		_ = write(record{Type: "user", ID: ids[user], Subject: Subject(user), Name: Name(user)})
+	}
+	for _, discussion := range s.Discussions() {
+		kind, post := "post", ""
+		for _, m := range discussion {
+			_ = write(record{Type: kind, ID: m.ID, Post: post, ReplyTo: m.ReplyTo, Author: ids[m.Author], Body: m.Body, CreatedAt: m.CreatedAt})
+			for _, user := range m.LikedBy {
+				_ = write(record{Type: "like", User: ids[user], Message: m.ID})
+			}
+			kind, post = "reply", discussion[0].ID
+		}
+	}
+	_ = write(record{Type: "end"})
+	return buffer.Flush()
 }

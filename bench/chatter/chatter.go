@@ -40,7 +40,7 @@ var phrases = sync.OnceValue(func() []string {
 var names = sync.OnceValue(func() []string {
 	all := make([]string, Users)
 	for user := range all {
-		all[user] = "night_owl_" + strconv.Itoa(user)
+		all[user] = Name(user)
 	}
 	return all
 })
@@ -48,7 +48,7 @@ var names = sync.OnceValue(func() []string {
 var tokens = sync.OnceValue(func() []string {
 	all := make([]string, Users)
 	for user := range all {
-		all[user] = testenv.Token(testenv.User{Subject: subject(user), Name: names()[user]})
+		all[user] = SignIn(user)
 	}
 	return all
 })
@@ -67,6 +67,17 @@ func Time(n int) time.Time {
 	return time.Date(2024, time.March, 1, 20, 0, 0, 0, time.UTC).Add(time.Duration(n) * 25 * time.Millisecond)
 }
 
-func subject(n int) string { return "viewer" + strconv.Itoa(n%Users) }
+// SignIn makes a token for any user, also one beyond those who write.
+func SignIn(user int) string {
+	return testenv.Token(testenv.User{Subject: Subject(user), Name: Name(user)})
+}
+
+// Subject is the sub of a user's token.
+func Subject(user int) string { return "viewer" + strconv.Itoa(user) }
+
+// Name is a user's name.
+func Name(user int) string { return "night_owl_" + strconv.Itoa(user) }
+
+func subject(n int) string { return Subject(n % Users) }
 
 func authorName(n int) string { return names()[n%Users] }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parley/parley/bench/audience"
+	"github.com/parley/parley/bench/chatter"
 	"github.com/parley/parley/bench/load"
 	"github.com/parley/parley/bench/rig"
 )
@@ -18,12 +19,18 @@ import (
 type cluster struct {
 	nodes, clients []*rig.Server
 	publisher      *audience.Publisher
+	signedIn       bool
 }
 
-func (c *cluster) start(ctx context.Context, r *rig.Rig, nodes, clients int) error {
+func (c *cluster) start(ctx context.Context, r *rig.Rig, nodes, clients, viewers int) error {
 	database, err := r.NewDatabase(ctx)
 	if err != nil {
 		return err
+	}
+	if c.signedIn {
+		if _, err := database.Import(ctx, chatter.Site{Users: viewers}.Export); err != nil {
+			return err
+		}
 	}
 	for i := range nodes {
 		addr, err := rig.FreeAddr(1 + i)
@@ -63,14 +70,19 @@ func (c *cluster) join(ctx context.Context, viewers int) error {
 	if err != nil {
 		return err
 	}
-	c.publisher = c.nodes[0].Publisher(room.Room)
+	c.publisher = c.nodes[0].Publisher(room.Place)
 	var addrs []string
 	for _, node := range c.nodes {
 		addrs = append(addrs, node.Addr)
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	joined := 0
 	for i, client := range c.clients {
-		join := joinRequest{Room: room, Size: (viewers + i) / len(c.clients), Nodes: addrs, Source: net.IPv4(127, 0, 1, byte(1+i))}
+		join := joinRequest{
+			Room: room, Size: (viewers + i) / len(c.clients), Nodes: addrs, Source: net.IPv4(127, 0, 1, byte(1+i)),
+			SignedIn: c.signedIn, FirstUser: joined,
+		}
+		joined += join.Size
 		group.Go(func() error { return client.Call(ctx, joinPath, join, new(struct{})) })
 	}
 	return group.Wait()

@@ -16,11 +16,12 @@ import (
 // Command is `bench crowd`.
 type Command struct {
 	rig.Options
-	Viewers int     `default:"100000" help:"Websocket subscribers in the room."`
-	Nodes   int     `default:"7" help:"Parley nodes, of which one is killed."`
-	Clients int     `default:"7" help:"Processes that hold the subscribers."`
-	Rate    float64 `default:"2" help:"Comments a second."`
-	Seconds float64 `default:"20" help:"How long to write before the kill, and again after it."`
+	Viewers int      `default:"100000" help:"Websocket subscribers in the room."`
+	As      []string `enum:"guests,signed-in" default:"guests,signed-in" placeholder:"WHO" help:"A run for each of guests and signed-in. Signed-in viewers also subscribe to their reminders."`
+	Nodes   int      `default:"7" help:"Parley nodes, of which one is killed."`
+	Clients int      `default:"7" help:"Processes that hold the subscribers."`
+	Rate    float64  `default:"2" help:"Comments a second."`
+	Seconds float64  `default:"20" help:"How long to write before the kill, and again after it."`
 }
 
 // Validate refuses a crowd that the processes could not hold.
@@ -43,7 +44,7 @@ func (c *Command) Validate() error {
 }
 
 // Run fails if any viewer misses a comment, or gets one twice or out of order.
-func (c *Command) Run(ctx context.Context) (err error) {
+func (c *Command) Run(ctx context.Context) error {
 	r, err := rig.Open(c.Options)
 	if err != nil {
 		return err
@@ -54,10 +55,18 @@ func (c *Command) Run(ctx context.Context) (err error) {
 		return err
 	}
 	fmt.Println(machine)
+	for _, who := range c.As {
+		fmt.Printf("\n## Viewers: %s\n\n", who)
+		if err := c.hold(ctx, r, &cluster{signedIn: who == "signed-in"}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-	cluster := new(cluster)
+func (c *Command) hold(ctx context.Context, r *rig.Rig, cluster *cluster) (err error) {
 	defer func() { err = cluster.close(err) }()
-	if err := cluster.start(ctx, r, c.Nodes, c.Clients); err != nil {
+	if err := cluster.start(ctx, r, c.Nodes, c.Clients, c.Viewers); err != nil {
 		return err
 	}
 	if err := c.fill(ctx, cluster); err != nil {

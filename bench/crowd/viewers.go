@@ -17,10 +17,20 @@ const (
 type Viewers struct{ rig.Listener }
 
 type joinRequest struct {
-	Room   audience.Parley
+	Room   audience.GraphQL
 	Size   int
 	Nodes  []string
 	Source net.IP
+	// Signed-in viewers are different users, counted from FirstUser.
+	SignedIn  bool
+	FirstUser int
+}
+
+func (j joinRequest) protocol(viewer int) audience.Protocol {
+	if j.SignedIn {
+		return j.Room.As(j.FirstUser + viewer).WithReminders()
+	}
+	return j.Room
 }
 
 // Run serves until the process is killed. It expects one join, and then any number of awaits.
@@ -28,7 +38,7 @@ func (v *Viewers) Run(ctx context.Context) error {
 	var viewers *audience.Audience
 	rig.Handle(joinPath, func(join joinRequest) (_ struct{}, err error) {
 		viewers, err = audience.Join(ctx, audience.Config{
-			Protocol: join.Room, Size: join.Size, Addrs: join.Nodes, Source: join.Source, Resume: true,
+			Protocol: join.protocol, Size: join.Size, Addrs: join.Nodes, Source: join.Source, Resume: true,
 		})
 		return struct{}{}, err
 	})

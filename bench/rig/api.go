@@ -12,9 +12,9 @@ import (
 	"github.com/parley/parley/internal/testclient"
 )
 
-// AddCommentMutation takes $room and $body.
-const AddCommentMutation = `mutation($room: ID!, $body: String!) {
-	addComment(input: {roomId: $room, body: $body}) { comment { id body createdAt author { name } } } }`
+// AddCommentMutation takes $room and $body, and an idempotency $key if there is one.
+const AddCommentMutation = `mutation($room: ID!, $body: String!, $key: String) {
+	addComment(input: {roomId: $room, body: $body, idempotencyKey: $key}) { comment { id body createdAt author { name } } } }`
 
 // AddComment is AddCommentMutation, encoded.
 var AddComment = load.NewOperation(AddCommentMutation)
@@ -37,10 +37,10 @@ func (s *Server) Ask(ctx context.Context, token, document string, vars testclien
 }
 
 // CreateRoom makes an empty room, and returns how to follow it from its start.
-func (s *Server) CreateRoom(ctx context.Context) (audience.Parley, error) {
+func (s *Server) CreateRoom(ctx context.Context) (audience.GraphQL, error) {
 	created, err := s.Ask(ctx, chatter.Token(0),
 		`mutation { createRoom(input: {title: "Live"}) { room { id comments(first: 0) { eventCursor } } } }`, nil)
-	return audience.Parley{Room: created.Get("room.id").Str, After: created.Get("room.comments.eventCursor").Str}, err
+	return audience.Room(created.Get("room.id").Str, created.Get("room.comments.eventCursor").Str), err
 }
 
 // Publisher posts to a room through this node.

@@ -5,16 +5,21 @@ import (
 	"database/sql"
 	"fmt"
 	"net/url"
+	"os"
 	"slices"
 
 	"github.com/parley/parley/internal/testenv"
 )
 
+// WritesPerMinute keeps the rate limiter at work on every write, and lets none be refused.
+const WritesPerMinute = 1_000_000
+
 // Database is one deployment's database. A large and a small case each get their own,
 // or a statement that reads a whole table would slow both alike and go unseen.
 type Database struct {
-	URL string
-	rig *Rig
+	URL     string // empty for SQLite
+	dataDir string
+	rig     *Rig
 }
 
 // NewDatabase creates an empty database.
@@ -29,7 +34,13 @@ func (r *Rig) NewDatabase(ctx context.Context) (*Database, error) {
 	return &Database{URL: address.String(), rig: r}, execute(ctx, r.Postgres.URL(), "CREATE DATABASE "+name)
 }
 
-// StartParley starts a node. It has the default settings, but for the limit on a user's writes.
+// NewSQLite makes a folder for a deployment that has neither PostgreSQL nor Redis.
+func (r *Rig) NewSQLite(context.Context) (*Database, error) {
+	dir, err := os.MkdirTemp(r.Redis.Dir(), "sqlite") // a folder that goes even if this program crashes
+	return &Database{dataDir: dir, rig: r}, err
+}
+
+// StartParley starts a node. It has the default settings, but for a higher limit on a user's writes.
 func (d *Database) StartParley(settings ...string) (*Server, error) {
 	debugAddr, err := FreeAddr(1)
 	if err != nil {
@@ -44,12 +55,19 @@ func (d *Database) StartParley(settings ...string) (*Server, error) {
 
 // Settle does now what PostgreSQL would do by itself soon after a bulk write, in the middle of some round.
 func (d *Database) Settle(ctx context.Context) error {
+	if d.URL == "" {
+		return nil
+	}
 	return execute(ctx, d.URL, "VACUUM ANALYZE", "CHECKPOINT")
 }
 
 func (d *Database) settings(more ...string) []string {
-	stack := []string{"DATABASE_URL=" + d.URL, "REDIS_URL=" + d.rig.Redis.URL(), "PARLEY_WRITES_PER_MINUTE=0", d.rig.gogc()}
-	return slices.Concat(stack, more, d.rig.options.Set)
+	stack := []string{"DATABASE_URL=" + d.URL, "REDIS_URL=" + d.rig.Redis.URL()}
+	if d.URL == "" {
+		stack = []string{"PARLEY_DATA_DIR=" + d.dataDir}
+	}
+	common := []string{fmt.Sprint("PARLEY_WRITES_PER_MINUTE=", WritesPerMinute), d.rig.gogc()}
+	return slices.Concat(stack, common, more, d.rig.options.Set)
 }
 
 func execute(ctx context.Context, database string, statements ...string) error {

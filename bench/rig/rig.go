@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/parley/parley/internal/testenv"
 )
 
@@ -36,17 +38,23 @@ func Open(options Options) (*Rig, error) {
 		return nil, err
 	}
 	// Redis is a cache to Parley and to the baseline, so it keeps nothing on disk.
-	redis, err := testenv.StartRedis(testenv.Options{})
+	cache, err := testenv.StartRedis(testenv.Options{})
 	if err != nil {
 		return nil, errors.Join(err, postgres.Close())
 	}
-	return &Rig{Postgres: postgres, Redis: redis, options: options, binary: binary}, nil
+	return &Rig{Postgres: postgres, Redis: cache, options: options, binary: binary}, nil
 }
 
 // Close stops the databases and removes their files.
 func (r *Rig) Close() {
 	discard(r.Redis.Process)
 	discard(r.Postgres.Process)
+}
+
+// FlushRedis empties Redis.
+func (r *Rig) FlushRedis(ctx context.Context) error {
+	client := redis.NewClient(&redis.Options{Addr: r.Redis.Addr()})
+	return errors.Join(client.FlushAll(ctx).Err(), client.Close())
 }
 
 // StartSelf runs a hidden command of this program as a server, passing it --addr.

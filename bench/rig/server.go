@@ -97,6 +97,11 @@ func (s *Server) CPUProfile(ctx context.Context, d time.Duration) ([]byte, error
 	return s.get(ctx, fmt.Sprintf("/debug/pprof/profile?seconds=%.0f", max(d, time.Second).Seconds()))
 }
 
+// HeapProfile profiles the server's live memory.
+func (s *Server) HeapProfile(ctx context.Context) ([]byte, error) {
+	return s.get(ctx, "/debug/pprof/heap?gc=1")
+}
+
 // Call runs what the server registered with Handle.
 func (s *Server) Call(ctx context.Context, path string, request, response any) error {
 	body, err := json.Marshal(request)

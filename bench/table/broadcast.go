@@ -18,8 +18,8 @@ import (
 type broadcaster struct {
 	name   string
 	server *rig.Server
-	// open returns how to follow an empty room, and how to publish to it.
-	open func(context.Context) (audience.Protocol, *audience.Publisher, error)
+	// open returns how to follow a place from now on, and how to publish to it. attend fills in the size and address.
+	open func(context.Context) (audience.Config, *audience.Publisher, error)
 }
 
 // broadcast is a room with its audience in place.
@@ -30,11 +30,12 @@ type broadcast struct {
 
 // attend fills a new room, runs during, and then checks all that was delivered.
 func (b broadcaster) attend(ctx context.Context, subscribers int, during func(broadcast) error) error {
-	protocol, publisher, err := b.open(ctx)
+	config, publisher, err := b.open(ctx)
 	if err != nil {
 		return err
 	}
-	listeners, err := audience.Join(ctx, audience.Config{Protocol: protocol, Size: subscribers, Addrs: []string{b.server.Addr}})
+	config.Size, config.Addrs = subscribers, []string{b.server.Addr}
+	listeners, err := audience.Join(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -85,9 +86,9 @@ func (s *session) startBroadcasters(ctx context.Context, tunings ...string) ([]b
 	if err != nil {
 		return nil, err
 	}
-	all := []broadcaster{{"Parley", parley, func(ctx context.Context) (audience.Protocol, *audience.Publisher, error) {
+	all := []broadcaster{{"Parley", parley, func(ctx context.Context) (audience.Config, *audience.Publisher, error) {
 		room, err := parley.CreateRoom(ctx)
-		return room, parley.Publisher(room.Room), err
+		return audience.Config{Protocol: audience.Everyone(room)}, parley.Publisher(room.Place), err
 	}}}
 	asEvent, err := copyEvent(ctx, parley)
 	if err != nil {
@@ -98,8 +99,9 @@ func (s *session) startBroadcasters(ctx context.Context, tunings ...string) ([]b
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, broadcaster{"centrifuge, " + tuning, server, func(context.Context) (audience.Protocol, *audience.Publisher, error) {
-			return audience.Centrifuge{Channel: baseline.Channel}, &audience.Publisher{Addr: server.Addr, Request: asEvent}, nil
+		all = append(all, broadcaster{"centrifuge, " + tuning, server, func(context.Context) (audience.Config, *audience.Publisher, error) {
+			config := audience.Config{Protocol: audience.Everyone(audience.Centrifuge{Channel: baseline.Channel})}
+			return config, &audience.Publisher{Addr: server.Addr, Request: asEvent}, nil
 		}})
 	}
 	return all, nil
@@ -114,7 +116,7 @@ func copyEvent(ctx context.Context, parley *rig.Server) (func(text string) []byt
 	if err != nil {
 		return nil, err
 	}
-	vars := testclient.Vars{"room": room.Room, "after": room.After, "body": placeholder}
+	vars := testclient.Vars{"room": room.Place, "after": room.After, "body": placeholder}
 	if _, err := parley.Ask(ctx, chatter.Token(chatter.Users-1), rig.AddCommentMutation, vars); err != nil {
 		return nil, err
 	}

@@ -29,8 +29,7 @@ func (s *session) busy(ctx context.Context) error {
 		return err
 	}
 	s.compare("requests/s against bare net/http", sample.PerSecond, results[0], results[1], report.AtLeast(0.4))
-	rates := b.writeRates[1 : 1+s.Rounds] // after the warm-up
-	s.judge(report.Verdict{What: "writes/s kept up", Value: report.Median(rates), Rounds: rates, Target: report.AtLeast(0.99 * busyWritesPerSecond)})
+	s.judgeRounds("writes/s kept up", s.measured(b.writeRates), report.AtLeast(0.99*busyWritesPerSecond))
 	return nil
 }
 

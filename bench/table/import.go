@@ -15,7 +15,7 @@ const largeRoom = 1_000_000
 // importing runs each import once, between rounds of the baseline. The baseline is timed for seconds,
 // not for a million rows, which is in its favour: its table stays small.
 func (s *session) importing(ctx context.Context) error {
-	inserts, err := s.startInserts(ctx)
+	inserts, err := s.startInserts(ctx, 1)
 	if err != nil {
 		return err
 	}

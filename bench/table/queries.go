@@ -28,7 +28,7 @@ func (s *session) queries(ctx context.Context) error {
 	rows := [][]string{{"Queries", "Per second", "Live MB", "Resident MB"}}
 	live := make([]float64, steps)
 	for step := range steps {
-		result, err := load.Drive(ctx, server.Addr, plan, differentQueries(room.Room, step*plan.Count))
+		result, err := load.Drive(ctx, server.Addr, plan, differentQueries(room.Place, step*plan.Count))
 		if err != nil {
 			return err
 		}

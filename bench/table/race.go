@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -51,9 +47,9 @@ func (s *session) round(ctx context.Context, c contender, length time.Duration, 
 	round := func() (err error) {
 		var profiler errgroup.Group
 		if profile != "" {
-			profiler.Go(func() error { return saveProfile(ctx, c.server, length, profile) })
+			profiler.Go(func() error { return s.saveCPUProfile(ctx, c.server, length, profile) })
 		}
-		measured, err = s.meter(c.server, func() (load.Result, error) { return c.work(ctx, length) })
+		measured, err = s.meter(ctx, c.server, func() (load.Result, error) { return c.work(ctx, length) })
 		return errors.Join(err, profiler.Wait())
 	}
 	if c.around != nil {
@@ -68,7 +64,8 @@ func (s *session) round(ctx context.Context, c contender, length time.Duration, 
 }
 
 // meter reads what some work costs the server and the databases.
-func (s *session) meter(server *rig.Server, work func() (load.Result, error)) (sample, error) {
+func (s *session) meter(ctx context.Context, server *rig.Server, work func() (load.Result, error)) (sample, error) {
+	statementsBefore, err0 := countStatements(ctx, server)
 	databaseBefore, err1 := s.rig.DatabaseCPU()
 	before, err2 := server.CPU()
 	result, err := work()
@@ -78,34 +75,20 @@ func (s *session) meter(server *rig.Server, work func() (load.Result, error)) (s
 	after, err3 := server.CPU()
 	databaseAfter, err4 := s.rig.DatabaseCPU()
 	resident, err5 := server.Resident()
-	return sample{Result: result, cpu: after - before, databaseCPU: databaseAfter - databaseBefore, resident: resident},
-		errors.Join(err1, err2, err3, err4, err5)
+	statementsAfter, err6 := countStatements(ctx, server)
+	return sample{
+		Result: result, cpu: after - before, databaseCPU: databaseAfter - databaseBefore,
+		resident: resident, statements: statementsAfter - statementsBefore,
+	}, errors.Join(err0, err1, err2, err3, err4, err5, err6)
 }
 
-var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
-
-// profile gives Parley an extra round, since profiling would slow a measured one.
-func (s *session) profile(ctx context.Context, length time.Duration, contenders []contender) error {
-	for _, c := range contenders {
-		if s.Profile == "" || !c.server.IsParley {
-			continue
-		}
-		name := notInFileNames.ReplaceAllString(strings.ToLower(s.scenario+" "+c.name), "-")
-		if _, err := s.round(ctx, c, max(length.Round(time.Second), time.Second), filepath.Join(s.Profile, name+".prof")); err != nil {
-			return err
-		}
+func countStatements(ctx context.Context, server *rig.Server) (float64, error) {
+	if !server.IsParley {
+		return 0, nil
 	}
-	return nil
-}
-
-func saveProfile(ctx context.Context, server *rig.Server, length time.Duration, path string) error {
-	profile, err := server.CPUProfile(ctx, length)
-	if err != nil {
-		return err
+	statements, err := server.Metric(ctx, "parley_sql_statements_total")
+	if err == nil && len(statements) == 0 {
+		err = errors.New("the node has no metric parley_sql_statements_total")
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	fmt.Println("Saving", path)
-	return os.WriteFile(path, profile, 0o644)
+	return statements.Sum(), err
 }

@@ -62,7 +62,7 @@ func (s *session) startGqlgen(ctx context.Context, r room) (*rig.Server, []plain
 	if err != nil {
 		return nil, nil, err
 	}
-	server, err := s.startBaseline("gqlgen", "--redis", s.rig.Redis.Addr())
+	server, err := s.startPlain(ctx, plain.Seed{})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,6 +13,7 @@ type sample struct {
 	load.Result
 	cpu, databaseCPU time.Duration
 	resident         float64
+	statements       float64 // zero for a baseline, which does not count them
 }
 
 func (s sample) p50() float64        { return s.Latency.Percentile(50).Seconds() * 1e3 }
@@ -20,6 +21,8 @@ func (s sample) p99() float64        { return s.Latency.Percentile(99).Seconds()
 func (s sample) serverCost() float64 { return s.cpu.Seconds() * 1e6 / float64(s.Ops) }
 func (s sample) dataCost() float64   { return s.databaseCPU.Seconds() * 1e6 / float64(s.Ops) }
 func (s sample) megabytes() float64  { return s.resident / rig.MB }
+
+func (s sample) statementsEach() float64 { return s.statements / float64(s.Ops) }
 
 // cost is the microseconds of CPU that an operation takes in the server, PostgreSQL and Redis together.
 func (s sample) cost() float64 { return s.serverCost() + s.dataCost() }
@@ -43,15 +46,27 @@ func (s *session) compare(what string, figure func(sample) float64, ours, theirs
 	s.judge(report.Ratio(what, ours.each(figure), theirs.each(figure), target))
 }
 
+// judgeRounds holds the median of a figure to a target.
+func (s *session) judgeRounds(what string, values []float64, target report.Target) {
+	s.judge(report.Verdict{What: what, Value: report.Median(values), Rounds: values, Target: target})
+}
+
+// measured takes a value from each round of a contender, and drops the warm-up's and the profile's.
+func (s *session) measured(values []float64) []float64 { return values[1 : 1+s.Rounds] }
+
 func printRounds(heading string, contenders ...rounds) {
-	rows := [][]string{{"Contender", "Per second", "p50 ms", "p99 ms", "Server µs/op", "Databases µs/op", "Resident MB"}}
+	rows := [][]string{{"Contender", "Per second", "p50 ms", "p99 ms", "Server µs/op", "Databases µs/op", "Resident MB", "SQL/op"}}
 	figures := []func(sample) float64{sample.PerSecond, sample.p50, sample.p99, sample.serverCost, sample.dataCost, sample.megabytes}
 	for _, contender := range contenders {
 		row := []string{contender.name}
 		for _, figure := range figures {
 			row = append(row, report.Number(report.Median(contender.each(figure))))
 		}
-		rows = append(rows, row)
+		var statements string
+		if each := report.Median(contender.each(sample.statementsEach)); each > 0 {
+			statements = report.Number(each)
+		}
+		rows = append(rows, append(row, statements))
 	}
 	report.Table(heading, rows)
 }

@@ -20,6 +20,12 @@ type scenario struct {
 
 // The bulk writes come last, so that PostgreSQL is not still busy with them during the others.
 var scenarios = []scenario{
+	{"page", (*session).page},
+	{"page-sqlite", (*session).pageOnSQLite},
+	{"page-busy", (*session).pageBusy},
+	{"quiet", (*session).quiet},
+	{"quiet-cold", (*session).quietCold},
+	{"counts", (*session).counts},
 	{"read", (*session).read},
 	{"signed-in", (*session).signedIn},
 	{"busy", (*session).busy},
@@ -27,7 +33,13 @@ var scenarios = []scenario{
 	{"fan-out", (*session).fanOut},
 	{"latency", (*session).latency},
 	{"idle", (*session).idle},
+	{"idle-signed-in", (*session).idleSignedIn},
+	{"post-events", (*session).postEvents},
+	{"mixed", (*session).mixed},
+	{"mixed-sqlite", (*session).mixedOnSQLite},
 	{"write", (*session).write},
+	{"write-spread", (*session).writeSpread},
+	{"bystander", (*session).bystander},
 	{"queries", (*session).queries},
 	{"post", (*session).post},
 	{"chain", (*session).chain},
@@ -52,7 +64,7 @@ type Command struct {
 	Skip    []string `enum:"${scenarios}" placeholder:"NAME" help:"Scenarios to leave out."`
 	Rounds  int      `default:"3" help:"Measured rounds for each contender."`
 	Seconds float64  `default:"2" help:"Length of a round."`
-	Scale   float64  `default:"1" help:"Multiplies the subscribers, the different queries and the large cases."`
+	Scale   float64  `default:"1" help:"Multiplies the subscribers, the quiet posts, the different queries and the large cases."`
 	Profile string   `type:"path" placeholder:"DIR" help:"Save CPU profiles of Parley here, each from an extra round."`
 }
 

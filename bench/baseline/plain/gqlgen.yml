@@ -16,3 +16,14 @@ models:
       author: {resolver: true}
     extraFields:
       AuthorID: {type: string, overrideTags: 'json:"authorId"'}
+  Post:
+    model: github.com/parley/parley/bench/baseline/plain/graph.Message
+    fields:
+      author: {resolver: true}
+  Reply:
+    model: github.com/parley/parley/bench/baseline/plain/graph.Message
+    fields:
+      author: {resolver: true}
+  Conversation:
+    fields:
+      replies: {resolver: true}

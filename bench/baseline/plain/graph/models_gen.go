@@ -2,6 +2,23 @@
 
 package graph
 
+type AddCommentInput struct {
+	RoomID         string  `json:"roomId"`
+	Body           string  `json:"body"`
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
+type AddCommentPayload struct {
+	Comment *Comment `json:"comment"`
+}
+
+type AddReplyInput struct {
+	PostID         string  `json:"postId"`
+	ReplyToID      *string `json:"replyToId,omitempty"`
+	Body           string  `json:"body"`
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
 type Comment struct {
 	ID        string `json:"id"`
 	Body      string `json:"body"`
@@ -20,16 +37,58 @@ type CommentEdge struct {
 	Node   *Comment `json:"node"`
 }
 
+type Conversation struct {
+	ID   string   `json:"id"`
+	Root *Message `json:"root"`
+}
+
+type ConversationConnection struct {
+	Nodes      []*Conversation `json:"nodes"`
+	TotalCount int             `json:"totalCount"`
+}
+
 type PageInfo struct {
 	HasNextPage bool    `json:"hasNextPage"`
 	EndCursor   *string `json:"endCursor,omitempty"`
+}
+
+type ReplyAdded struct {
+	Cursor string     `json:"cursor"`
+	Edge   *ReplyEdge `json:"edge"`
+}
+
+type ReplyConnection struct {
+	Nodes      []*Message `json:"nodes"`
+	TotalCount int        `json:"totalCount"`
+}
+
+type ReplyCount struct {
+	TotalCount int `json:"totalCount"`
+}
+
+type ReplyEdge struct {
+	Node *Message `json:"node"`
+}
+
+type ReplyPayload struct {
+	Reply *Message `json:"reply"`
 }
 
 type Room struct {
 	ID string `json:"id"`
 }
 
+type SetLikedInput struct {
+	MessageID string `json:"messageId"`
+	Liked     bool   `json:"liked"`
+}
+
+type SetLikedPayload struct {
+	Message *Message `json:"message"`
+}
+
 type User struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID        string  `json:"id"`
+	Name      string  `json:"name"`
+	AvatarURL *string `json:"avatarUrl,omitempty"`
 }

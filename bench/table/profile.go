@@ -1,0 +1,55 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/parley/parley/bench/rig"
+)
+
+// profile gives Parley an extra round, since profiling would slow a measured one.
+func (s *session) profile(ctx context.Context, length time.Duration, contenders []contender) error {
+	for _, c := range contenders {
+		if s.Profile == "" || !c.server.IsParley {
+			continue
+		}
+		if _, err := s.round(ctx, c, max(length.Round(time.Second), time.Second), c.name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// profileIdle saves what a node holds, and what it does meanwhile.
+func (s *session) profileIdle(ctx context.Context, server *rig.Server) error {
+	heap, err := server.HeapProfile(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.saveProfile("heap", heap), s.saveCPUProfile(ctx, server, s.roundLength(), "cpu"))
+}
+
+func (s *session) saveCPUProfile(ctx context.Context, server *rig.Server, length time.Duration, name string) error {
+	profile, err := server.CPUProfile(ctx, length)
+	if err != nil {
+		return err
+	}
+	return s.saveProfile(name, profile)
+}
+
+var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+func (s *session) saveProfile(name string, profile []byte) error {
+	if err := os.MkdirAll(s.Profile, 0o755); err != nil {
+		return err
+	}
+	path := filepath.Join(s.Profile, notInFileNames.ReplaceAllString(strings.ToLower(s.scenario+" "+name), "-")+".prof")
+	fmt.Println("Saving", path)
+	return os.WriteFile(path, profile, 0o644)
+}
