@@ -1,0 +1,160 @@
+package api
+
+import (
+	"slices"
+	"testing"
+)
+
+// roles are who asks for every field. A new one sees nothing private until fieldClasses names it.
+var roles = []role{
+	{"guest", nil},
+	{"stranger", claims{}},
+	{"author", claims{"picture": "https://example.com/a.png", "profile": "https://example.com/a"}}, // and the room's host
+	{"fan", claims{}}, // likes, replies, and chats with the author
+	{"banned", claims{}},
+	{"moderator", claims{"role": "moderator"}},
+	{"admin", claims{"role": "admin"}},
+}
+
+var (
+	users           = allBut("guest")
+	siteStaff       = []string{"moderator", "admin"}
+	placeStaff      = []string{"author", "moderator", "admin"}
+	chatPartners    = []string{"author", "fan"}
+	adminAlone      = []string{"admin"}
+	authorAlone     = []string{"author"}
+	authorAndAdmins = []string{"author", "admin"}
+)
+
+const (
+	thePost     = "post(id:$post)"
+	theRoom     = "room(id:$room)"
+	theChat     = "node(id:$chat) Chat"
+	postStream  = "postEvents(postId:$post,after:$postCursor)"
+	roomStream  = "roomEvents(roomId:$room,after:$roomCursor)"
+	inboxStream = "viewerEvents(after:$inboxCursor)" // the author's
+
+	messageFields    = "id author body createdAt editedAt isDeleted"
+	viewerFields     = "viewerCanModerate viewerBan viewerCanWriteAt"
+	connectionFields = "edges nodes pageInfo totalCount"
+	edgeFields       = "cursor node"
+)
+
+// fieldClasses says who sees what in every field of the schema. Each line gives a type, a path to an object of that
+// type, and a class for some of its fields; a type may have several lines. A $name is one of the fieldScene's values.
+var fieldClasses = slices.Concat(queryClasses, eventClasses, payloadClasses)
+
+var queryClasses = []classified{
+	object("Query", "").public("node(id:$reply) nodes(ids:[$post,$comment]) posts rooms conversation(id:$conversation)"),
+	object("Query", "").public(thePost + " " + theRoom).personal("viewer"),
+	object("Query", "").private(users, "user(subject:$subject)").private(adminAlone, "onlineUsers").changing(),
+	object("Query", "").private(placeStaff, "reviewQueue(placeId:$room) bans(placeId:$post)"),
+	object("Query", "").private(siteStaff, "reviewQueue bans blockedWords"),
+	object("Query", "").private(chatPartners, "node(id:$chat) node(id:$direct)").private(authorAlone, "node(id:$notification)"),
+	object("PageInfo", thePost+" replies pageInfo").public("hasNextPage hasPreviousPage startCursor endCursor"),
+	object("User", thePost+" author").public("id name avatarUrl profileUrl").private(authorAndAdmins, "subject"),
+
+	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply"),
+	object("Post", thePost).personal("viewerHasLiked " + viewerFields),
+	object("Post", "post(id:$keyedPost)").public("key"),
+	object("Reply", "node(id:$reply)").public(messageFields + " mentions post conversation replyTo replyToUser ancestors isHeld"),
+	object("Reply", "node(id:$reply)").public("likeCount").personal("viewerHasLiked"),
+	object("Conversation", "conversation(id:$conversation)").public("id post root replies participants transcript"),
+	object("Room", theRoom).public("id title host createdAt viewerCount comments commentPage settings pinnedComment").personal(viewerFields),
+	object("Room", "room(id:$keyedRoom)").public("key"),
+	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld"),
+	object("Comment", "node(id:$held)").private([]string{"fan", "author", "moderator", "admin"}, "body isHeld"),
+	object("CommentPage", theRoom+" commentPage").public("nodes page totalCount hasNextPage at"),
+	object("PlaceSettings", thePost+" settings").public("id isLocked slowModeSeconds requiresApproval"),
+
+	object("Viewer", "viewer").personal("id user role reminders notifications chats chat(withUserId:$fan) blockedUsers"),
+	object("Reminder", "viewer reminders").personal("id count description").private(users, "kind url"),
+	object("Notification", "node(id:$notification)").private(authorAlone, "id kind message isRead"),
+	object("Chat", theChat).private(chatPartners, "id with unreadCount messages").personal("with unreadCount"),
+	object("DirectMessage", "node(id:$direct)").private(chatPartners, messageFields+" chat"),
+	object("OnlineUser", "onlineUsers nodes").private(adminAlone, "user lastSeenAt reminders").changing(),
+	object("ReviewItem", "reviewQueue(placeId:$room) nodes").private(placeStaff, "id message reportCount reasons"),
+	object("Ban", "bans(placeId:$post) nodes").private(placeStaff, "id user place until reason"),
+	object("Ban", thePost+" viewerBan").private([]string{"banned"}, "id user place until reason"),
+
+	object("PostConnection", "posts").public(connectionFields),
+	object("PostEdge", "posts edges").public(edgeFields),
+	object("RoomConnection", "rooms").public(connectionFields),
+	object("RoomEdge", "rooms edges").public(edgeFields),
+	object("ReplyConnection", thePost+" replies").public(connectionFields + " eventCursor"),
+	object("ReplyEdge", thePost+" replies edges").public(edgeFields),
+	object("ConversationConnection", thePost+" conversations").public(connectionFields + " eventCursor"),
+	object("ConversationEdge", thePost+" conversations edges").public(edgeFields),
+	object("CommentConnection", theRoom+" comments").public(connectionFields + " eventCursor"),
+	object("CommentEdge", theRoom+" comments edges").public(edgeFields),
+	object("NotificationConnection", "viewer notifications").personal(connectionFields + " eventCursor"),
+	object("NotificationEdge", "viewer notifications edges").personal(edgeFields),
+	object("ChatConnection", "viewer chats").personal(connectionFields + " eventCursor"),
+	object("ChatEdge", "viewer chats edges").private(chatPartners, edgeFields),
+	object("DirectMessageConnection", theChat+" messages").private(chatPartners, connectionFields+" eventCursor").personal("eventCursor"),
+	object("DirectMessageEdge", theChat+" messages edges").private(chatPartners, edgeFields),
+	object("UserConnection", "viewer blockedUsers").personal(connectionFields),
+	object("UserEdge", "viewer blockedUsers edges").private(authorAlone, edgeFields),
+	object("OnlineUserConnection", "onlineUsers").private(adminAlone, connectionFields).changing(),
+	object("OnlineUserEdge", "onlineUsers edges").private(adminAlone, edgeFields).changing(),
+	object("ReviewItemConnection", "reviewQueue").private(siteStaff, connectionFields),
+	object("ReviewItemEdge", "reviewQueue edges").private(siteStaff, edgeFields),
+	object("BanConnection", "bans").private(siteStaff, connectionFields),
+	object("BanEdge", "bans edges").private(siteStaff, edgeFields),
+}
+
+var eventClasses = []classified{
+	object("Subscription", "").public("roomViewerCount(roomId:$keyedRoom)").personal("reminders"),
+	object("Subscription", "").after(addReply).public(postStream),
+	object("Subscription", "").after(addComment).public(roomStream),
+	object("Subscription", "").after(mentionAuthor).private(authorAlone, inboxStream),
+
+	object("CommentAdded", roomStream).after(addComment).public("cursor edge"),
+	object("ReplyAdded", postStream).after(addReply).public("cursor edge conversationEdge"),
+	object("MessageUpdated", postStream).after(editReply).public("cursor message"),
+	object("MessagesDeleted", postStream).after(deleteReply).public("cursor ids messages conversationIds"),
+	object("PlaceUpdated", roomStream).after(renameRoom).public("cursor place"),
+	object("Room", roomStream+" PlaceUpdated place").after(renameRoom).public("title").personal(viewerFields),
+	object("Reply", postStream+" MessageUpdated message").after(editReply).public("likeCount").personal("viewerHasLiked"),
+
+	object("DirectMessageAdded", inboxStream).after(messageAuthor).private(authorAlone, "cursor edge chatEdge"),
+	object("NotificationAdded", inboxStream).after(mentionAuthor).private(authorAlone, "cursor edge"),
+	object("NotificationsRead", inboxStream).after(readMentions).private(authorAlone, "cursor kind through"),
+	object("NotificationsRead", inboxStream).after(readOneMention).private(authorAlone, "ids"),
+	object("NotificationsRead", inboxStream).after(readChat).private(authorAlone, "chat"),
+	object("NotificationsRemoved", inboxStream).after(deleteMention).private(authorAlone, "cursor ids"),
+}
+
+// The fields of Mutation itself are classified in the permission table.
+var payloadClasses = []classified{
+	payload("CreatePostPayload", "post edge"),
+	payload("AddReplyPayload", "reply edge conversationEdge"),
+	payload("CreateRoomPayload", "room edge"),
+	payload("AddCommentPayload", "comment edge"),
+	payload("SendDirectMessagePayload", "message edge"),
+	payload("EditMessagePayload", "message"),
+	payload("DeleteMessagePayload", "message reviewItemId"),
+	payload("MarkRemindersReadPayload", "reminders"),
+	payload("MarkChatReadPayload", "chat reminders"),
+	payload("SetLikedPayload", "message"),
+	payload("UpdatePlacePayload", "place"),
+	payload("ReportMessagePayload", "message"),
+	payload("ApproveMessagePayload", "message reviewItemId"),
+	payload("BanUserPayload", "ban"),
+	payload("SetBlockedWordsPayload", "words"),
+	payload("UserPayload", "user"),
+	payload("EraseUserPayload", "erasedId"),
+}
+
+type role struct {
+	name   string
+	claims claims // nil for a guest
+}
+
+func allBut(excluded ...string) []string {
+	names := times(len(roles), func(i int) string { return roles[i].name })
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(excluded, name) })
+}
+
+// A cause makes an event happen, and may be repeated.
+type cause func(*testing.T, fieldScene)

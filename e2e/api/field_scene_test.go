@@ -1,0 +1,145 @@
+package api
+
+import (
+	"crypto/rand"
+	"maps"
+	"testing"
+	"time"
+)
+
+// A fieldScene gives every field a value, and every personal field different values for different roles.
+type fieldScene struct {
+	people map[string]person // by role
+	values map[string]string // what a $name in fieldClasses stands for
+}
+
+func newFieldScene(t *testing.T, s *site) fieldScene {
+	t.Helper()
+	sc := fieldScene{people: map[string]person{}, values: map[string]string{}}
+	for _, r := range roles {
+		sc.people[r.name] = s.guest()
+		if r.claims != nil {
+			sc.people[r.name] = s.signIn(t, maps.Clone(r.claims))
+		}
+	}
+	sc.values["subject"], sc.values["fan"] = sc.people["author"].subject, sc.people["fan"].id
+	sc.writePost(t)
+	sc.writeRoom(t)
+	sc.writeChat(t)
+	sc.moderate(t, s.member(t, "Spammer"))
+	return sc
+}
+
+func (sc fieldScene) writePost(t *testing.T) {
+	t.Helper()
+	author, fan := sc.people["author"], sc.people["fan"]
+	post := author.createPost(t, "post", fan)
+	root := fan.reply(t, post, "root")
+	reply := author.answer(t, post, root, "reply", fan)
+	author.do(t, "setPinned", vars{"messageId": reply, "pinned": true})
+	for _, id := range []string{post, reply} {
+		author.edit(t, id, "edited")
+		fan.do(t, "setLiked", vars{"messageId": id, "liked": true})
+	}
+	sc.values["post"], sc.values["reply"], sc.values["conversation"] = post, reply, author.conversationOf(t, reply)
+	sc.values["keyedPost"] = sc.people["admin"].mutate(t, "createPost", vars{"body": "post", "key": "post"}, "post { id }").Get("post.id").Str
+}
+
+func (sc fieldScene) writeRoom(t *testing.T) {
+	t.Helper()
+	author, fan := sc.people["author"], sc.people["fan"]
+	room := author.createRoom(t)
+	comment := author.comment(t, room, "comment", fan)
+	author.edit(t, comment, "edited")
+	author.do(t, "setPinned", vars{"messageId": comment, "pinned": true})
+	fan.do(t, "reportMessage", vars{"messageId": comment, "reason": "rude"})
+	author.do(t, "updatePlace", vars{"placeId": room, "requiresApproval": true})
+	sc.values["room"], sc.values["comment"], sc.values["held"] = room, comment, fan.comment(t, room, "held")
+	sc.values["keyedRoom"] = sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "key": "room"}, "room { id }").Get("room.id").Str
+}
+
+func (sc fieldScene) writeChat(t *testing.T) {
+	t.Helper()
+	author, fan := sc.people["author"], sc.people["fan"]
+	sc.values["direct"] = fan.message(t, author, "direct")
+	fan.edit(t, sc.values["direct"], "edited")
+	sc.values["chat"], sc.values["notification"] = author.chatWith(t, fan), newestNotification(t, author)
+}
+
+func (sc fieldScene) moderate(t *testing.T, spammer person) {
+	t.Helper()
+	author, moderator := sc.people["author"], sc.people["moderator"]
+	until := time.Now().Add(time.Hour).Format(time.RFC3339)
+	for _, place := range []string{sc.values["post"], sc.values["room"]} {
+		author.do(t, "updatePlace", vars{"placeId": place, "slowModeSeconds": 3600})
+		author.do(t, "banUser", vars{"userId": sc.people["banned"].id, "placeId": place, "until": until, "reason": "rude"})
+	}
+	author.do(t, "setUserBlocked", vars{"userId": spammer.id, "blocked": true})
+	moderator.do(t, "banUser", vars{"userId": spammer.id})
+	moderator.do(t, "setBlockedWords", vars{"words": []string{"spam"}})
+}
+
+// moveCursors makes the streams in fieldClasses start now.
+func (sc fieldScene) moveCursors(t *testing.T) {
+	t.Helper()
+	author := sc.people["author"]
+	sc.values["postCursor"] = author.postCursor(t, sc.values["post"])
+	sc.values["roomCursor"] = author.roomCursor(t, sc.values["room"])
+	sc.values["inboxCursor"] = author.viewerCursor(t)
+}
+
+func newestNotification(t *testing.T, of person) string {
+	t.Helper()
+	return of.viewer(t, "notifications(first: 1) { nodes { id } }").Get("notifications.nodes.0.id").Str
+}
+
+func (sc fieldScene) mention(t *testing.T) (comment string) {
+	t.Helper()
+	return sc.people["admin"].comment(t, sc.values["room"], "mention", sc.people["author"])
+}
+
+// Each of these is a cause.
+
+func addReply(t *testing.T, sc fieldScene) { sc.people["author"].reply(t, sc.values["post"], "reply") }
+
+func editReply(t *testing.T, sc fieldScene) {
+	sc.people["author"].edit(t, sc.values["reply"], rand.Text())
+}
+
+func deleteReply(t *testing.T, sc fieldScene) {
+	author := sc.people["author"]
+	author.delete(t, author.reply(t, sc.values["post"], "reply"))
+}
+
+func addComment(t *testing.T, sc fieldScene) {
+	sc.people["author"].comment(t, sc.values["room"], "comment")
+}
+
+func renameRoom(t *testing.T, sc fieldScene) {
+	sc.people["author"].do(t, "updatePlace", vars{"placeId": sc.values["room"], "title": rand.Text()})
+}
+
+func messageAuthor(t *testing.T, sc fieldScene) {
+	sc.people["fan"].message(t, sc.people["author"], "direct")
+}
+
+func mentionAuthor(t *testing.T, sc fieldScene) { sc.mention(t) }
+
+func deleteMention(t *testing.T, sc fieldScene) { sc.people["admin"].delete(t, sc.mention(t)) }
+
+func readMentions(t *testing.T, sc fieldScene) {
+	sc.mention(t)
+	author := sc.people["author"]
+	author.do(t, "markRemindersRead", vars{"kind": "MENTION", "through": newestNotification(t, author)})
+}
+
+func readOneMention(t *testing.T, sc fieldScene) {
+	sc.mention(t)
+	author := sc.people["author"]
+	author.do(t, "markRemindersRead", vars{"ids": []string{newestNotification(t, author)}})
+}
+
+func readChat(t *testing.T, sc fieldScene) {
+	messageAuthor(t, sc)
+	sc.people["author"].do(t, "markChatRead", vars{"chatId": sc.values["chat"]})
+}
