@@ -11,9 +11,11 @@ SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name 
 WEB_PACKAGES    := web/node_modules/.package-lock.json
 CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 
+# Optimising the generated code is most of a build's time, and tests do not need it.
+QUICK_GRAPH := -gcflags=github.com/parley/parley/graph=-N -l -dwarf=false
 # SQLite is C turned into Go, so checking its pointers only slows the tests. It must stay under -race, though:
 # the linker may pick its copy of a generic function, such as sync.Map's, for the whole program.
-RACE := -race -gcflags='modernc.org/...=-d=checkptr=0'
+RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' '$(QUICK_GRAPH)'
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -24,7 +26,7 @@ export PARLEY_TEST_BINARY := $(CURDIR)/parley
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
 .PHONY: help run stack build web generate dist tools prebuild check lint lint-go lint-web lint-clients check-generated \
-	test test-go test-faults test-clients test-web chaos bench crowd soak clean
+	quick test test-go test-faults test-clients test-web chaos bench crowd soak clean
 
 help:
 	@awk -F ':.*## ' '/^##/ { print "\n" substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -62,13 +64,20 @@ clean: ## Remove what was built or downloaded
 
 check: lint check-generated test ## Everything that CI checks
 
+quick: export GOFLAGS := '$(QUICK_GRAPH)'
+quick: export PARLEY_TEST_BINARY :=
+quick: tools ## The API and unit tests, without the race detector or the web pages
+	$(GO_TEST) ./internal/... ./e2e/api
+
 test: test-go test-faults test-clients test-web ## All four of these:
 
-test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, under the race detector
-	$(GO_TEST) $(RACE) -timeout 20m $$(go list ./... | grep -vE '/e2e/(chaos|proxy)')
+test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, the API's under the race detector
+	$(GO_TEST) $(RACE) -timeout 20m $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
+	$(GO_TEST) -count=1 ./e2e/archive
 
-test-faults: tools build ##   a short chaos run, and a rolling restart behind nginx
-	$(GO_TEST) -count=1 -p 1 ./e2e/chaos/... ./e2e/proxy
+test-faults: tools build ##   a short chaos run, a rolling restart behind nginx, and an upgrade from the last release
+	$(GO_TEST) -count=1 ./e2e/chaos/...
+	$(GO_TEST) -count=1 ./e2e/proxy ./e2e/upgrade
 
 test-clients: build $(CLIENT_PACKAGES) ##   npm's GraphQL clients, the HTTP audit and the breaking-change check
 	npm --prefix e2e/clients test
@@ -103,7 +112,7 @@ tools: ## Install the servers and the browser that tests need, where missing
 ## Measure (ARGS adds flags)
 
 chaos: tools build ## Check the promises under injected faults, over many seeds
-	go test -count=1 -v -timeout 60m ./e2e/chaos -run TestSeeds -seeds 20 -operations 5000 $(ARGS)
+	go test -count=1 -v -timeout 60m -parallel 1 ./e2e/chaos -run TestSeeds -seeds 20 -operations 5000 $(ARGS)
 
 bench: tools build ## Compare Parley with its baselines
 	go run -C bench . table $(ARGS)

@@ -110,7 +110,7 @@ func TestABadInputFieldIsNamedAndWritesNothing(t *testing.T) {
 }
 
 func TestABadArgumentIsNamed(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		th := newThread(t, s)
 		lily := th.lily
 		room, otherRoom := lily.createRoom(t), lily.createRoom(t)
@@ -167,7 +167,7 @@ func TestABadArgumentIsNamed(t *testing.T) {
 }
 
 func TestASubscriptionsBadArgumentIsNamed(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		th := newThread(t, s)
 		room, socket := th.lily.createRoom(t), th.lily.Connect(t)
 		refused := func(field, query string, args vars) {
@@ -190,7 +190,7 @@ func TestASubscriptionsBadArgumentIsNamed(t *testing.T) {
 
 // A JSON decoder would quietly turn these into U+FFFD, and the text would not come back as written.
 func TestInvalidUTF8IsRefusedRatherThanRepaired(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		room := lily.createRoom(t)
 

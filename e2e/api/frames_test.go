@@ -45,7 +45,7 @@ func closeFrame(code ws.StatusCode, reason string) ws.Frame {
 }
 
 func TestATextMessageMustBeUTF8AsAWhole(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		for text, want := range map[string]string{
 			"字🎉\ufffd":         `{"type":"pong"}`,
 			"\xff":             "close 1007",
@@ -67,7 +67,7 @@ func TestATextMessageMustBeUTF8AsAWhole(t *testing.T) {
 }
 
 func TestOnlyAValidCloseFrameIsEchoed(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		answerTo := func(frame ws.Frame) string { return nextFrame(t, s.guest().sendFrames(t, frame)) }
 		for _, code := range []ws.StatusCode{1000, 1001, 1003, 1007, 1011, 1012, 1013, 1014, 3000, 4999} {
 			assert.Equal(t, fmt.Sprint("close ", code), answerTo(closeFrame(code, "再见")))
@@ -82,7 +82,7 @@ func TestOnlyAValidCloseFrameIsEchoed(t *testing.T) {
 }
 
 func TestACloseFrameInsideAMessageEndsTheConnection(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		conn := s.guest().sendFrames(t, ws.NewFrame(ws.OpText, false, []byte(`{"type": "ping"}`)), closeFrame(1000, ""))
 
 		assert.Equal(t, "close 1000", nextFrame(t, conn))

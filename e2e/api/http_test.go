@@ -27,7 +27,7 @@ func byGET(parameters ...string) string {
 }
 
 func TestTheMediaTypeFollowsAcceptAndDecidesTheStatusOfABadDocument(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		for accept, want := range map[string]string{
 			"":                                       plainJSON,
 			"*/*":                                    plainJSON,
@@ -54,7 +54,7 @@ func TestTheMediaTypeFollowsAcceptAndDecidesTheStatusOfABadDocument(t *testing.T
 }
 
 func TestAMalformedRequestGetsAStatusAndAGraphQLError(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		const good = `{"query": "{ __typename }"}`
 		for _, row := range []struct {
 			method, contentType, body string
@@ -81,7 +81,7 @@ func TestAMalformedRequestGetsAStatusAndAGraphQLError(t *testing.T) {
 }
 
 func TestGETAnswersQueriesAndNeverWrites(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		room := lily.createRoom(t)
 		const document = `query Read($id: ID!) { room(id: $id) { title } viewer { user { name } } }
@@ -102,7 +102,7 @@ func TestGETAnswersQueriesAndNeverWrites(t *testing.T) {
 }
 
 func TestASubscriptionSentAsAnOrdinaryRequestIsRefused(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 
 		res := lily.postJSON(t, vars{"query": reminderFeed}, headers{"Accept": plainJSON}).graphQL(t)
@@ -116,7 +116,7 @@ func persisted(query string) vars {
 }
 
 func TestAPersistedQueryIsSentOnceAndThenNamedByItsHash(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		tom := s.member(t, "Tom").on(node{Client: lily.Client})
 		query := "{ viewer { user { name } } } # " + rand.Text()
@@ -135,7 +135,7 @@ func TestAPersistedQueryIsSentOnceAndThenNamedByItsHash(t *testing.T) {
 }
 
 func TestAPersistedMutationIsRefusedByGET(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		const write = `mutation { createRoom(input: {title: "Persisted"}) { __typename } }`
 		require.NoError(t, lily.postJSON(t, vars{"query": write, "extensions": persisted(write)}, nil).graphQL(t).Err())
@@ -158,7 +158,7 @@ func TestAnswersOfEverySizeArriveWholeOnAKeptConnection(t *testing.T) {
 }
 
 func TestLargeAnswersAreCompressedForThoseWhoAsk(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		body, guest := strings.Repeat("long ", 1500), s.guest()
 		post := s.member(t, "Lily").createPost(t, body)
 		ask := func(fields, encoding string) answer {
@@ -184,7 +184,7 @@ func TestLargeAnswersAreCompressedForThoseWhoAsk(t *testing.T) {
 }
 
 func TestDeferredFragmentsComeWithTheRestOfTheAnswer(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		data := lily.Must(t, `query($id: ID!) { post(id: $id) { ... @defer { author { name } } ...Likes @defer(label: "likes") } }
 			fragment Likes on Post { likeCount ... @defer(if: true) { viewerHasLiked } }`, vars{"id": lily.createPost(t, "post")})

@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheLegacyProtocolSubscribesWritesAndStops(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		room, w := lily.createRoom(t), lily.open(t, legacy)
 		args := vars{"id": room, "after": lily.roomCursor(t, room)}
@@ -30,7 +30,7 @@ func TestTheLegacyProtocolSubscribesWritesAndStops(t *testing.T) {
 }
 
 func TestTheLegacyProtocolReportsFailures(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		w := s.guest().open(t, legacy)
 		w.start("1", reminderFeed, nil)
 		assert.Equal(t, unauthenticated, w.expect("error").Get("payload.extensions.code").String())

@@ -135,7 +135,7 @@ func TestADocumentsCostIsCheckedAgainstEachRequestsVariables(t *testing.T) {
 }
 
 func TestASubscriptionMayCostLessThanAQuery(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		post := lily.createPost(t, "post")
 		const fields = "conversations(first: 50) { nodes { replies(first: 20) { nodes { body } } } }"

@@ -14,7 +14,7 @@ import (
 
 // The command line overrides these, as in `go test ./e2e/api -rapid.seed=0 -rapid.checks=500`.
 var defaultFlags = map[string]string{
-	"test.parallel":    "6", // more than the cores, since many tests wait for a timer
+	"test.parallel":    "8", // more than the cores, since many tests wait for a timer
 	"rapid.seed":       "20150815",
 	"rapid.checks":     "12",
 	"rapid.steps":      "40",

@@ -31,7 +31,7 @@ func admits(t *testing.T, s *site, origin string) bool {
 }
 
 func TestByDefaultOnlyTheSameOriginIsAdmitted(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		for _, origin := range []string{"https://blog.example", "http://127.0.0.1", "null"} {
 			assert.False(t, admits(t, s, origin), origin)
 		}

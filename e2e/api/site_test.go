@@ -58,6 +58,13 @@ func onSharedSites(t *testing.T, test func(*testing.T, *site)) {
 	onEachStack(t, func(t *testing.T, stack stack) { test(t, sharedSite(t, stack)) })
 }
 
+// onOneSite is for tests of protocols and validation, which the database cannot affect. It uses the shared PostgreSQL site.
+func onOneSite(t *testing.T, test func(*testing.T, *site)) {
+	t.Helper()
+	t.Parallel()
+	test(t, sharedSite(t, postgres))
+}
+
 // onOwnSites runs a test on empty sites of one node.
 func onOwnSites(t *testing.T, test func(*testing.T, *site), settings ...setting) {
 	t.Helper()

@@ -8,7 +8,7 @@ import (
 )
 
 func TestASocketTakesItsTokenFromInitThenItsHeadersThenTheUpgrade(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		const basic, nonsense, guest, refused = "Basic c2l0ZTpzZWNyZXQ=", "Bearer nonsense", "", "refused"
 		lily, tom := "Bearer "+s.member(t, "Lily").Token, "Bearer "+s.member(t, "Tom").Token
 		for i, row := range []struct {

@@ -29,7 +29,7 @@ func TestServerSentEventsReplayAndThenFollow(t *testing.T) {
 }
 
 func TestAnEventStreamIsSignedInByItsHeaderAndMayBeAGET(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily, tom := s.member(t, "Lily"), s.member(t, "Tom")
 
 		events := lily.http(t, http.MethodGet, byGET("query", reminderFeed), "", headers{"Accept": eventStream, "Accept-Encoding": "gzip"})
@@ -42,7 +42,7 @@ func TestAnEventStreamIsSignedInByItsHeaderAndMayBeAGET(t *testing.T) {
 }
 
 func TestAnEventStreamWithOneResultEndsWithComplete(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		for query, code := range map[string]string{"{ __typename }": "", reminderFeed: unauthenticated} {
 			events := s.guest().stream(t, query, nil)
 
@@ -67,7 +67,7 @@ func TestAnEventStreamEndsWithoutCompleteAtShutdown(t *testing.T) {
 }
 
 func TestAnEventStreamEndsWhenItsTokenExpires(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		var events answer
 		untilItExpires(t, s.member(t, "Lily"), func(brief person) bool {
 			events = brief.stream(t, reminderFeed, nil)

@@ -27,7 +27,7 @@ func TestTheLargestRealCharactersFillACommentAndATitle(t *testing.T) {
 }
 
 func TestTextThatIsFarLargerThanItsLengthIsRefused(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		admin, tom := s.admin(t), s.member(t, "Tom")
 		post, room := tom.createPost(t, "post"), tom.createRoom(t)
 		comment := tom.comment(t, room, "comment")

@@ -55,7 +55,7 @@ func assertTurnedAway(t *testing.T, p person, about string) {
 }
 
 func TestABadTokenIsAnErrorAndNeverAGuest(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		guest, secret := s.guest(), []byte(testenv.Secret)
 		guest.Must(t, "{ __typename }", nil) // so that there is a shared answer to be tempted by
 		good := claims{"sub": "lily", "exp": inAnHour()}
@@ -84,7 +84,7 @@ func TestABadTokenIsAnErrorAndNeverAGuest(t *testing.T) {
 }
 
 func TestATokenThatWasAcceptedIsRefusedOnceItExpires(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		var lily person
 		untilItExpires(t, s.member(t, "Lily"), func(brief person) bool {
 			lily = brief

@@ -19,7 +19,7 @@ import (
 func shortSocketTimeout(config *app.Config) { config.SocketTimeout = 2 * time.Second }
 
 func TestTheModernProtocolWinsWhenBothAreOffered(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		assert.Equal(t, modern, s.guest().dial(t, legacy, modern).Subprotocol())
 		assert.Equal(t, legacy, s.guest().dial(t, "chat", legacy).Subprotocol())
 		assert.Equal(t, 4406, s.guest().dial(t, "chat").closeCode())
@@ -31,7 +31,7 @@ func TestEachBreachOfTheProtocolHasItsCloseCode(t *testing.T) {
 		init      = `{"type": "connection_init"}`
 		subscribe = `{"type": "subscribe", "id": "1", "payload": {"query": "{ __typename }"}}`
 	)
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		for _, row := range []struct {
 			code     int
 			messages []string
@@ -62,7 +62,7 @@ func TestEachBreachOfTheProtocolHasItsCloseCode(t *testing.T) {
 }
 
 func TestAnIDInUseClosesTheSocketAndAFinishedOneMayBeUsedAgain(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		w := s.member(t, "Lily").open(t, modern)
 		const id = `a "quoted" 名`
 		for range 3 {
@@ -105,7 +105,7 @@ func TestALongCloseReasonIsCutBetweenCharacters(t *testing.T) {
 }
 
 func TestAPingIsAnsweredEvenBeforeInit(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		w := s.guest().dial(t, modern)
 		w.send(vars{"type": "pong"})
 		w.send(vars{"type": "ping"})
@@ -119,7 +119,7 @@ func TestAPingIsAnsweredEvenBeforeInit(t *testing.T) {
 }
 
 func TestTheTokenIsFoundUnderAuthorizationInAnyLetterCase(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
 		for _, key := range []string{"authorization", "AUTHORIZATION"} {
 			w := lily.dial(t, modern)
@@ -151,7 +151,7 @@ func TestOneSocketCarriesQueriesMutationsAndSeveralSubscriptions(t *testing.T) {
 }
 
 func TestASocketHoldsAHundredOperations(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		socket := s.member(t, "Lily").Connect(t)
 		running := times(100, func(int) *testclient.Subscription { return socket.Subscribe(t, reminderFeed, nil) })
 		for _, feed := range running {
@@ -166,7 +166,7 @@ func TestASocketHoldsAHundredOperations(t *testing.T) {
 }
 
 func TestAMessageInFragmentsIsReadWholeUpToTheRequestLimit(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		w := s.guest().open(t, modern)
 		sendPadded := func(kibibytes int) {
 			writer, err := w.Writer(t.Context(), websocket.MessageText)
@@ -203,7 +203,7 @@ func TestASocketThatNeverSendsInitIsClosed(t *testing.T) {
 }
 
 func TestASocketClosesWhenItsTokenExpires(t *testing.T) {
-	onSharedSites(t, func(t *testing.T, s *site) {
+	onOneSite(t, func(t *testing.T, s *site) {
 		var socket *testclient.Socket
 		untilItExpires(t, s.member(t, "Lily"), func(brief person) bool {
 			socket, _ = brief.Dial(t.Context())

@@ -44,6 +44,7 @@ func TestSeeds(t *testing.T) {
 			binaries[2] = ahead()
 		}
 		t.Run(fmt.Sprintf("seed %d on %s", seed, layout), func(t *testing.T) {
+			t.Parallel() // much of a run is waiting for a fault to pass
 			if violations := runSeed(t, seed, layout, binaries); len(violations) > 0 {
 				t.Errorf("seed %d broke a promise. To run it again: go test ./e2e/chaos -run TestSeeds -seed %[1]d -seeds 1 -operations %d\n%s",
 					seed, *operations, history.Smallest(violations))
