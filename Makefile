@@ -16,6 +16,7 @@ QUICK_GRAPH := -gcflags=github.com/parley/parley/graph=-N -l -dwarf=false
 # SQLite is C turned into Go, so checking its pointers only slows the tests. It must stay under -race, though:
 # the linker may pick its copy of a generic function, such as sync.Map's, for the whole program.
 RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' '$(QUICK_GRAPH)'
+SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -66,8 +67,8 @@ check: lint check-generated test ## Everything that CI checks
 
 quick: export GOFLAGS := '$(QUICK_GRAPH)'
 quick: export PARLEY_TEST_BINARY :=
-quick: tools ## The API and unit tests, without the race detector or the web pages
-	$(GO_TEST) ./internal/... ./e2e/api
+quick: tools ## The unit tests, and all but the slowest API tests on PostgreSQL, without the race detector
+	$(GO_TEST) -skip 'Test/sqlite|$(SLOW_TESTS)' $$(go list ./internal/... | grep -v /testenv) ./e2e/api
 
 test: test-go test-faults test-clients test-web ## All four of these:
 

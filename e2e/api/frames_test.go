@@ -31,7 +31,7 @@ func (p person) sendFrames(t *testing.T, frames ...ws.Frame) net.Conn {
 // nextFrame returns a text frame's text, or "close" and the code.
 func nextFrame(t *testing.T, conn net.Conn) string {
 	t.Helper()
-	frame, err := ws.ReadFrame(conn)
+	frame, err := ws.ReadFrame(conn) //nolint:staticcheck // The peer is the server under test.
 	require.NoError(t, err)
 	if frame.Header.OpCode != ws.OpClose {
 		return string(frame.Payload)
@@ -86,7 +86,7 @@ func TestACloseFrameInsideAMessageEndsTheConnection(t *testing.T) {
 		conn := s.guest().sendFrames(t, ws.NewFrame(ws.OpText, false, []byte(`{"type": "ping"}`)), closeFrame(1000, ""))
 
 		assert.Equal(t, "close 1000", nextFrame(t, conn))
-		_, err := ws.ReadFrame(conn)
+		_, err := ws.ReadFrame(conn) //nolint:staticcheck // The peer is the server under test.
 		assert.ErrorIs(t, err, io.EOF)
 	})
 }
