@@ -49,9 +49,7 @@ build: web ## Build ./parley with its web pages inside
 web: $(SITE) ## Build GraphiQL and the demo
 
 generate: ## Regenerate Go code from the schema
-	go tool gqlgen generate
-	gofmt -w -r 'graphql.MarshalSliceConcurrently(c, n, w, p, f) -> marshalInOrder(c, n, f)' graph/generated.go
-	gofmt -w -r 'graphql.NewDeferredGroup(c) -> nothingDeferred()' graph/generated.go
+	go run ./internal/generate
 	cd bench/baseline/plain && go tool gqlgen generate
 
 dist: web ## Build release archives into dist/

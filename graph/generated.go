@@ -327,7 +327,7 @@ type Query {
   rooms(first: Int, after: String, last: Int, before: String): RoomConnection!
   "Signed-in users seen within the online timeout, most recently seen first. Admins only."
   onlineUsers(first: Int, after: String): OnlineUserConnection
-  "Oldest first. Without ` + "`" + `placeId` + "`" + `, the whole site."
+  "Oldest first. Without ` + "`" + `placeId` + "`" + `, the whole site. Only the site's moderators see the reports of their own messages."
   reviewQueue(placeId: ID, first: Int, after: String): ReviewItemConnection
   "Bans in force, newest first. Without ` + "`" + `placeId` + "`" + `, the site-wide ones. For moderators."
   bans(placeId: ID, first: Int, after: String): BanConnection
@@ -741,6 +741,8 @@ type Mutation {
 input CreatePostInput {
   body: String!
   key: String
+  "If the post with that key was deleted, brings it back with this body and the viewer as its author."
+  reopen: Boolean! = false
   mentionIds: [ID!]
   "Any text up to 200 bytes, new for each write. A retry with it writes nothing twice."
   idempotencyKey: String
@@ -753,7 +755,8 @@ type CreatePostPayload {
 
 """
 Give exactly one of ` + "`" + `postId` + "`" + ` and ` + "`" + `postKey` + "`" + `. An unknown ` + "`" + `postKey` + "`" + ` under a configured prefix creates the post,
-with no author and an empty body, so that a static page can take its first comment.
+with no author and an empty body, so that a static page can take its first comment. Until a reply under it
+is published, that post is found by its key or ID alone, and is not in ` + "`" + `posts` + "`" + `.
 """
 input AddReplyInput {
   postId: ID
@@ -3234,7 +3237,7 @@ func (ec *executionContext) _AddCommentPayload_comment(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
 			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3266,7 +3269,7 @@ func (ec *executionContext) _AddCommentPayload_edge(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
 			return ec.marshalOCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3298,7 +3301,7 @@ func (ec *executionContext) _AddReplyPayload_reply(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
 			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3330,7 +3333,7 @@ func (ec *executionContext) _AddReplyPayload_edge(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
 			return ec.marshalOReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3362,7 +3365,7 @@ func (ec *executionContext) _AddReplyPayload_conversationEdge(ctx context.Contex
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
 			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3394,7 +3397,7 @@ func (ec *executionContext) _ApproveMessagePayload_message(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3426,7 +3429,7 @@ func (ec *executionContext) _ApproveMessagePayload_reviewItemId(ctx context.Cont
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOID2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3449,7 +3452,7 @@ func (ec *executionContext) _Ban_id(ctx context.Context, field graphql.Collected
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3472,7 +3475,7 @@ func (ec *executionContext) _Ban_user(ctx context.Context, field graphql.Collect
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3504,7 +3507,7 @@ func (ec *executionContext) _Ban_place(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
 			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3536,7 +3539,7 @@ func (ec *executionContext) _Ban_until(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3559,7 +3562,7 @@ func (ec *executionContext) _Ban_reason(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -3582,7 +3585,7 @@ func (ec *executionContext) _BanConnection_edges(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Ban]) graphql.Marshaler {
 			return ec.marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3614,7 +3617,7 @@ func (ec *executionContext) _BanConnection_nodes(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Ban) graphql.Marshaler {
 			return ec.marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBanᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3646,7 +3649,7 @@ func (ec *executionContext) _BanConnection_pageInfo(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3678,7 +3681,7 @@ func (ec *executionContext) _BanConnection_totalCount(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3701,7 +3704,7 @@ func (ec *executionContext) _BanEdge_cursor(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3724,7 +3727,7 @@ func (ec *executionContext) _BanEdge_node(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
 			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3756,7 +3759,7 @@ func (ec *executionContext) _BanUserPayload_ban(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
 			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3788,7 +3791,7 @@ func (ec *executionContext) _Chat_id(ctx context.Context, field graphql.Collecte
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3811,7 +3814,7 @@ func (ec *executionContext) _Chat_with(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3843,7 +3846,7 @@ func (ec *executionContext) _Chat_unreadCount(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3867,7 +3870,7 @@ func (ec *executionContext) _Chat_messages(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.DirectMessage]) graphql.Marshaler {
 			return ec.marshalNDirectMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3881,12 +3884,6 @@ func (ec *executionContext) fieldContext_Chat_messages(ctx context.Context, fiel
 			return ec.childFields_DirectMessageConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Chat_messages_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -3910,7 +3907,7 @@ func (ec *executionContext) _ChatConnection_edges(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Chat]) graphql.Marshaler {
 			return ec.marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3942,7 +3939,7 @@ func (ec *executionContext) _ChatConnection_nodes(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Chat) graphql.Marshaler {
 			return ec.marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChatᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -3974,7 +3971,7 @@ func (ec *executionContext) _ChatConnection_pageInfo(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4006,7 +4003,7 @@ func (ec *executionContext) _ChatConnection_totalCount(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4029,7 +4026,7 @@ func (ec *executionContext) _ChatConnection_eventCursor(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4052,7 +4049,7 @@ func (ec *executionContext) _ChatEdge_cursor(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4075,7 +4072,7 @@ func (ec *executionContext) _ChatEdge_node(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
 			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4107,7 +4104,7 @@ func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4130,7 +4127,7 @@ func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -4162,7 +4159,7 @@ func (ec *executionContext) _Comment_body(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4185,7 +4182,7 @@ func (ec *executionContext) _Comment_mentions(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4217,7 +4214,7 @@ func (ec *executionContext) _Comment_createdAt(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4240,7 +4237,7 @@ func (ec *executionContext) _Comment_editedAt(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -4263,7 +4260,7 @@ func (ec *executionContext) _Comment_isDeleted(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4286,7 +4283,7 @@ func (ec *executionContext) _Comment_room(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
 			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4318,7 +4315,7 @@ func (ec *executionContext) _Comment_isHeld(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4341,7 +4338,7 @@ func (ec *executionContext) _CommentAdded_cursor(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4364,7 +4361,7 @@ func (ec *executionContext) _CommentAdded_edge(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
 			return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4396,7 +4393,7 @@ func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Comment]) graphql.Marshaler {
 			return ec.marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4428,7 +4425,7 @@ func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
 			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4460,7 +4457,7 @@ func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4492,7 +4489,7 @@ func (ec *executionContext) _CommentConnection_totalCount(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4515,7 +4512,7 @@ func (ec *executionContext) _CommentConnection_eventCursor(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4538,7 +4535,7 @@ func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4561,7 +4558,7 @@ func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
 			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4593,7 +4590,7 @@ func (ec *executionContext) _CommentPage_nodes(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
 			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4625,7 +4622,7 @@ func (ec *executionContext) _CommentPage_page(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4648,7 +4645,7 @@ func (ec *executionContext) _CommentPage_totalCount(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4671,7 +4668,7 @@ func (ec *executionContext) _CommentPage_hasNextPage(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4694,7 +4691,7 @@ func (ec *executionContext) _CommentPage_at(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -4717,7 +4714,7 @@ func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4740,7 +4737,7 @@ func (ec *executionContext) _Conversation_post(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
 			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4772,7 +4769,7 @@ func (ec *executionContext) _Conversation_root(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
 			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4805,7 +4802,7 @@ func (ec *executionContext) _Conversation_replies(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
 			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4819,12 +4816,6 @@ func (ec *executionContext) fieldContext_Conversation_replies(ctx context.Contex
 			return ec.childFields_ReplyConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Conversation_replies_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -4849,7 +4840,7 @@ func (ec *executionContext) _Conversation_participants(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4863,12 +4854,6 @@ func (ec *executionContext) fieldContext_Conversation_participants(ctx context.C
 			return ec.childFields_User(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Conversation_participants_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -4893,7 +4878,7 @@ func (ec *executionContext) _Conversation_transcript(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4907,12 +4892,6 @@ func (ec *executionContext) fieldContext_Conversation_transcript(ctx context.Con
 			return nil, errors.New("field of type String does not have child fields")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Conversation_transcript_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -4936,7 +4915,7 @@ func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
 			return ec.marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -4968,7 +4947,7 @@ func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Conversation) graphql.Marshaler {
 			return ec.marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversationᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5000,7 +4979,7 @@ func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5032,7 +5011,7 @@ func (ec *executionContext) _ConversationConnection_totalCount(ctx context.Conte
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5055,7 +5034,7 @@ func (ec *executionContext) _ConversationConnection_eventCursor(ctx context.Cont
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5078,7 +5057,7 @@ func (ec *executionContext) _ConversationEdge_cursor(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5101,7 +5080,7 @@ func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
 			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5133,7 +5112,7 @@ func (ec *executionContext) _CreatePostPayload_post(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
 			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5165,7 +5144,7 @@ func (ec *executionContext) _CreatePostPayload_edge(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Post]) graphql.Marshaler {
 			return ec.marshalOPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -5197,7 +5176,7 @@ func (ec *executionContext) _CreateRoomPayload_room(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
 			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5229,7 +5208,7 @@ func (ec *executionContext) _CreateRoomPayload_edge(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Room]) graphql.Marshaler {
 			return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5261,7 +5240,7 @@ func (ec *executionContext) _DeleteMessagePayload_message(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5293,7 +5272,7 @@ func (ec *executionContext) _DeleteMessagePayload_reviewItemId(ctx context.Conte
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOID2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -5316,7 +5295,7 @@ func (ec *executionContext) _DirectMessage_id(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5339,7 +5318,7 @@ func (ec *executionContext) _DirectMessage_author(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -5371,7 +5350,7 @@ func (ec *executionContext) _DirectMessage_body(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5394,7 +5373,7 @@ func (ec *executionContext) _DirectMessage_createdAt(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5417,7 +5396,7 @@ func (ec *executionContext) _DirectMessage_editedAt(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -5440,7 +5419,7 @@ func (ec *executionContext) _DirectMessage_isDeleted(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5463,7 +5442,7 @@ func (ec *executionContext) _DirectMessage_chat(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
 			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5495,7 +5474,7 @@ func (ec *executionContext) _DirectMessageAdded_cursor(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5518,7 +5497,7 @@ func (ec *executionContext) _DirectMessageAdded_edge(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
 			return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5550,7 +5529,7 @@ func (ec *executionContext) _DirectMessageAdded_chatEdge(ctx context.Context, fi
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Chat]) graphql.Marshaler {
 			return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5582,7 +5561,7 @@ func (ec *executionContext) _DirectMessageConnection_edges(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
 			return ec.marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5614,7 +5593,7 @@ func (ec *executionContext) _DirectMessageConnection_nodes(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.DirectMessage) graphql.Marshaler {
 			return ec.marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessageᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5646,7 +5625,7 @@ func (ec *executionContext) _DirectMessageConnection_pageInfo(ctx context.Contex
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5678,7 +5657,7 @@ func (ec *executionContext) _DirectMessageConnection_totalCount(ctx context.Cont
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5701,7 +5680,7 @@ func (ec *executionContext) _DirectMessageConnection_eventCursor(ctx context.Con
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5724,7 +5703,7 @@ func (ec *executionContext) _DirectMessageEdge_cursor(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5747,7 +5726,7 @@ func (ec *executionContext) _DirectMessageEdge_node(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DirectMessage) graphql.Marshaler {
 			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5779,7 +5758,7 @@ func (ec *executionContext) _EditMessagePayload_message(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5811,7 +5790,7 @@ func (ec *executionContext) _EraseUserPayload_erasedId(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5834,7 +5813,7 @@ func (ec *executionContext) _MarkChatReadPayload_chat(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
 			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5866,7 +5845,7 @@ func (ec *executionContext) _MarkChatReadPayload_reminders(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 			return ec.marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5898,7 +5877,7 @@ func (ec *executionContext) _MarkRemindersReadPayload_reminders(ctx context.Cont
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 			return ec.marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5930,7 +5909,7 @@ func (ec *executionContext) _MessageUpdated_cursor(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5953,7 +5932,7 @@ func (ec *executionContext) _MessageUpdated_message(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -5985,7 +5964,7 @@ func (ec *executionContext) _MessagesDeleted_cursor(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6008,7 +5987,7 @@ func (ec *executionContext) _MessagesDeleted_ids(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6031,7 +6010,7 @@ func (ec *executionContext) _MessagesDeleted_messages(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐMessageᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6063,7 +6042,7 @@ func (ec *executionContext) _MessagesDeleted_conversationIds(ctx context.Context
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6087,7 +6066,7 @@ func (ec *executionContext) _Mutation_createPost(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CreatePostPayload) graphql.Marshaler {
 			return ec.marshalNCreatePostPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCreatePostPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6101,12 +6080,6 @@ func (ec *executionContext) fieldContext_Mutation_createPost(ctx context.Context
 			return ec.childFields_CreatePostPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_createPost_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6131,7 +6104,7 @@ func (ec *executionContext) _Mutation_addReply(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *model.AddReplyPayload) graphql.Marshaler {
 			return ec.marshalNAddReplyPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐAddReplyPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6145,12 +6118,6 @@ func (ec *executionContext) fieldContext_Mutation_addReply(ctx context.Context, 
 			return ec.childFields_AddReplyPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_addReply_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6175,7 +6142,7 @@ func (ec *executionContext) _Mutation_createRoom(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CreateRoomPayload) graphql.Marshaler {
 			return ec.marshalNCreateRoomPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCreateRoomPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6189,12 +6156,6 @@ func (ec *executionContext) fieldContext_Mutation_createRoom(ctx context.Context
 			return ec.childFields_CreateRoomPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_createRoom_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6219,7 +6180,7 @@ func (ec *executionContext) _Mutation_addComment(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *model.AddCommentPayload) graphql.Marshaler {
 			return ec.marshalNAddCommentPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐAddCommentPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6233,12 +6194,6 @@ func (ec *executionContext) fieldContext_Mutation_addComment(ctx context.Context
 			return ec.childFields_AddCommentPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_addComment_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6263,7 +6218,7 @@ func (ec *executionContext) _Mutation_sendDirectMessage(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SendDirectMessagePayload) graphql.Marshaler {
 			return ec.marshalNSendDirectMessagePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendDirectMessagePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6277,12 +6232,6 @@ func (ec *executionContext) fieldContext_Mutation_sendDirectMessage(ctx context.
 			return ec.childFields_SendDirectMessagePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_sendDirectMessage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6307,7 +6256,7 @@ func (ec *executionContext) _Mutation_editMessage(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *model.EditMessagePayload) graphql.Marshaler {
 			return ec.marshalNEditMessagePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEditMessagePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6321,12 +6270,6 @@ func (ec *executionContext) fieldContext_Mutation_editMessage(ctx context.Contex
 			return ec.childFields_EditMessagePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_editMessage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6351,7 +6294,7 @@ func (ec *executionContext) _Mutation_deleteMessage(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteMessagePayload) graphql.Marshaler {
 			return ec.marshalNDeleteMessagePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDeleteMessagePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6365,12 +6308,6 @@ func (ec *executionContext) fieldContext_Mutation_deleteMessage(ctx context.Cont
 			return ec.childFields_DeleteMessagePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deleteMessage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6395,7 +6332,7 @@ func (ec *executionContext) _Mutation_markRemindersRead(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v *model.MarkRemindersReadPayload) graphql.Marshaler {
 			return ec.marshalNMarkRemindersReadPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMarkRemindersReadPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6409,12 +6346,6 @@ func (ec *executionContext) fieldContext_Mutation_markRemindersRead(ctx context.
 			return ec.childFields_MarkRemindersReadPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_markRemindersRead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6439,7 +6370,7 @@ func (ec *executionContext) _Mutation_markChatRead(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *model.MarkChatReadPayload) graphql.Marshaler {
 			return ec.marshalNMarkChatReadPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMarkChatReadPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6453,12 +6384,6 @@ func (ec *executionContext) fieldContext_Mutation_markChatRead(ctx context.Conte
 			return ec.childFields_MarkChatReadPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_markChatRead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6483,7 +6408,7 @@ func (ec *executionContext) _Mutation_setLiked(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SetLikedPayload) graphql.Marshaler {
 			return ec.marshalNSetLikedPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetLikedPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6497,12 +6422,6 @@ func (ec *executionContext) fieldContext_Mutation_setLiked(ctx context.Context, 
 			return ec.childFields_SetLikedPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setLiked_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6527,7 +6446,7 @@ func (ec *executionContext) _Mutation_updatePlace(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdatePlacePayload) graphql.Marshaler {
 			return ec.marshalNUpdatePlacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpdatePlacePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6541,12 +6460,6 @@ func (ec *executionContext) fieldContext_Mutation_updatePlace(ctx context.Contex
 			return ec.childFields_UpdatePlacePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_updatePlace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6571,7 +6484,7 @@ func (ec *executionContext) _Mutation_setPinned(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdatePlacePayload) graphql.Marshaler {
 			return ec.marshalNUpdatePlacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpdatePlacePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6585,12 +6498,6 @@ func (ec *executionContext) fieldContext_Mutation_setPinned(ctx context.Context,
 			return ec.childFields_UpdatePlacePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setPinned_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6615,7 +6522,7 @@ func (ec *executionContext) _Mutation_reportMessage(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ReportMessagePayload) graphql.Marshaler {
 			return ec.marshalNReportMessagePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReportMessagePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6629,12 +6536,6 @@ func (ec *executionContext) fieldContext_Mutation_reportMessage(ctx context.Cont
 			return ec.childFields_ReportMessagePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_reportMessage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6659,7 +6560,7 @@ func (ec *executionContext) _Mutation_approveMessage(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ApproveMessagePayload) graphql.Marshaler {
 			return ec.marshalNApproveMessagePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐApproveMessagePayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6673,12 +6574,6 @@ func (ec *executionContext) fieldContext_Mutation_approveMessage(ctx context.Con
 			return ec.childFields_ApproveMessagePayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_approveMessage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6703,7 +6598,7 @@ func (ec *executionContext) _Mutation_banUser(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BanUserPayload) graphql.Marshaler {
 			return ec.marshalNBanUserPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBanUserPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6717,12 +6612,6 @@ func (ec *executionContext) fieldContext_Mutation_banUser(ctx context.Context, f
 			return ec.childFields_BanUserPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_banUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6747,7 +6636,7 @@ func (ec *executionContext) _Mutation_unbanUser(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UserPayload) graphql.Marshaler {
 			return ec.marshalNUserPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6761,12 +6650,6 @@ func (ec *executionContext) fieldContext_Mutation_unbanUser(ctx context.Context,
 			return ec.childFields_UserPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_unbanUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6791,7 +6674,7 @@ func (ec *executionContext) _Mutation_setBlockedWords(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SetBlockedWordsPayload) graphql.Marshaler {
 			return ec.marshalNSetBlockedWordsPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetBlockedWordsPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6805,12 +6688,6 @@ func (ec *executionContext) fieldContext_Mutation_setBlockedWords(ctx context.Co
 			return ec.childFields_SetBlockedWordsPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setBlockedWords_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6835,7 +6712,7 @@ func (ec *executionContext) _Mutation_setUserBlocked(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UserPayload) graphql.Marshaler {
 			return ec.marshalNUserPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6849,12 +6726,6 @@ func (ec *executionContext) fieldContext_Mutation_setUserBlocked(ctx context.Con
 			return ec.childFields_UserPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setUserBlocked_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6879,7 +6750,7 @@ func (ec *executionContext) _Mutation_eraseUser(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *model.EraseUserPayload) graphql.Marshaler {
 			return ec.marshalNEraseUserPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEraseUserPayload(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6893,12 +6764,6 @@ func (ec *executionContext) fieldContext_Mutation_eraseUser(ctx context.Context,
 			return ec.childFields_EraseUserPayload(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_eraseUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -6922,7 +6787,7 @@ func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6945,7 +6810,7 @@ func (ec *executionContext) _Notification_kind(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v domain.ReminderKind) graphql.Marshaler {
 			return ec.marshalNReminderKind2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderKind(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -6968,7 +6833,7 @@ func (ec *executionContext) _Notification_message(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7000,7 +6865,7 @@ func (ec *executionContext) _Notification_isRead(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7023,7 +6888,7 @@ func (ec *executionContext) _NotificationAdded_cursor(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7046,7 +6911,7 @@ func (ec *executionContext) _NotificationAdded_edge(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Notification]) graphql.Marshaler {
 			return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7078,7 +6943,7 @@ func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Notification]) graphql.Marshaler {
 			return ec.marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7110,7 +6975,7 @@ func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Notification) graphql.Marshaler {
 			return ec.marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotificationᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7142,7 +7007,7 @@ func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7174,7 +7039,7 @@ func (ec *executionContext) _NotificationConnection_totalCount(ctx context.Conte
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7197,7 +7062,7 @@ func (ec *executionContext) _NotificationConnection_eventCursor(ctx context.Cont
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7220,7 +7085,7 @@ func (ec *executionContext) _NotificationEdge_cursor(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7243,7 +7108,7 @@ func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Notification) graphql.Marshaler {
 			return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotification(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7275,7 +7140,7 @@ func (ec *executionContext) _NotificationsRead_cursor(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7298,7 +7163,7 @@ func (ec *executionContext) _NotificationsRead_kind(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.ReminderKind) graphql.Marshaler {
 			return ec.marshalOReminderKind2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderKind(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7321,7 +7186,7 @@ func (ec *executionContext) _NotificationsRead_through(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOID2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7344,7 +7209,7 @@ func (ec *executionContext) _NotificationsRead_ids(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalOID2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7367,7 +7232,7 @@ func (ec *executionContext) _NotificationsRead_chat(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
 			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7399,7 +7264,7 @@ func (ec *executionContext) _NotificationsRemoved_cursor(ctx context.Context, fi
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7422,7 +7287,7 @@ func (ec *executionContext) _NotificationsRemoved_ids(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7445,7 +7310,7 @@ func (ec *executionContext) _OnlineUser_user(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7477,7 +7342,7 @@ func (ec *executionContext) _OnlineUser_lastSeenAt(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7500,7 +7365,7 @@ func (ec *executionContext) _OnlineUser_reminders(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 			return ec.marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7532,7 +7397,7 @@ func (ec *executionContext) _OnlineUserConnection_edges(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
 			return ec.marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7564,7 +7429,7 @@ func (ec *executionContext) _OnlineUserConnection_nodes(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.OnlineUser) graphql.Marshaler {
 			return ec.marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7596,7 +7461,7 @@ func (ec *executionContext) _OnlineUserConnection_pageInfo(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7628,7 +7493,7 @@ func (ec *executionContext) _OnlineUserConnection_totalCount(ctx context.Context
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7651,7 +7516,7 @@ func (ec *executionContext) _OnlineUserEdge_cursor(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7674,7 +7539,7 @@ func (ec *executionContext) _OnlineUserEdge_node(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.OnlineUser) graphql.Marshaler {
 			return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7706,7 +7571,7 @@ func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7729,7 +7594,7 @@ func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7752,7 +7617,7 @@ func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7775,7 +7640,7 @@ func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7798,7 +7663,7 @@ func (ec *executionContext) _PlaceSettings_id(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7821,7 +7686,7 @@ func (ec *executionContext) _PlaceSettings_isLocked(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7844,7 +7709,7 @@ func (ec *executionContext) _PlaceSettings_slowModeSeconds(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7867,7 +7732,7 @@ func (ec *executionContext) _PlaceSettings_requiresApproval(ctx context.Context,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7890,7 +7755,7 @@ func (ec *executionContext) _PlaceUpdated_cursor(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7913,7 +7778,7 @@ func (ec *executionContext) _PlaceUpdated_place(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
 			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7945,7 +7810,7 @@ func (ec *executionContext) _Post_id(ctx context.Context, field graphql.Collecte
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -7968,7 +7833,7 @@ func (ec *executionContext) _Post_key(ctx context.Context, field graphql.Collect
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -7991,7 +7856,7 @@ func (ec *executionContext) _Post_author(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8023,7 +7888,7 @@ func (ec *executionContext) _Post_body(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8046,7 +7911,7 @@ func (ec *executionContext) _Post_mentions(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8078,7 +7943,7 @@ func (ec *executionContext) _Post_createdAt(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8101,7 +7966,7 @@ func (ec *executionContext) _Post_editedAt(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8124,7 +7989,7 @@ func (ec *executionContext) _Post_isDeleted(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8148,7 +8013,7 @@ func (ec *executionContext) _Post_replies(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
 			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8162,12 +8027,6 @@ func (ec *executionContext) fieldContext_Post_replies(ctx context.Context, field
 			return ec.childFields_ReplyConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Post_replies_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8192,7 +8051,7 @@ func (ec *executionContext) _Post_conversations(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Conversation]) graphql.Marshaler {
 			return ec.marshalNConversationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8206,12 +8065,6 @@ func (ec *executionContext) fieldContext_Post_conversations(ctx context.Context,
 			return ec.childFields_ConversationConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Post_conversations_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8236,7 +8089,7 @@ func (ec *executionContext) _Post_transcript(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8250,12 +8103,6 @@ func (ec *executionContext) fieldContext_Post_transcript(ctx context.Context, fi
 			return nil, errors.New("field of type String does not have child fields")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Post_transcript_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8279,7 +8126,7 @@ func (ec *executionContext) _Post_likeCount(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8302,7 +8149,7 @@ func (ec *executionContext) _Post_viewerHasLiked(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8325,7 +8172,7 @@ func (ec *executionContext) _Post_settings(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Settings) graphql.Marshaler {
 			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐSettings(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8357,7 +8204,7 @@ func (ec *executionContext) _Post_pinnedReply(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
 			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8389,7 +8236,7 @@ func (ec *executionContext) _Post_viewerCanModerate(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8412,7 +8259,7 @@ func (ec *executionContext) _Post_viewerBan(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
 			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8444,7 +8291,7 @@ func (ec *executionContext) _Post_viewerCanWriteAt(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8467,7 +8314,7 @@ func (ec *executionContext) _PostConnection_edges(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Post]) graphql.Marshaler {
 			return ec.marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8499,7 +8346,7 @@ func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Post) graphql.Marshaler {
 			return ec.marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPostᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8531,7 +8378,7 @@ func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8563,7 +8410,7 @@ func (ec *executionContext) _PostConnection_totalCount(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8586,7 +8433,7 @@ func (ec *executionContext) _PostEdge_cursor(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8609,7 +8456,7 @@ func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
 			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8642,7 +8489,7 @@ func (ec *executionContext) _Query_node(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
 			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8656,12 +8503,6 @@ func (ec *executionContext) fieldContext_Query_node(ctx context.Context, field g
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_node_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8686,7 +8527,7 @@ func (ec *executionContext) _Query_nodes(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Node) graphql.Marshaler {
 			return ec.marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8700,12 +8541,6 @@ func (ec *executionContext) fieldContext_Query_nodes(ctx context.Context, field 
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_nodes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8729,7 +8564,7 @@ func (ec *executionContext) _Query_viewer(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐViewer(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8762,7 +8597,7 @@ func (ec *executionContext) _Query_user(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8776,12 +8611,6 @@ func (ec *executionContext) fieldContext_Query_user(ctx context.Context, field g
 			return ec.childFields_User(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_user_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8806,7 +8635,7 @@ func (ec *executionContext) _Query_post(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
 			return ec.marshalOPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8820,12 +8649,6 @@ func (ec *executionContext) fieldContext_Query_post(ctx context.Context, field g
 			return ec.childFields_Post(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_post_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8850,7 +8673,7 @@ func (ec *executionContext) _Query_posts(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Post]) graphql.Marshaler {
 			return ec.marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8864,12 +8687,6 @@ func (ec *executionContext) fieldContext_Query_posts(ctx context.Context, field 
 			return ec.childFields_PostConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_posts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8894,7 +8711,7 @@ func (ec *executionContext) _Query_conversation(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
 			return ec.marshalOConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8908,12 +8725,6 @@ func (ec *executionContext) fieldContext_Query_conversation(ctx context.Context,
 			return ec.childFields_Conversation(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_conversation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8938,7 +8749,7 @@ func (ec *executionContext) _Query_room(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
 			return ec.marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -8952,12 +8763,6 @@ func (ec *executionContext) fieldContext_Query_room(ctx context.Context, field g
 			return ec.childFields_Room(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_room_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -8982,7 +8787,7 @@ func (ec *executionContext) _Query_rooms(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Room]) graphql.Marshaler {
 			return ec.marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -8996,12 +8801,6 @@ func (ec *executionContext) fieldContext_Query_rooms(ctx context.Context, field 
 			return ec.childFields_RoomConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_rooms_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9026,7 +8825,7 @@ func (ec *executionContext) _Query_onlineUsers(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.OnlineUser]) graphql.Marshaler {
 			return ec.marshalOOnlineUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9040,12 +8839,6 @@ func (ec *executionContext) fieldContext_Query_onlineUsers(ctx context.Context, 
 			return ec.childFields_OnlineUserConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_onlineUsers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9070,7 +8863,7 @@ func (ec *executionContext) _Query_reviewQueue(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.ReviewItem]) graphql.Marshaler {
 			return ec.marshalOReviewItemConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9084,12 +8877,6 @@ func (ec *executionContext) fieldContext_Query_reviewQueue(ctx context.Context, 
 			return ec.childFields_ReviewItemConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_reviewQueue_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9114,7 +8901,7 @@ func (ec *executionContext) _Query_bans(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Ban]) graphql.Marshaler {
 			return ec.marshalOBanConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9128,12 +8915,6 @@ func (ec *executionContext) fieldContext_Query_bans(ctx context.Context, field g
 			return ec.childFields_BanConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_bans_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9157,7 +8938,7 @@ func (ec *executionContext) _Query_blockedWords(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalOString2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9181,7 +8962,7 @@ func (ec *executionContext) _Query___type(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9195,12 +8976,6 @@ func (ec *executionContext) fieldContext_Query___type(ctx context.Context, field
 			return ec.childFields___Type(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query___type_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9224,7 +8999,7 @@ func (ec *executionContext) _Query___schema(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Schema) graphql.Marshaler {
 			return ec.marshalN__Schema2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐSchema(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9256,7 +9031,7 @@ func (ec *executionContext) _Reminder_id(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9279,7 +9054,7 @@ func (ec *executionContext) _Reminder_kind(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v domain.ReminderKind) graphql.Marshaler {
 			return ec.marshalNReminderKind2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderKind(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9302,7 +9077,7 @@ func (ec *executionContext) _Reminder_count(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9326,7 +9101,7 @@ func (ec *executionContext) _Reminder_description(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9340,12 +9115,6 @@ func (ec *executionContext) fieldContext_Reminder_description(ctx context.Contex
 			return nil, errors.New("field of type String does not have child fields")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Reminder_description_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9369,7 +9138,7 @@ func (ec *executionContext) _Reminder_url(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9392,7 +9161,7 @@ func (ec *executionContext) _Reply_id(ctx context.Context, field graphql.Collect
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9415,7 +9184,7 @@ func (ec *executionContext) _Reply_author(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9447,7 +9216,7 @@ func (ec *executionContext) _Reply_body(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9470,7 +9239,7 @@ func (ec *executionContext) _Reply_mentions(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9502,7 +9271,7 @@ func (ec *executionContext) _Reply_createdAt(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9525,7 +9294,7 @@ func (ec *executionContext) _Reply_editedAt(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9548,7 +9317,7 @@ func (ec *executionContext) _Reply_isDeleted(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9571,7 +9340,7 @@ func (ec *executionContext) _Reply_post(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
 			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9603,7 +9372,7 @@ func (ec *executionContext) _Reply_conversation(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
 			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9635,7 +9404,7 @@ func (ec *executionContext) _Reply_replyTo(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
 			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9667,7 +9436,7 @@ func (ec *executionContext) _Reply_replyToUser(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9700,7 +9469,7 @@ func (ec *executionContext) _Reply_ancestors(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
 			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9714,12 +9483,6 @@ func (ec *executionContext) fieldContext_Reply_ancestors(ctx context.Context, fi
 			return ec.childFields_Reply(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Reply_ancestors_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -9743,7 +9506,7 @@ func (ec *executionContext) _Reply_likeCount(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9766,7 +9529,7 @@ func (ec *executionContext) _Reply_viewerHasLiked(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9789,7 +9552,7 @@ func (ec *executionContext) _Reply_isHeld(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9812,7 +9575,7 @@ func (ec *executionContext) _ReplyAdded_cursor(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9835,7 +9598,7 @@ func (ec *executionContext) _ReplyAdded_edge(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
 			return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9867,7 +9630,7 @@ func (ec *executionContext) _ReplyAdded_conversationEdge(ctx context.Context, fi
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
 			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -9899,7 +9662,7 @@ func (ec *executionContext) _ReplyConnection_edges(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Reply]) graphql.Marshaler {
 			return ec.marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9931,7 +9694,7 @@ func (ec *executionContext) _ReplyConnection_nodes(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
 			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9963,7 +9726,7 @@ func (ec *executionContext) _ReplyConnection_pageInfo(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -9995,7 +9758,7 @@ func (ec *executionContext) _ReplyConnection_totalCount(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10018,7 +9781,7 @@ func (ec *executionContext) _ReplyConnection_eventCursor(ctx context.Context, fi
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10041,7 +9804,7 @@ func (ec *executionContext) _ReplyEdge_cursor(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10064,7 +9827,7 @@ func (ec *executionContext) _ReplyEdge_node(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
 			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10096,7 +9859,7 @@ func (ec *executionContext) _ReportMessagePayload_message(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10128,7 +9891,7 @@ func (ec *executionContext) _ReviewItem_id(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10151,7 +9914,7 @@ func (ec *executionContext) _ReviewItem_message(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10183,7 +9946,7 @@ func (ec *executionContext) _ReviewItem_reportCount(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10207,7 +9970,7 @@ func (ec *executionContext) _ReviewItem_reasons(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10221,12 +9984,6 @@ func (ec *executionContext) fieldContext_ReviewItem_reasons(ctx context.Context,
 			return nil, errors.New("field of type String does not have child fields")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_ReviewItem_reasons_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -10250,7 +10007,7 @@ func (ec *executionContext) _ReviewItemConnection_edges(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
 			return ec.marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10282,7 +10039,7 @@ func (ec *executionContext) _ReviewItemConnection_nodes(ctx context.Context, fie
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.ReviewItem) graphql.Marshaler {
 			return ec.marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItemᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10314,7 +10071,7 @@ func (ec *executionContext) _ReviewItemConnection_pageInfo(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10346,7 +10103,7 @@ func (ec *executionContext) _ReviewItemConnection_totalCount(ctx context.Context
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10369,7 +10126,7 @@ func (ec *executionContext) _ReviewItemEdge_cursor(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10392,7 +10149,7 @@ func (ec *executionContext) _ReviewItemEdge_node(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.ReviewItem) graphql.Marshaler {
 			return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItem(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10424,7 +10181,7 @@ func (ec *executionContext) _Room_id(ctx context.Context, field graphql.Collecte
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10447,7 +10204,7 @@ func (ec *executionContext) _Room_key(ctx context.Context, field graphql.Collect
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -10470,7 +10227,7 @@ func (ec *executionContext) _Room_title(ctx context.Context, field graphql.Colle
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10493,7 +10250,7 @@ func (ec *executionContext) _Room_host(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -10525,7 +10282,7 @@ func (ec *executionContext) _Room_createdAt(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10548,7 +10305,7 @@ func (ec *executionContext) _Room_viewerCount(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10572,7 +10329,7 @@ func (ec *executionContext) _Room_comments(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Comment]) graphql.Marshaler {
 			return ec.marshalNCommentConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10586,12 +10343,6 @@ func (ec *executionContext) fieldContext_Room_comments(ctx context.Context, fiel
 			return ec.childFields_CommentConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Room_comments_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -10616,7 +10367,7 @@ func (ec *executionContext) _Room_commentPage(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.CommentPage) graphql.Marshaler {
 			return ec.marshalNCommentPage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentPage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10630,12 +10381,6 @@ func (ec *executionContext) fieldContext_Room_commentPage(ctx context.Context, f
 			return ec.childFields_CommentPage(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Room_commentPage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -10659,7 +10404,7 @@ func (ec *executionContext) _Room_settings(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Settings) graphql.Marshaler {
 			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐSettings(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10691,7 +10436,7 @@ func (ec *executionContext) _Room_pinnedComment(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
 			return ec.marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -10723,7 +10468,7 @@ func (ec *executionContext) _Room_viewerCanModerate(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10746,7 +10491,7 @@ func (ec *executionContext) _Room_viewerBan(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
 			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -10778,7 +10523,7 @@ func (ec *executionContext) _Room_viewerCanWriteAt(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
 			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -10801,7 +10546,7 @@ func (ec *executionContext) _RoomConnection_edges(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Room]) graphql.Marshaler {
 			return ec.marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10833,7 +10578,7 @@ func (ec *executionContext) _RoomConnection_nodes(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Room) graphql.Marshaler {
 			return ec.marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoomᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10865,7 +10610,7 @@ func (ec *executionContext) _RoomConnection_pageInfo(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10897,7 +10642,7 @@ func (ec *executionContext) _RoomConnection_totalCount(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10920,7 +10665,7 @@ func (ec *executionContext) _RoomEdge_cursor(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10943,7 +10688,7 @@ func (ec *executionContext) _RoomEdge_node(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
 			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -10975,7 +10720,7 @@ func (ec *executionContext) _SendDirectMessagePayload_message(ctx context.Contex
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DirectMessage) graphql.Marshaler {
 			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11007,7 +10752,7 @@ func (ec *executionContext) _SendDirectMessagePayload_edge(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
 			return ec.marshalODirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11039,7 +10784,7 @@ func (ec *executionContext) _SetBlockedWordsPayload_words(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11062,7 +10807,7 @@ func (ec *executionContext) _SetLikedPayload_message(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
 			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11095,7 +10840,7 @@ func (ec *executionContext) _Subscription_roomEvents(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v model.Event) graphql.Marshaler {
 			return ec.marshalNEvent2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEvent(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11109,12 +10854,6 @@ func (ec *executionContext) fieldContext_Subscription_roomEvents(ctx context.Con
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_roomEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11139,7 +10878,7 @@ func (ec *executionContext) _Subscription_postEvents(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v model.Event) graphql.Marshaler {
 			return ec.marshalNEvent2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEvent(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11153,12 +10892,6 @@ func (ec *executionContext) fieldContext_Subscription_postEvents(ctx context.Con
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_postEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11183,7 +10916,7 @@ func (ec *executionContext) _Subscription_viewerEvents(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v model.Event) graphql.Marshaler {
 			return ec.marshalNEvent2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEvent(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11197,12 +10930,6 @@ func (ec *executionContext) fieldContext_Subscription_viewerEvents(ctx context.C
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_viewerEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11226,7 +10953,7 @@ func (ec *executionContext) _Subscription_reminders(ctx context.Context, field g
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 			return ec.marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11259,7 +10986,7 @@ func (ec *executionContext) _Subscription_roomViewerCount(ctx context.Context, f
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11273,12 +11000,6 @@ func (ec *executionContext) fieldContext_Subscription_roomViewerCount(ctx contex
 			return nil, errors.New("field of type Int does not have child fields")
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_roomViewerCount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11302,7 +11023,7 @@ func (ec *executionContext) _UpdatePlacePayload_place(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
 			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11334,7 +11055,7 @@ func (ec *executionContext) _User_id(ctx context.Context, field graphql.Collecte
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11357,7 +11078,7 @@ func (ec *executionContext) _User_subject(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11380,7 +11101,7 @@ func (ec *executionContext) _User_name(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11403,7 +11124,7 @@ func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11426,7 +11147,7 @@ func (ec *executionContext) _User_profileUrl(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11449,7 +11170,7 @@ func (ec *executionContext) _UserConnection_edges(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*domain.User]) graphql.Marshaler {
 			return ec.marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11481,7 +11202,7 @@ func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11513,7 +11234,7 @@ func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11545,7 +11266,7 @@ func (ec *executionContext) _UserConnection_totalCount(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11568,7 +11289,7 @@ func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11591,7 +11312,7 @@ func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11623,7 +11344,7 @@ func (ec *executionContext) _UserPayload_user(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11655,7 +11376,7 @@ func (ec *executionContext) _Viewer_id(ctx context.Context, field graphql.Collec
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNID2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11678,7 +11399,7 @@ func (ec *executionContext) _Viewer_user(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11710,7 +11431,7 @@ func (ec *executionContext) _Viewer_role(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v domain.Role) graphql.Marshaler {
 			return ec.marshalNRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRole(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11733,7 +11454,7 @@ func (ec *executionContext) _Viewer_reminders(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 			return ec.marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11766,7 +11487,7 @@ func (ec *executionContext) _Viewer_notifications(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Notification]) graphql.Marshaler {
 			return ec.marshalNNotificationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11780,12 +11501,6 @@ func (ec *executionContext) fieldContext_Viewer_notifications(ctx context.Contex
 			return ec.childFields_NotificationConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_notifications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11810,7 +11525,7 @@ func (ec *executionContext) _Viewer_chats(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Chat]) graphql.Marshaler {
 			return ec.marshalNChatConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11824,12 +11539,6 @@ func (ec *executionContext) fieldContext_Viewer_chats(ctx context.Context, field
 			return ec.childFields_ChatConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_chats_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11854,7 +11563,7 @@ func (ec *executionContext) _Viewer_chat(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
 			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11868,12 +11577,6 @@ func (ec *executionContext) fieldContext_Viewer_chat(ctx context.Context, field 
 			return ec.childFields_Chat(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_chat_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11898,7 +11601,7 @@ func (ec *executionContext) _Viewer_blockedUsers(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*domain.User]) graphql.Marshaler {
 			return ec.marshalNUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11912,12 +11615,6 @@ func (ec *executionContext) fieldContext_Viewer_blockedUsers(ctx context.Context
 			return ec.childFields_UserConnection(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_blockedUsers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -11941,7 +11638,7 @@ func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -11964,7 +11661,7 @@ func (ec *executionContext) ___Directive_description(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -11987,7 +11684,7 @@ func (ec *executionContext) ___Directive_isRepeatable(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12010,7 +11707,7 @@ func (ec *executionContext) ___Directive_locations(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalN__DirectiveLocation2ᚕstringᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12034,7 +11731,7 @@ func (ec *executionContext) ___Directive_args(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12048,12 +11745,6 @@ func (ec *executionContext) fieldContext___Directive_args(ctx context.Context, f
 			return ec.childFields___InputValue(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field___Directive_args_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -12077,7 +11768,7 @@ func (ec *executionContext) ___EnumValue_name(ctx context.Context, field graphql
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12100,7 +11791,7 @@ func (ec *executionContext) ___EnumValue_description(ctx context.Context, field 
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12123,7 +11814,7 @@ func (ec *executionContext) ___EnumValue_isDeprecated(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12146,7 +11837,7 @@ func (ec *executionContext) ___EnumValue_deprecationReason(ctx context.Context, 
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12169,7 +11860,7 @@ func (ec *executionContext) ___Field_name(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12192,7 +11883,7 @@ func (ec *executionContext) ___Field_description(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12216,7 +11907,7 @@ func (ec *executionContext) ___Field_args(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12230,12 +11921,6 @@ func (ec *executionContext) fieldContext___Field_args(ctx context.Context, field
 			return ec.childFields___InputValue(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field___Field_args_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -12259,7 +11944,7 @@ func (ec *executionContext) ___Field_type(ctx context.Context, field graphql.Col
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12291,7 +11976,7 @@ func (ec *executionContext) ___Field_isDeprecated(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12314,7 +11999,7 @@ func (ec *executionContext) ___Field_deprecationReason(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12337,7 +12022,7 @@ func (ec *executionContext) ___InputValue_name(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalNString2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12360,7 +12045,7 @@ func (ec *executionContext) ___InputValue_description(ctx context.Context, field
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12383,7 +12068,7 @@ func (ec *executionContext) ___InputValue_type(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12415,7 +12100,7 @@ func (ec *executionContext) ___InputValue_defaultValue(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12438,7 +12123,7 @@ func (ec *executionContext) ___InputValue_isDeprecated(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12461,7 +12146,7 @@ func (ec *executionContext) ___InputValue_deprecationReason(ctx context.Context,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12484,7 +12169,7 @@ func (ec *executionContext) ___Schema_description(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12507,7 +12192,7 @@ func (ec *executionContext) ___Schema_types(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12539,7 +12224,7 @@ func (ec *executionContext) ___Schema_queryType(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12571,7 +12256,7 @@ func (ec *executionContext) ___Schema_mutationType(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12603,7 +12288,7 @@ func (ec *executionContext) ___Schema_subscriptionType(ctx context.Context, fiel
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12635,7 +12320,7 @@ func (ec *executionContext) ___Schema_directives(ctx context.Context, field grap
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
 			return ec.marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12667,7 +12352,7 @@ func (ec *executionContext) ___Type_kind(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalN__TypeKind2string(ctx, selections, v)
 		},
-		true,
+		false,
 		true,
 	)
 }
@@ -12690,7 +12375,7 @@ func (ec *executionContext) ___Type_name(ctx context.Context, field graphql.Coll
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12713,7 +12398,7 @@ func (ec *executionContext) ___Type_description(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12736,7 +12421,7 @@ func (ec *executionContext) ___Type_specifiedByURL(ctx context.Context, field gr
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
 			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12760,7 +12445,7 @@ func (ec *executionContext) ___Type_fields(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Field) graphql.Marshaler {
 			return ec.marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐFieldᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12774,12 +12459,6 @@ func (ec *executionContext) fieldContext___Type_fields(ctx context.Context, fiel
 			return ec.childFields___Field(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field___Type_fields_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -12803,7 +12482,7 @@ func (ec *executionContext) ___Type_interfaces(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12835,7 +12514,7 @@ func (ec *executionContext) ___Type_possibleTypes(ctx context.Context, field gra
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12868,7 +12547,7 @@ func (ec *executionContext) ___Type_enumValues(ctx context.Context, field graphq
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.EnumValue) graphql.Marshaler {
 			return ec.marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValueᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12882,12 +12561,6 @@ func (ec *executionContext) fieldContext___Type_enumValues(ctx context.Context, 
 			return ec.childFields___EnumValue(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field___Type_enumValues_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -12912,7 +12585,7 @@ func (ec *executionContext) ___Type_inputFields(ctx context.Context, field graph
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12926,12 +12599,6 @@ func (ec *executionContext) fieldContext___Type_inputFields(ctx context.Context,
 			return ec.childFields___InputValue(ctx, field)
 		},
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field___Type_inputFields_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
@@ -12955,7 +12622,7 @@ func (ec *executionContext) ___Type_ofType(ctx context.Context, field graphql.Co
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -12987,7 +12654,7 @@ func (ec *executionContext) ___Type_isOneOf(ctx context.Context, field graphql.C
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalOBoolean2bool(ctx, selections, v)
 		},
-		true,
+		false,
 		false,
 	)
 }
@@ -13218,7 +12885,11 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"body", "key", "mentionIds", "idempotencyKey"}
+	if _, present := asMap["reopen"]; !present {
+		asMap["reopen"] = false
+	}
+
+	fieldsInOrder := [...]string{"body", "key", "reopen", "mentionIds", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -13239,6 +12910,13 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.Key = data
+		case "reopen":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reopen"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reopen = data
 		case "mentionIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mentionIds"))
 			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
@@ -14135,29 +13813,27 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 		case "id":
 			out.Values[i] = ec._Ban_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "user":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Ban_user(ctx, field, obj)
-				})
+			out.Values[i] = ec._Ban_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "place":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Ban_place(ctx, field, obj)
-				})
+			out.Values[i] = ec._Ban_place(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "until":
 			out.Values[i] = ec._Ban_until(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "reason":
 			out.Values[i] = ec._Ban_reason(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14190,24 +13866,23 @@ func (ec *executionContext) _BanConnection(ctx context.Context, sel ast.Selectio
 		case "edges":
 			out.Values[i] = ec._BanConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._BanConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._BanConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._BanConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._BanConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -14310,26 +13985,23 @@ func (ec *executionContext) _Chat(ctx context.Context, sel ast.SelectionSet, obj
 		case "id":
 			out.Values[i] = ec._Chat_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "with":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Chat_with(ctx, field, obj)
-				})
+			out.Values[i] = ec._Chat_with(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "unreadCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Chat_unreadCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._Chat_unreadCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "messages":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Chat_messages(ctx, field, obj)
-				})
+			out.Values[i] = ec._Chat_messages(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -14361,28 +14033,27 @@ func (ec *executionContext) _ChatConnection(ctx context.Context, sel ast.Selecti
 		case "edges":
 			out.Values[i] = ec._ChatConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._ChatConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._ChatConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ChatConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ChatConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._ChatConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14453,50 +14124,47 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 		case "id":
 			out.Values[i] = ec._Comment_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "author":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Comment_author(ctx, field, obj)
-				})
+			out.Values[i] = ec._Comment_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "body":
 			out.Values[i] = ec._Comment_body(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "mentions":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Comment_mentions(ctx, field, obj)
-				})
+			out.Values[i] = ec._Comment_mentions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._Comment_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "editedAt":
 			out.Values[i] = ec._Comment_editedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "isDeleted":
 			out.Values[i] = ec._Comment_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "room":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Comment_room(ctx, field, obj)
-				})
+			out.Values[i] = ec._Comment_room(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isHeld":
 			out.Values[i] = ec._Comment_isHeld(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14567,28 +14235,27 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 		case "edges":
 			out.Values[i] = ec._CommentConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._CommentConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._CommentConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._CommentConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._CommentConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._CommentConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14659,28 +14326,27 @@ func (ec *executionContext) _CommentPage(ctx context.Context, sel ast.SelectionS
 		case "nodes":
 			out.Values[i] = ec._CommentPage_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "page":
 			out.Values[i] = ec._CommentPage_page(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._CommentPage_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._CommentPage_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "hasNextPage":
 			out.Values[i] = ec._CommentPage_hasNextPage(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "at":
 			out.Values[i] = ec._CommentPage_at(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14713,37 +14379,33 @@ func (ec *executionContext) _Conversation(ctx context.Context, sel ast.Selection
 		case "id":
 			out.Values[i] = ec._Conversation_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "post":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Conversation_post(ctx, field, obj)
-				})
+			out.Values[i] = ec._Conversation_post(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "root":
 			out.Values[i] = ec._Conversation_root(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "replies":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Conversation_replies(ctx, field, obj)
-				})
+			out.Values[i] = ec._Conversation_replies(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "participants":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Conversation_participants(ctx, field, obj)
-				})
+			out.Values[i] = ec._Conversation_participants(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "transcript":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Conversation_transcript(ctx, field, obj)
-				})
+			out.Values[i] = ec._Conversation_transcript(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -14775,28 +14437,27 @@ func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast
 		case "edges":
 			out.Values[i] = ec._ConversationConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._ConversationConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._ConversationConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ConversationConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ConversationConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._ConversationConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -14981,40 +14642,38 @@ func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.Selectio
 		case "id":
 			out.Values[i] = ec._DirectMessage_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "author":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DirectMessage_author(ctx, field, obj)
-				})
+			out.Values[i] = ec._DirectMessage_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "body":
 			out.Values[i] = ec._DirectMessage_body(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "createdAt":
 			out.Values[i] = ec._DirectMessage_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "editedAt":
 			out.Values[i] = ec._DirectMessage_editedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "isDeleted":
 			out.Values[i] = ec._DirectMessage_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "chat":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DirectMessage_chat(ctx, field, obj)
-				})
+			out.Values[i] = ec._DirectMessage_chat(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -15089,28 +14748,27 @@ func (ec *executionContext) _DirectMessageConnection(ctx context.Context, sel as
 		case "edges":
 			out.Values[i] = ec._DirectMessageConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._DirectMessageConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._DirectMessageConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DirectMessageConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._DirectMessageConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._DirectMessageConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -15659,28 +15317,27 @@ func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast
 		case "edges":
 			out.Values[i] = ec._NotificationConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._NotificationConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._NotificationConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._NotificationConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._NotificationConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._NotificationConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -15842,19 +15499,18 @@ func (ec *executionContext) _OnlineUser(ctx context.Context, sel ast.SelectionSe
 		case "user":
 			out.Values[i] = ec._OnlineUser_user(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "lastSeenAt":
 			out.Values[i] = ec._OnlineUser_lastSeenAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "reminders":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._OnlineUser_reminders(ctx, field, obj)
-				})
+			out.Values[i] = ec._OnlineUser_reminders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -15886,24 +15542,23 @@ func (ec *executionContext) _OnlineUserConnection(ctx context.Context, sel ast.S
 		case "edges":
 			out.Values[i] = ec._OnlineUserConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._OnlineUserConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._OnlineUserConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._OnlineUserConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._OnlineUserConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16107,106 +15762,93 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 		case "id":
 			out.Values[i] = ec._Post_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "key":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_key(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_key(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "author":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_author(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "body":
 			out.Values[i] = ec._Post_body(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "mentions":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_mentions(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_mentions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._Post_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "editedAt":
 			out.Values[i] = ec._Post_editedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "isDeleted":
 			out.Values[i] = ec._Post_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "replies":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_replies(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_replies(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "conversations":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_conversations(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_conversations(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "transcript":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_transcript(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_transcript(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "likeCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_likeCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_likeCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "viewerHasLiked":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_viewerHasLiked(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_viewerHasLiked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "settings":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_settings(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_settings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pinnedReply":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_pinnedReply(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_pinnedReply(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "viewerCanModerate":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_viewerCanModerate(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_viewerCanModerate(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "viewerBan":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_viewerBan(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_viewerBan(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "viewerCanWriteAt":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Post_viewerCanWriteAt(ctx, field, obj)
-				})
+			out.Values[i] = ec._Post_viewerCanWriteAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16238,24 +15880,23 @@ func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.Selecti
 		case "edges":
 			out.Values[i] = ec._PostConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._PostConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._PostConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._PostConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._PostConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16331,96 +15972,109 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("Query")
 		case "node":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_node(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_node(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "nodes":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_nodes(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_nodes(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "viewer":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_viewer(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_viewer(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "user":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_user(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_user(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "post":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_post(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_post(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "posts":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_posts(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_posts(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "conversation":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_conversation(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_conversation(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "room":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_room(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_room(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "rooms":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_rooms(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_rooms(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "onlineUsers":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_onlineUsers(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_onlineUsers(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "reviewQueue":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_reviewQueue(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_reviewQueue(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "bans":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_bans(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_bans(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "blockedWords":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_blockedWords(ctx, field)
-				})
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_blockedWords(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___type(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "__schema":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___schema(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -16506,86 +16160,77 @@ func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, ob
 		case "id":
 			out.Values[i] = ec._Reply_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "author":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_author(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "body":
 			out.Values[i] = ec._Reply_body(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "mentions":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_mentions(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_mentions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._Reply_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "editedAt":
 			out.Values[i] = ec._Reply_editedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "isDeleted":
 			out.Values[i] = ec._Reply_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "post":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_post(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_post(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "conversation":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_conversation(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_conversation(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "replyTo":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_replyTo(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_replyTo(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "replyToUser":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_replyToUser(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_replyToUser(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "ancestors":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_ancestors(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_ancestors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "likeCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_likeCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_likeCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "viewerHasLiked":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Reply_viewerHasLiked(ctx, field, obj)
-				})
+			out.Values[i] = ec._Reply_viewerHasLiked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isHeld":
 			out.Values[i] = ec._Reply_isHeld(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -16661,28 +16306,27 @@ func (ec *executionContext) _ReplyConnection(ctx context.Context, sel ast.Select
 		case "edges":
 			out.Values[i] = ec._ReplyConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._ReplyConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._ReplyConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ReplyConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ReplyConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "eventCursor":
 			out.Values[i] = ec._ReplyConnection_eventCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -16786,25 +16430,23 @@ func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSe
 		case "id":
 			out.Values[i] = ec._ReviewItem_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "message":
 			out.Values[i] = ec._ReviewItem_message(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "reportCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ReviewItem_reportCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ReviewItem_reportCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "reasons":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ReviewItem_reasons(ctx, field, obj)
-				})
+			out.Values[i] = ec._ReviewItem_reasons(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16836,24 +16478,23 @@ func (ec *executionContext) _ReviewItemConnection(ctx context.Context, sel ast.S
 		case "edges":
 			out.Values[i] = ec._ReviewItemConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._ReviewItemConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._ReviewItemConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ReviewItemConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ReviewItemConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16923,78 +16564,68 @@ func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj
 		case "id":
 			out.Values[i] = ec._Room_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "key":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_key(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_key(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "title":
 			out.Values[i] = ec._Room_title(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "host":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_host(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_host(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._Room_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "viewerCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_viewerCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_viewerCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "comments":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_comments(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_comments(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "commentPage":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_commentPage(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_commentPage(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "settings":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_settings(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_settings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pinnedComment":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_pinnedComment(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_pinnedComment(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "viewerCanModerate":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_viewerCanModerate(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_viewerCanModerate(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "viewerBan":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_viewerBan(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_viewerBan(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "viewerCanWriteAt":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Room_viewerCanWriteAt(ctx, field, obj)
-				})
+			out.Values[i] = ec._Room_viewerCanWriteAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -17026,24 +16657,23 @@ func (ec *executionContext) _RoomConnection(ctx context.Context, sel ast.Selecti
 		case "edges":
 			out.Values[i] = ec._RoomConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._RoomConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._RoomConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._RoomConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._RoomConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -17278,28 +16908,27 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 		case "id":
 			out.Values[i] = ec._User_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "subject":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._User_subject(ctx, field, obj)
-				})
+			out.Values[i] = ec._User_subject(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "name":
 			out.Values[i] = ec._User_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "avatarUrl":
 			out.Values[i] = ec._User_avatarUrl(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "profileUrl":
 			out.Values[i] = ec._User_profileUrl(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -17332,24 +16961,23 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 		case "edges":
 			out.Values[i] = ec._UserConnection_edges(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "nodes":
 			out.Values[i] = ec._UserConnection_nodes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "pageInfo":
 			out.Values[i] = ec._UserConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "totalCount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._UserConnection_totalCount(ctx, field, obj)
-				})
+			out.Values[i] = ec._UserConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -17452,49 +17080,43 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 		case "id":
 			out.Values[i] = ec._Viewer_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "user":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_user(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "role":
 			out.Values[i] = ec._Viewer_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "reminders":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_reminders(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_reminders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "notifications":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_notifications(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_notifications(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "chats":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_chats(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_chats(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "chat":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_chat(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_chat(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "blockedUsers":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Viewer_blockedUsers(ctx, field, obj)
-				})
+			out.Values[i] = ec._Viewer_blockedUsers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

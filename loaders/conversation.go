@@ -41,10 +41,16 @@ func (c *Conversation) Participants(ctx context.Context, first int) ([]*domain.U
 		return nil, err
 	}
 	s := c.root.siblings
-	participants, err := once(&s.memo, limited{"participants", first}, func() (map[domain.MessageID][]*domain.User, error) {
-		return s.participants(ctx, first)
+	// Two sizes serve every count, so that aliases cannot multiply the work.
+	size := domain.DefaultPageSize
+	if first > size {
+		size = domain.MaxPageSize
+	}
+	participants, err := once(&s.memo, limited{"participants", size}, func() (map[domain.MessageID][]*domain.User, error) {
+		return s.participants(ctx, size)
 	})
-	return participants[c.root.MessageID], err
+	users := participants[c.root.MessageID]
+	return users[:min(first, len(users))], err
 }
 
 func (s *messages) participants(ctx context.Context, first int) (map[domain.MessageID][]*domain.User, error) {

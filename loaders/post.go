@@ -47,12 +47,18 @@ func (s *Places) post(ctx context.Context, id domain.PlaceID) (*Post, error) {
 	return AsPost(posts[domain.MessageID{Place: id}]), nil
 }
 
-// Edge returns the post's edge among all posts, or nil once it is deleted.
-func (p *Post) Edge() *PostEdge {
+// Edge returns the post's edge among all posts, or nil if it is not among them.
+func (p *Post) Edge(ctx context.Context) (*PostEdge, error) {
 	if p.IsDeleted {
-		return nil
+		return nil, nil
 	}
-	return &PostEdge{Node: p, cursors: PostCursors, position: domain.Position{Major: int64(p.CreatedAt), Minor: int64(p.id)}}
+	// Only a post without an author can be unlisted.
+	if p.Message.Author == 0 {
+		if row, err := p.load(ctx); err != nil || row.Unlisted {
+			return nil, err
+		}
+	}
+	return &PostEdge{Node: p, cursors: PostCursors, position: domain.Position{Major: int64(p.CreatedAt), Minor: int64(p.id)}}, nil
 }
 
 func (p *Post) PinnedReply(ctx context.Context) (*Reply, error) {

@@ -58,12 +58,13 @@ func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (
 	if args.err != nil {
 		return nil, args.err
 	}
-	message, err := r.service.CreatePost(ctx, draft, input.Key)
+	message, err := r.service.CreatePost(ctx, draft, input.Key, input.Reopen)
 	if err != nil {
 		return nil, err
 	}
 	created := loaders.AsPost(r.load.Item(message))
-	return &model.CreatePostPayload{Post: created, Edge: created.Edge()}, nil
+	edge, err := created.Edge(ctx)
+	return &model.CreatePostPayload{Post: created, Edge: edge}, err
 }
 
 func (r mutation) AddReply(ctx context.Context, input model.AddReplyInput) (*model.AddReplyPayload, error) {

@@ -193,6 +193,7 @@ func TestTheSitesQueueHasEveryPlacesItemsOldestFirstAndNoDirectMessage(t *testin
 		got := s.moderator(t).Must(t, "{ reviewQueue { nodes { message { id } } } }", nil)
 
 		assertList(t, got.Get("@dig:id"), sc.held, sc.post, sc.comment, sc.reply)
-		assert.Len(t, sc.author.reviewQueue(sc.post).ids(t), 2)
+		assert.Len(t, s.moderator(t).reviewQueue(sc.post).ids(t), 2)
+		assert.Empty(t, sc.author.reviewQueue(sc.post).ids(t), "both are reports of her own messages")
 	})
 }

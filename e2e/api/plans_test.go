@@ -28,7 +28,7 @@ func (db database) rowsRead(t *testing.T) int {
 	db.run(t, `SELECT pg_terminate_backend(pid, 45000) FROM pg_stat_activity
 		WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()`)
 	read, err := strconv.Atoi(db.rows(t, `SELECT SUM(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables
-		WHERE relname IN ('messages', 'like_counts', 'notifications')`)[0])
+		WHERE relname IN ('messages', 'like_counts', 'notifications', 'places')`)[0])
 	require.NoError(t, err)
 	return read
 }

@@ -30,7 +30,8 @@ type AddCommentPayload struct {
 }
 
 // Give exactly one of `postId` and `postKey`. An unknown `postKey` under a configured prefix creates the post,
-// with no author and an empty body, so that a static page can take its first comment.
+// with no author and an empty body, so that a static page can take its first comment. Until a reply under it
+// is published, that post is found by its key or ID alone, and is not in `posts`.
 type AddReplyInput struct {
 	PostID     *string  `json:"postId,omitempty"`
 	PostKey    *string  `json:"postKey,omitempty"`
@@ -80,8 +81,10 @@ func (CommentAdded) IsEvent() {}
 
 // Only admins may set `key`. If a post has that key already, it is returned unchanged.
 type CreatePostInput struct {
-	Body       string   `json:"body"`
-	Key        *string  `json:"key,omitempty"`
+	Body string  `json:"body"`
+	Key  *string `json:"key,omitempty"`
+	// If the post with that key was deleted, brings it back with this body and the viewer as its author.
+	Reopen     bool     `json:"reopen"`
 	MentionIds []string `json:"mentionIds,omitempty"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`

@@ -125,7 +125,7 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 		return err
 	}
 	c := a.config
-	rules := service.New(service.Config{
+	rules := service.New(a.lifetime, service.Config{
 		PostKeyPrefixes: c.PostKeyPrefixes, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
 		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,
 	}, a.db, redis, a.metrics, a.log)
@@ -134,7 +134,7 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 		AllowedOrigins: c.AllowedOrigins, RequestTimeout: c.RequestTimeout, SocketTimeout: c.SocketTimeout,
 		OnlineTimeout: c.OnlineTimeout, MaxConnections: c.MaxConnections,
 	})
-	a.jobs.Go(func() { rules.Run(a.lifetime) })
+	a.jobs.Go(rules.Run)
 	a.jobs.Go(func() { a.graphql.Run(a.lifetime) })
 	return nil
 }

@@ -24,6 +24,9 @@ func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
 	var r *record
 	switch p.Kind {
 	case domain.PlacePost:
+		if p.Key != nil && ex.purged(&p.Post) {
+			p.Post.Author, p.Post.Body, p.Post.Mentions = 0, "", nil // A purge leaves a page open.
+		}
 		r = ex.contentRecord(&p.Post)
 	case domain.PlaceRoom:
 		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner)}

@@ -163,7 +163,7 @@ func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
 		return errNotErased
 	case d.kind == typeErasure || d.kind == typeBan: // Both outlive an erasure.
 		return nil
-	case d.user.erased || d.blocked.erased:
+	case d.user.erased:
 		return errUserErased
 	case !d.isAboutMessage() || im.rehearsal.has(messageRef{place: d.about.Place, number: d.about.Number}):
 		return nil

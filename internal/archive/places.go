@@ -133,6 +133,9 @@ func (d *placeDraft) build(now domain.Time) (*domain.Place, *store.ImportedMessa
 		return &place, nil
 	}
 	post := d.post.build(&d.entry)
+	if place.Key != nil && !d.post.message.IsDeleted && post.IsDeleted {
+		post.IsDeleted, place.Owner = false, 0 // Its author's erasure leaves a page open.
+	}
 	post.Place, place.Deleted, place.LastAt = place.ID, post.IsDeleted, post.CreatedAt
 	return &place, post
 }

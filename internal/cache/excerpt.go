@@ -8,6 +8,9 @@ import (
 
 var timelineRead = loadScript("timeline_read")
 
+// maxExcerptBytes bounds the answer of one round trip. Larger pages come from SQL, which is read a row at a time.
+const maxExcerptBytes = 1 << 20
+
 // ExcerptQuery asks for a slice of a timeline, as of Version or later.
 type ExcerptQuery struct {
 	Timeline domain.Timeline
@@ -35,7 +38,7 @@ func (c *Cache) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]Lookup,
 		slice := q.slice()
 		invocations[i] = invocation{keys: timelineKeys(q.Version.Epoch, q.Timeline.Place), args: []any{
 			q.Version.Head, q.list(), member(slice.Cut), hex(q.Timeline.Root), slice.Skip, slice.Below, slice.Above,
-			timelineTTL.Milliseconds(), refreshTTL.Milliseconds(),
+			timelineTTL.Milliseconds(), refreshTTL.Milliseconds(), maxExcerptBytes / len(queries),
 		}}
 	}
 	answers, err := c.run(ctx, timelineRead, invocations...)
@@ -47,7 +50,7 @@ func (c *Cache) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]Lookup,
 		values, _ := answer.Slice()
 		if head := integer(values[0]); head < queries[i].Version.Head {
 			lookups[i] = Lookup{Stale: true, Refresh: integer(values[1]) == 1, CachedHead: head}
-		} else {
+		} else if len(values) > 1 {
 			lookups[i] = queries[i].lookup(values)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 )
 
 const (
@@ -121,7 +122,7 @@ func (s *Subscriber) serveConnection(ctx context.Context, receiver Receiver) {
 	heard, broken := make(chan struct{}, 1), make(chan struct{})
 	go func() {
 		defer close(broken)
-		s.receive(ctx, connection, receiver, heard)
+		panics.Log(s.cache.log, "pub/sub", func() { s.receive(ctx, connection, receiver, heard) })
 	}()
 	ticker := time.NewTicker(heartbeatInterval)
 	defer ticker.Stop()

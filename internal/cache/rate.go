@@ -10,8 +10,8 @@ import (
 var spendWrite = loadScript("rate")
 
 // SpendWrite takes one write from a user's allowance on all nodes, or returns how long to wait for one.
-func (c *Cache) SpendWrite(ctx context.Context, epoch int64, user domain.UserID, perMinute int) (wait time.Duration, err error) {
-	answers, err := c.run(ctx, spendWrite, invocation{keys: []string{key(epoch, "writes", int64(user.Stream()))}, args: []any{perMinute}})
+func (c *Cache) SpendWrite(ctx context.Context, epoch int64, allowance string, user domain.UserID, perMinute int) (wait time.Duration, err error) {
+	answers, err := c.run(ctx, spendWrite, invocation{keys: []string{key(epoch, allowance, int64(user.Stream()))}, args: []any{perMinute}})
 	if err != nil {
 		return 0, err
 	}

@@ -74,6 +74,9 @@ type Message struct {
 // GlobalID returns the message's ID for clients.
 func (m *Message) GlobalID() string { return m.As(m.Kind.Type()) }
 
+// TextSize is how many bytes of the message its author chose.
+func (m *Message) TextSize() int { return len(m.Body) }
+
 // Listed reports whether the message is in its place's timeline.
 func (m *Message) Listed() bool { return m.Kind != MessagePost && !m.IsDeleted && !m.Held }
 

@@ -17,6 +17,10 @@ func (b *Ban) GlobalID() string {
 // Position returns the ban's place in its list.
 func (b *Ban) Position() Position { return Position{Major: int64(b.CreatedAt), Minor: int64(b.UserID)} }
 
+func (b *Ban) outlasts(other *Ban) bool {
+	return other.Until != 0 && (b.Until == 0 || b.Until > other.Until)
+}
+
 // Refusal is the error that the banned user gets.
 func (b *Ban) Refusal() error {
 	if b.Until == 0 {

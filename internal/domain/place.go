@@ -53,6 +53,8 @@ type Place struct {
 	CreatedAt Time
 	// Deleted takes a post off the list of posts. Its replies stay.
 	Deleted bool
+	// Unlisted keeps a post that a held reply created off that list, until a reply is published.
+	Unlisted bool
 	Settings
 	// Pinned is the number of the pinned message, or zero.
 	Pinned int64
@@ -72,6 +74,16 @@ func (p *Place) GlobalID() string {
 
 // Position returns the place's position among posts or rooms.
 func (p *Place) Position() Position { return Position{Major: int64(p.CreatedAt), Minor: int64(p.ID)} }
+
+// TextSize is how many bytes of the place its maker chose.
+func (p *Place) TextSize() int { return len(p.Title) + sizeOf(p.Key) }
+
+func sizeOf(text *string) int {
+	if text == nil {
+		return 0
+	}
+	return len(*text)
+}
 
 // Other returns the user whom a chat connects to user.
 func (p *Place) Other(user UserID) UserID {

@@ -44,6 +44,9 @@ type User struct {
 // GlobalID returns the user's ID for clients.
 func (u *User) GlobalID() string { return u.ID.GlobalID() }
 
+// TextSize is how many bytes of the profile its user chose.
+func (u *User) TextSize() int { return len(u.Name) + sizeOf(u.AvatarURL) + sizeOf(u.ProfileURL) }
+
 // ErasedName is all that is left of an erased user's profile.
 const ErasedName = "Deleted user"
 
@@ -101,10 +104,28 @@ func (v Viewer) Moderates(place *Place) bool {
 	return place.Kind != PlaceChat && v.SignedIn() && (v.ModeratesSite() || v.ID == place.Owner)
 }
 
-// IsUnseatedBy reports whether a ban also stops the viewer from moderating. A host cannot keep out
-// the site's moderators, nor they its admins.
-func (v Viewer) IsUnseatedBy(ban *Ban) bool {
+// IsBoundBy reports whether a ban stops the viewer from writing and moderating. A host cannot keep
+// out the site's moderators, nor they its admins.
+func (v Viewer) IsBoundBy(ban *Ban) bool {
 	return !v.ModeratesSite() || ban.Place == 0 && !v.IsAdmin()
+}
+
+// StoppedBy returns the ban that binds the viewer in a place for longest, or nil. The bans must be the viewer's.
+func (v Viewer) StoppedBy(bans []*Ban, place PlaceID) (last *Ban) {
+	for _, ban := range bans {
+		if (ban.Place == 0 || ban.Place == place) && v.IsBoundBy(ban) && (last == nil || ban.outlasts(last)) {
+			last = ban
+		}
+	}
+	return last
+}
+
+// CheckBans returns the refusal of the ban that stops the viewer in a place, if any.
+func (v Viewer) CheckBans(bans []*Ban, place PlaceID) error {
+	if ban := v.StoppedBy(bans, place); ban != nil {
+		return ban.Refusal()
+	}
+	return nil
 }
 
 // Enters reports whether the viewer may read the place.

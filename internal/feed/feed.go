@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 )
 
 const (
@@ -99,7 +100,7 @@ func (f *feed) run() {
 
 func retry(ctx context.Context, attempt func() error) error {
 	for {
-		err := attempt()
+		err := panics.Catch(attempt)
 		if domain.CodeOf(err) != domain.CodeUnavailable {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -15,22 +16,28 @@ import (
 type Feeds struct {
 	// timeout bounds the execution of one span of events.
 	timeout time.Duration
+	budgets *budget.Pool
 	replays *otter.Cache[replayKey, *segment]
 
 	mu     sync.Mutex
 	shared map[key]*feed
-	opened uint64
+	// selections counts the shared feeds of each stream by what they ask of an event.
+	selections map[domain.Stream]map[[32]byte]int
+	opened     uint64
 }
 
 type key struct {
 	stream    domain.Stream
 	epoch     int64
-	operation string
+	operation OperationKey
 }
 
 // New returns Feeds that must be closed.
-func New(timeout time.Duration) *Feeds {
-	return &Feeds{timeout: timeout, replays: newReplayCache(), shared: map[key]*feed{}}
+func New(timeout time.Duration, budgets *budget.Pool) *Feeds {
+	return &Feeds{
+		timeout: timeout, budgets: budgets, replays: newReplayCache(),
+		shared: map[key]*feed{}, selections: map[domain.Stream]map[[32]byte]int{},
+	}
 }
 
 // Close frees what the feeds share. Each feed ends with its last subscriber.
@@ -42,7 +49,10 @@ func (fs *Feeds) Join(ctx context.Context, opening *Opening, operation Operation
 	if opening.source == nil {
 		return nil, errors.New("the subscription's resolver offered no source")
 	}
-	f := fs.acquire(opening, operation)
+	f, err := fs.acquire(opening, operation)
+	if err != nil {
+		return nil, err
+	}
 	s := &Subscription{feed: f, viewer: opening.viewer, wake: wake}
 	log, isLog := opening.source.(*Log)
 	if isLog && log.After < log.Head.Head {
@@ -56,7 +66,7 @@ func (fs *Feeds) Join(ctx context.Context, opening *Opening, operation Operation
 	return s, nil
 }
 
-func (fs *Feeds) acquire(opening *Opening, operation Operation) *feed {
+func (fs *Feeds) acquire(opening *Opening, operation Operation) (*feed, error) {
 	name, start := key{operation: operation.Key()}, &segment{}
 	if log, isLog := opening.source.(*Log); isLog {
 		name.stream, name.epoch, start.through = log.Head.Stream, log.Head.Epoch, log.Head.Head
@@ -66,6 +76,9 @@ func (fs *Feeds) acquire(opening *Opening, operation Operation) *feed {
 	defer fs.mu.Unlock()
 	f := fs.shared[name]
 	if f == nil || private {
+		if err := fs.countSelection(name, opening.viewer); err != nil {
+			return nil, err
+		}
 		fs.opened++
 		f = newFeed(fs, opening.source, operation, start)
 		f.id, f.key, f.private = fs.opened, name, private
@@ -77,7 +90,41 @@ func (fs *Feeds) acquire(opening *Opening, operation Operation) *feed {
 		go f.run()
 	}
 	f.holders++
-	return f
+	return f, nil
+}
+
+// Each event is executed once for each distinct selection on its stream. Guests cannot take all that are allowed.
+const maxSelectionsByGuests, maxSelections = 32, 64
+
+var errTooManySelections = domain.Errorf(domain.CodeTooComplex, "too many different subscriptions to this are running: use the same fields as the other clients")
+
+// countSelection needs the lock.
+func (fs *Feeds) countSelection(name key, viewer domain.Viewer) error {
+	running, limit := fs.selections[name.stream], maxSelections
+	if !viewer.SignedIn() {
+		limit = maxSelectionsByGuests
+	}
+	switch {
+	case name.stream == 0: // A gauge loads nothing for its selection.
+		return nil
+	case running == nil:
+		running = map[[32]byte]int{}
+		fs.selections[name.stream] = running
+	case running[name.operation.Selection] == 0 && len(running) >= limit:
+		return errTooManySelections
+	}
+	running[name.operation.Selection]++
+	return nil
+}
+
+// uncountSelection needs the lock.
+func (fs *Feeds) uncountSelection(name key) {
+	running := fs.selections[name.stream]
+	if running[name.operation.Selection] > 1 {
+		running[name.operation.Selection]--
+	} else if delete(running, name.operation.Selection); len(running) == 0 {
+		delete(fs.selections, name.stream)
+	}
 }
 
 func (fs *Feeds) release(f *feed) {
@@ -85,6 +132,7 @@ func (fs *Feeds) release(f *feed) {
 	defer fs.mu.Unlock()
 	if f.holders--; f.holders == 0 {
 		f.stop()
+		fs.uncountSelection(f.key)
 		fs.forget(f)
 	}
 }

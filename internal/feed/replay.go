@@ -36,7 +36,7 @@ func (l *Log) replay(f *feed, viewer domain.Viewer, after, entrance int64) (*seg
 		shared, err := f.feeds.replays.Get(f.ctx, name, otter.LoaderFunc[replayKey, *segment](func(context.Context, replayKey) (*segment, error) {
 			return l.read(f, f.viewer, name.from, name.through)
 		}))
-		if err != nil || !shared.outdates {
+		if err != nil || !shared.outdates && shared.through > after {
 			return shared, err
 		}
 	}

@@ -34,10 +34,17 @@ type Gauge[T any] func(ctx context.Context) iter.Seq2[T, error]
 // Operation is a subscription that can be executed any number of times, concurrently.
 type Operation interface {
 	// Key is equal for operations that show an event alike.
-	Key() string
+	Key() OperationKey
 	// Results runs the root resolver, and yields the encoded result for each value that it sends.
 	// An error is UNAVAILABLE, in place of a result that a retry may mend.
 	Results(ctx context.Context) iter.Seq2[[]byte, error]
+}
+
+// OperationKey tells apart subscriptions that need executions of their own.
+type OperationKey struct {
+	// Selection is a digest of what is asked of each event, and Arguments are those of the root field.
+	Selection [32]byte
+	Arguments string
 }
 
 // Opening is a subscriber's first run of the root resolver, which checks permission and offers a Source.

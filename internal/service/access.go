@@ -62,17 +62,7 @@ func (s *Service) moderator(ctx context.Context, place domain.PlaceID) (domain.V
 	if err != nil {
 		return viewer, err
 	}
-	return viewer, checkSeat(viewer, place, bans)
-}
-
-// checkSeat refuses a moderator whom one of their bans stops from moderating the place.
-func checkSeat(viewer domain.Viewer, place domain.PlaceID, bans []*domain.Ban) error {
-	for _, ban := range bans {
-		if (ban.Place == 0 || ban.Place == place) && viewer.IsUnseatedBy(ban) {
-			return ban.Refusal()
-		}
-	}
-	return nil
+	return viewer, viewer.CheckBans(bans, place)
 }
 
 // Moderated returns which of the places the viewer may moderate now.
@@ -89,7 +79,7 @@ func (s *Service) Moderated(ctx context.Context, places []*domain.Place) (map[do
 	}
 	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, ids...)
 	for _, id := range ids {
-		moderated[id] = checkSeat(viewer, id, bans) == nil
+		moderated[id] = viewer.StoppedBy(bans, id) == nil
 	}
 	return moderated, err
 }

@@ -65,8 +65,8 @@ func (s *Service) writeMessage(ctx context.Context, c change) (*domain.Message, 
 
 // checkWriter applies the rules that bind both new messages and edits.
 func (u *unit) checkWriter(by domain.Viewer) error {
-	if ban := longest(u.writers[by.ID].bans); ban != nil {
-		return ban.Refusal()
+	if err := u.checkBans(by); err != nil {
+		return err
 	}
 	if u.place.IsLocked && !by.Moderates(u.place) {
 		return domain.Errorf(domain.CodeForbidden, "this %s is locked", u.place.Kind.Type())
@@ -112,6 +112,7 @@ func (u *unit) add(by domain.Viewer, message domain.Message) (outcome, error) {
 // publish lists a message strictly after all others of its place, whatever the clock says.
 func (u *unit) publish(message *domain.Message) {
 	u.place.LastAt = max(u.now, u.place.LastAt+1)
+	u.place.Unlisted = false
 	message.Held, message.CreatedAt = false, u.place.LastAt
 	u.update(message)
 	opens := u.count(message, +1)

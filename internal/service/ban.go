@@ -12,14 +12,8 @@ import (
 // numberLead is how far the numbers of one shared commit can run ahead of the clock.
 const numberLead = time.Millisecond
 
-// longest returns the ban that ends last. Any of them may be nil.
-func longest(bans []*domain.Ban) (last *domain.Ban) {
-	for _, ban := range bans {
-		if last == nil || ban != nil && last.Until != 0 && (ban.Until == 0 || ban.Until > last.Until) {
-			last = ban
-		}
-	}
-	return last
+func (u *unit) checkBans(by domain.Viewer) error {
+	return by.CheckBans(u.writers[by.ID].bans, u.place.ID)
 }
 
 // BanUser waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
@@ -35,6 +29,9 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 		if err := domain.CheckText("reason", *ban.Reason, domain.MaxReasonLength); err != nil {
 			return err
 		}
+	}
+	if err := s.moderation.spend(ctx, viewer); err != nil {
+		return err
 	}
 	purge := domain.Purge{UserID: ban.UserID, Place: ban.Place}
 	err = s.db.Write(ctx, func(tx store.Tx) error {
@@ -70,7 +67,11 @@ func saveBan(ctx context.Context, tx store.Tx, ban *domain.Ban) error {
 
 // UnbanUser lifts a ban, if there is one: an erased user's too, which would else wait for their return.
 func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.PlaceID) (*domain.User, error) {
-	if _, err := s.moderator(ctx, place); err != nil {
+	viewer, err := s.moderator(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.moderation.spend(ctx, viewer); err != nil {
 		return nil, err
 	}
 	users, err := s.db.Users(ctx, []domain.UserID{id})
@@ -103,11 +104,9 @@ func (s *Service) ViewerBans(ctx context.Context, places []domain.PlaceID) (map[
 		return stopping, nil
 	}
 	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, places...)
-	for _, ban := range bans {
-		for _, place := range places {
-			if ban.Place == 0 || ban.Place == place {
-				stopping[place] = longest([]*domain.Ban{stopping[place], ban})
-			}
+	for _, place := range places {
+		if ban := viewer.StoppedBy(bans, place); ban != nil {
+			stopping[place] = ban
 		}
 	}
 	return stopping, err

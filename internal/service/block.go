@@ -20,7 +20,7 @@ func (s *Service) SetUserBlocked(ctx context.Context, id domain.UserID, blocked 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.allowance.spend(ctx, viewer.ID); err != nil {
+	if err := s.allowance.spend(ctx, viewer); err != nil {
 		return nil, err
 	}
 	return user, s.writeAs(ctx, viewer, func(tx store.Tx) error { return tx.SetBlocked(ctx, viewer.ID, id, blocked) })

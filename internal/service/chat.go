@@ -35,6 +35,9 @@ func checkRecipient(ctx context.Context, tx store.Tx, from, to domain.UserID) er
 	if len(recipients) == 0 {
 		return errNoUser
 	}
+	if recipients[0].Subject == "" {
+		return domain.Invalid("toUserId", "is an imported author, who cannot sign in to read a message")
+	}
 	return checkNotBlocked(ctx, tx, from, to)
 }
 

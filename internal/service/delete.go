@@ -12,14 +12,16 @@ func (s *Service) DeleteMessage(ctx context.Context, id domain.GlobalID) (_ *dom
 	if err != nil {
 		return nil, false, err
 	}
-	result, err := s.write(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (result outcome, err error) {
+	result, err := s.moderate(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (result outcome, err error) {
 		if message.Author != viewer.ID {
 			if err := u.checkModerator(viewer); err != nil {
 				return outcome{}, err
 			}
 		}
 		result = outcomeOf(message)
-		result.closedReview, err = u.delete(ctx, message)
+		closedReview, err := u.delete(ctx, message)
+		// An author is not to learn that they were reported.
+		result.closedReview = closedReview && (message.Held || message.Author != viewer.ID || viewer.ModeratesSite())
 		return result, err
 	}))
 	return result.message, result.closedReview, err
@@ -53,8 +55,10 @@ func (u *unit) delete(ctx context.Context, messages ...*domain.Message) (closedR
 	if pinned := u.messages[u.place.Pinned]; u.place.Pinned != 0 && pinned != nil && pinned.IsDeleted {
 		u.pin(0)
 	}
-	if u.retracted, err = u.tx.NotificationsAbout(ctx, u.place.ID, event.Messages); err != nil {
+	retracted, err := u.tx.NotificationsAbout(ctx, u.place.ID, event.Messages)
+	if err != nil {
 		return false, err
 	}
+	u.retracted = append(u.retracted, retracted...)
 	return u.tx.CloseReviews(ctx, u.place.ID, numbers)
 }

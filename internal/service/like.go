@@ -21,7 +21,7 @@ func (s *Service) SetLiked(ctx context.Context, id domain.GlobalID, liked bool) 
 	if liked && (message.IsDeleted || message.Held) {
 		return nil, errNoMessage
 	}
-	if err := s.allowance.spend(ctx, viewer.ID); err != nil {
+	if err := s.allowance.spend(ctx, viewer); err != nil {
 		return nil, err
 	}
 	return message, s.writeAs(ctx, viewer, func(tx store.Tx) error {
@@ -29,8 +29,8 @@ func (s *Service) SetLiked(ctx context.Context, id domain.GlobalID, liked bool) 
 		if err != nil {
 			return err
 		}
-		if ban := longest(bans); ban != nil {
-			return ban.Refusal()
+		if err := viewer.CheckBans(bans, message.Place); err != nil {
+			return err
 		}
 		return tx.SetLiked(ctx, viewer.ID, message.MessageID, liked)
 	})

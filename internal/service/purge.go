@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 	"github.com/parley/parley/internal/store"
 )
 
@@ -55,7 +56,7 @@ func (s *Service) awaitPurge(ctx context.Context, purge domain.Purge) {
 	defer cancel()
 	for ctx.Err() == nil {
 		select {
-		case result := <-s.startPurge(context.WithoutCancel(ctx), purge):
+		case result := <-s.startPurge(purge):
 			if result.Err == nil {
 				return
 			}
@@ -68,16 +69,17 @@ func (s *Service) awaitPurge(ctx context.Context, purge domain.Purge) {
 func (s *Service) resumePurges(ctx context.Context) error {
 	purges, err := s.db.OverduePurges(ctx, purgeGrace)
 	for _, purge := range purges {
-		<-s.startPurge(ctx, purge)
+		<-s.startPurge(purge)
 	}
 	return err
 }
 
-func (s *Service) startPurge(ctx context.Context, purge domain.Purge) <-chan singleflight.Result {
+// startPurge stops with the node. The order is stored, so another node or the next start finishes it.
+func (s *Service) startPurge(purge domain.Purge) <-chan singleflight.Result {
 	return s.purges.DoChan(fmt.Sprint(purge), func() (any, error) {
-		err := s.purge(ctx, purge)
-		if err != nil && ctx.Err() == nil {
-			s.log.WarnContext(ctx, "a purge was interrupted and will be resumed", "error", err)
+		err := panics.Catch(func() error { return s.purge(s.lifetime, purge) })
+		if err != nil && s.lifetime.Err() == nil {
+			s.log.Warn("a purge was interrupted and will be resumed", "error", err)
 		}
 		return nil, err
 	})
@@ -112,15 +114,33 @@ func purgeStep(ids []domain.MessageID, erase bool) change {
 		c.reads = append(c.reads, id.Number)
 	}
 	c.apply = func(ctx context.Context, u *unit) (outcome, error) {
-		messages := make([]*domain.Message, len(ids))
-		for i, id := range ids {
-			if messages[i] = u.messages[id.Number]; erase {
-				messages[i].Author = 0
-				u.update(messages[i])
+		var messages []*domain.Message
+		for _, id := range ids {
+			message := u.messages[id.Number]
+			if erase {
+				message.Author = 0
+				u.update(message)
+			}
+			if message.Kind != domain.MessagePost || u.place.Key == nil || message.IsDeleted {
+				messages = append(messages, message)
+			} else if err := u.clearPage(ctx, message); err != nil {
+				return outcome{}, err
 			}
 		}
 		_, err := u.delete(ctx, messages...)
 		return outcome{}, err
 	}
 	return c
+}
+
+// clearPage takes the text and the author from a post with a key. It stands for a page of the host
+// application, which outlives whoever made the post, so it stays open for replies.
+func (u *unit) clearPage(ctx context.Context, post *domain.Message) error {
+	post.Author, u.place.Owner = 0, 0
+	u.update(post)
+	if err := u.edit(ctx, post, "", nil); err != nil {
+		return err
+	}
+	_, err := u.tx.CloseReviews(ctx, u.place.ID, []int64{post.Number})
+	return err
 }

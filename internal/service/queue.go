@@ -5,7 +5,10 @@ import (
 	"errors"
 	"sync"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 )
 
 const (
@@ -81,9 +84,9 @@ func (s *Service) write(ctx context.Context, c change) (outcome, error) {
 
 func (s *Service) drain(place domain.PlaceID) {
 	for batch := s.queues.pop(place); len(batch) > 0; batch = s.queues.pop(place) {
-		// Detached, so that one writer who gives up does not fail the others.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(batch[0].ctx), s.config.Timeout)
-		err := s.commit(ctx, batch)
+		// Of the first writer's context only the trace is kept: their deadline and budget are not the others'.
+		ctx, cancel := context.WithTimeout(trace.ContextWithSpan(context.Background(), trace.SpanFromContext(batch[0].ctx)), s.config.Timeout)
+		err := panics.Catch(func() error { return s.commit(ctx, batch) })
 		cancel()
 		for _, t := range batch {
 			if err != nil {

@@ -24,7 +24,7 @@ func repeat(earlier, retry domain.Receipt) (outcome, error) {
 
 // writeLimited is write within the user's allowance, which a retry neither needs nor spends.
 func (s *Service) writeLimited(ctx context.Context, c change) (outcome, error) {
-	if s.allowance.isLimited() && c.receipt.Key != "" {
+	if s.allowance.limits(c.by) && c.receipt.Key != "" {
 		receipts, err := s.db.Receipts(ctx, []domain.ReceiptID{c.receipt.ReceiptID})
 		if err != nil {
 			return outcome{}, err
@@ -33,7 +33,7 @@ func (s *Service) writeLimited(ctx context.Context, c change) (outcome, error) {
 			return repeat(earlier, c.receipt)
 		}
 	}
-	if err := s.allowance.spend(ctx, c.by.ID); err != nil {
+	if err := s.allowance.spend(ctx, c.by); err != nil {
 		return outcome{}, err
 	}
 	return s.write(ctx, c)

@@ -104,26 +104,54 @@ func (marks ReadMarks) event(user domain.UserID) (domain.Event, error) {
 	return domain.Event{Reminder: marks.Kind, Through: marks.Through.Number}, nil
 }
 
-// markRead logs the event only if it changes something.
+// maxMarked is how many notifications of a kind one commit marks. Whoever reminds the user waits for that commit.
+const maxMarked = 1000
+
+// markRead marks a long list oldest first, in several commits with an event each. It logs an event only if it changes something.
 func (s *Service) markRead(ctx context.Context, user domain.UserID, read domain.Event) error {
 	read.Kind = domain.EventNotificationsRead
-	var inboxes *lockedInboxes
-	err := s.db.Write(ctx, func(tx store.Tx) (err error) {
-		if inboxes, err = lockInboxes(ctx, tx, []domain.UserID{user}); err != nil {
+	for finished := false; !finished; {
+		var inboxes *lockedInboxes
+		err := s.db.Write(ctx, func(tx store.Tx) (err error) {
+			if inboxes, err = lockInboxes(ctx, tx, []domain.UserID{user}); err != nil {
+				return err
+			}
+			if inboxes.byUser[user] == nil {
+				return errErased
+			}
+			var step domain.Event
+			if step, finished, err = inboxes.nextStep(ctx, user, read); err != nil {
+				return err
+			}
+			return inboxes.markRead(ctx, user, step)
+		})
+		if err != nil {
 			return err
 		}
-		return inboxes.markRead(ctx, user, read)
-	})
-	if err == nil && len(inboxes.events) > 0 {
-		s.announce(ctx, inboxes.byUser[user].Epoch, inboxes.events, inboxes.all())
+		if len(inboxes.events) > 0 {
+			s.announce(ctx, inboxes.byUser[user].Epoch, inboxes.events, inboxes.all())
+		}
 	}
-	return err
+	return nil
+}
+
+// nextStep returns the part of a marking that fits in one commit.
+func (l *lockedInboxes) nextStep(ctx context.Context, user domain.UserID, read domain.Event) (_ domain.Event, isLast bool, _ error) {
+	for kind, tally := range l.byUser[user].Tallies {
+		if tally.Unread <= maxMarked || read.Notifications != nil || read.Reminder != "" && read.Reminder != kind {
+			continue
+		}
+		step := read
+		step.Reminder = kind
+		through, err := l.tx.NthUnread(ctx, user, step, maxMarked)
+		if step.Through = through; err != nil || through != 0 {
+			return step, false, err
+		}
+	}
+	return read, true, nil
 }
 
 func (l *lockedInboxes) markRead(ctx context.Context, user domain.UserID, read domain.Event) error {
-	if l.byUser[user] == nil {
-		return errErased
-	}
 	marked, err := l.tx.MarkRead(ctx, user, read)
 	if err != nil || len(marked) == 0 {
 		return err

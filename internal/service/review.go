@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
 )
 
 func (u *unit) queueReview(message *domain.Message) {
@@ -23,8 +24,8 @@ func (s *Service) ReportMessage(ctx context.Context, id domain.GlobalID, reason 
 		if message.IsDeleted {
 			return outcome{}, errNoMessage
 		}
-		if ban := longest(u.writers[viewer.ID].bans); ban != nil {
-			return outcome{}, ban.Refusal()
+		if err := u.checkBans(viewer); err != nil {
+			return outcome{}, err
 		}
 		u.queueReview(message)
 		return outcomeOf(message), u.tx.AddReport(ctx, viewer.ID, message.MessageID, reason, u.now)
@@ -37,7 +38,7 @@ func (s *Service) ApproveMessage(ctx context.Context, id domain.GlobalID) (_ *do
 	if err != nil {
 		return nil, false, err
 	}
-	result, err := s.write(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (result outcome, err error) {
+	result, err := s.moderate(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (result outcome, err error) {
 		if err := u.checkModerator(viewer); err != nil {
 			return outcome{}, err
 		}
@@ -59,13 +60,18 @@ func (s *Service) ApproveMessage(ctx context.Context, id domain.GlobalID) (_ *do
 
 // ReviewQueue lists what waits for a place's moderators, or for the site's when place is zero.
 func (s *Service) ReviewQueue(ctx context.Context, place domain.PlaceID, w domain.Window) (page domain.Page[*domain.Review], err error) {
-	if _, err := s.moderator(ctx, place); err != nil {
+	viewer, err := s.moderator(ctx, place)
+	if err != nil {
 		return page, err
 	}
-	if page, err = s.db.ReviewPage(ctx, place, w); err != nil {
+	queue := store.ReviewQueue{Place: place}
+	if !viewer.ModeratesSite() {
+		queue.Without = viewer.ID // Reports against a host are for the site's moderators.
+	}
+	if page, err = s.db.ReviewPage(ctx, queue, w); err != nil {
 		return page, err
 	}
-	page.Total, err = s.db.ReviewCount(ctx, place)
+	page.Total, err = s.db.ReviewCount(ctx, queue)
 	return page, err
 }
 

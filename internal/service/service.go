@@ -15,6 +15,7 @@ import (
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/panics"
 	"github.com/parley/parley/internal/presence"
 	"github.com/parley/parley/internal/store"
 	"github.com/parley/parley/internal/stream"
@@ -50,25 +51,29 @@ type Service struct {
 	metrics   *metrics.Metrics
 	log       *slog.Logger
 
-	queues    queues
-	profiles  *otter.Cache[domain.UserID, *domain.User]
-	erased    *otter.Cache[domain.UserID, struct{}]
-	allowance *allowance
-	words     atomic.Pointer[wordList]
-	purges    singleflight.Group
+	queues     queues
+	profiles   *otter.Cache[domain.UserID, *domain.User]
+	erased     *otter.Cache[domain.UserID, struct{}]
+	allowance  *allowance
+	moderation *allowance
+	// lifetime ends when the node stops, and with it the purges in progress.
+	lifetime context.Context
+	words    atomic.Pointer[wordList]
+	purges   singleflight.Group
 }
 
 // New returns a Service that must be run for events and presence to reach other nodes.
-func New(config Config, db *store.Store, redis *cache.Cache, m *metrics.Metrics, log *slog.Logger) *Service {
+func New(lifetime context.Context, config Config, db *store.Store, redis *cache.Cache, m *metrics.Metrics, log *slog.Logger) *Service {
 	heads := stream.NewHeads(db, config.Timeout)
 	return &Service{
-		config: config, db: db, cache: redis, heads: heads, metrics: m, log: log,
-		hub:       stream.NewHub(db, redis, heads, m),
-		timelines: timeline.New(db, redis, config.CacheWindow, m),
-		presence:  presence.New(redis, db.Epoch, config.OnlineTimeout),
-		profiles:  newProfileCache(),
-		erased:    newErasureCache(),
-		allowance: newAllowance(redis, db.Epoch, config.WritesPerMinute),
+		lifetime: lifetime, config: config, db: db, cache: redis, heads: heads, metrics: m, log: log,
+		hub:        stream.NewHub(db, redis, heads, m),
+		timelines:  timeline.New(db, redis, config.CacheWindow, m),
+		presence:   presence.New(redis, db.Epoch, config.OnlineTimeout),
+		profiles:   newProfileCache(),
+		erased:     newErasureCache(),
+		allowance:  newAllowance(redis, db.Epoch, "writes", config.WritesPerMinute, domain.Viewer.IsAdmin),
+		moderation: newAllowance(redis, db.Epoch, "moderation", moderationFactor*config.WritesPerMinute, domain.Viewer.ModeratesSite),
 	}
 }
 
@@ -81,14 +86,17 @@ func (s *Service) Heads() *stream.Heads { return s.heads }
 // Epoch changes, within seconds, after the database has been restored.
 func (s *Service) Epoch() int64 { return s.db.Epoch() }
 
-// Run does the background work until ctx ends.
-func (s *Service) Run(ctx context.Context) {
+// Run does the background work until the lifetime ends.
+func (s *Service) Run() {
+	ctx := s.lifetime
+	defer s.moderation.local.StopAllGoroutines()
 	defer s.profiles.StopAllGoroutines()
 	defer s.erased.StopAllGoroutines()
 	defer s.allowance.local.StopAllGoroutines()
 	var jobs sync.WaitGroup
-	jobs.Go(func() { s.hub.Run(ctx) })
-	jobs.Go(func() { s.presence.Run(ctx) })
+	jobs.Go(func() { panics.Restart(ctx, s.log, "the hub", s.hub.Run) })
+	jobs.Go(func() { panics.Restart(ctx, s.log, "presence", s.presence.Run) })
+	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "total the places", s.db.FoldPlaceCounts) })
 	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "read the epoch", s.db.RefreshEpoch) })
 	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "learn of erasures", s.learnOfErasures) })
 	jobs.Go(func() { s.every(ctx, purgeCheckInterval, "resume purges", s.resumePurges) })
@@ -110,7 +118,7 @@ func (s *Service) every(ctx context.Context, interval time.Duration, name string
 			return
 		case <-ticker.C:
 		}
-		err := job(ctx)
+		err := panics.Catch(func() error { return job(ctx) })
 		if err != nil && !failing && ctx.Err() == nil {
 			s.log.WarnContext(ctx, "a background job failed and will be retried", "job", name, "error", err)
 		}

@@ -55,7 +55,7 @@ func (s *Service) UpdatePlace(ctx context.Context, id domain.GlobalID, update Pl
 		}
 		return outcome{}, nil
 	}
-	_, err = s.write(ctx, change{place: domain.PlaceID(id.Owner), missing: errNoPlace, by: viewer, apply: apply})
+	_, err = s.moderate(ctx, change{place: domain.PlaceID(id.Owner), missing: errNoPlace, by: viewer, apply: apply})
 	return err
 }
 
@@ -71,7 +71,7 @@ func (s *Service) SetPinned(ctx context.Context, id domain.GlobalID, pinned bool
 	if err != nil {
 		return err
 	}
-	_, err = s.write(ctx, changeTo(id, viewer, func(_ context.Context, u *unit, message *domain.Message) (outcome, error) {
+	_, err = s.moderate(ctx, changeTo(id, viewer, func(_ context.Context, u *unit, message *domain.Message) (outcome, error) {
 		switch err := u.checkModerator(viewer); {
 		case err != nil:
 			return outcome{}, err
@@ -100,5 +100,5 @@ func (u *unit) checkModerator(viewer domain.Viewer) error {
 	if !viewer.Moderates(u.place) {
 		return errNotModerator
 	}
-	return checkSeat(viewer, u.place.ID, u.writers[viewer.ID].bans)
+	return u.checkBans(viewer)
 }

@@ -65,9 +65,9 @@ func (t Tx) ImportUsers(ctx context.Context, users []*domain.User) error {
 // ImportPlaces conflicts with another transaction that makes one of the places.
 func (t Tx) ImportPlaces(ctx context.Context, places []*domain.Place) error {
 	return t.runFor(ctx, "import", `INSERT INTO places
-		(id, kind, key, title, owner, peer, created_at, deleted, is_locked, slow_mode_seconds, requires_approval, last_at) VALUES ?`,
+		(id, kind, key, title, owner, peer, created_at, deleted, unlisted, is_locked, slow_mode_seconds, requires_approval, last_at) VALUES ?`,
 		rowsOf(places, func(p *domain.Place) row {
-			return row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, p.CreatedAt, p.Deleted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.LastAt}
+			return row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, p.CreatedAt, p.Deleted, p.Unlisted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.LastAt}
 		}))
 }
 

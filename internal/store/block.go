@@ -15,8 +15,10 @@ func (r Reader) Blocks(ctx context.Context, recipients, senders []domain.UserID)
 	})
 }
 
+// blocksBy leaves out the blocks of erased users, which wait for their return.
 func blocksBy(user domain.UserID) keyset {
-	return keyset{columns: part(blockColumns), from: part("blocks WHERE user_id = ?", user), major: "created_at", minor: "blocked"}
+	from := part("blocks WHERE user_id = ? AND NOT (SELECT erased FROM users WHERE id = blocked)", user)
+	return keyset{columns: part(blockColumns), from: from, major: "created_at", minor: "blocked"}
 }
 
 // BlockPage lists whom a user has blocked.

@@ -40,19 +40,21 @@ func (t Tx) EraseProfile(ctx context.Context, u *domain.User) error {
 		row{subjectDigest(u.Subject), u.ID, part(t.dialect.now)}))
 }
 
-// InheritBans moves bans to the user that an erased subject comes back as, so that erasure is no way out of one.
+// InheritBans moves bans and others' blocks to the user that an erased subject comes back as, so that erasure is no way out of them.
 func (t Tx) InheritBans(ctx context.Context, erased, returned domain.UserID) error {
-	return t.run(ctx, query("inherit_bans", "UPDATE bans SET user_id = ? WHERE user_id = ?", returned, erased))
+	return t.run(ctx,
+		query("inherit_bans", "UPDATE bans SET user_id = ? WHERE user_id = ?", returned, erased),
+		query("inherit_bans", "UPDATE blocks SET blocked = ? WHERE blocked = ?", returned, erased))
 }
 
-// EraseTraces deletes all of an erased user's rows but their messages. It is safe to repeat.
+// EraseTraces deletes all of an erased user's rows but their messages, and the bans and blocks against them. It is safe to repeat.
 func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
 	if err := s.eraseLikes(ctx, user); err != nil {
 		return err
 	}
 	for _, table := range []struct{ name, owner, key string }{
 		{"notifications", "user_id", "number"}, {"memberships", "user_id", "place"}, {"receipts", "user_id", "key"},
-		{"blocks", "user_id", "blocked"}, {"blocks", "blocked", "user_id"}, {"tallies", "user_id", "kind"},
+		{"blocks", "user_id", "blocked"}, {"tallies", "user_id", "kind"},
 	} {
 		owned := part(table.name+" WHERE "+table.owner+" = ?", user)
 		deletion := query("erase_traces", "DELETE FROM ? AND "+table.key+" IN (SELECT "+table.key+" FROM ? LIMIT ?)", owned, owned, pruneChunk)

@@ -51,12 +51,12 @@ func (t Tx) SetLiked(ctx context.Context, user domain.UserID, id domain.MessageI
 		ON CONFLICT (place, number) DO UPDATE SET likes = like_counts.likes + excluded.likes`, row{id.Place, id.Number, step, false}))
 }
 
-// rankRoots enters new roots in the order by likes.
+// rankRoots gives new roots a count. A trigger keeps is_root true while their conversation is listed.
 func (t Tx) rankRoots(ctx context.Context, messages []*domain.Message) error {
 	var roots rows
 	for _, m := range messages {
 		if m.IsRoot() {
-			roots = append(roots, row{m.Place, m.Number, 0, true})
+			roots = append(roots, row{m.Place, m.Number, 0, m.ThreadSize > 0})
 		}
 	}
 	return t.runFor(ctx, "rank_roots", "INSERT INTO like_counts (place, number, likes, is_root) VALUES ?", roots)

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -22,9 +24,9 @@ func (r Reader) Messages(ctx context.Context, ids []domain.MessageID) (map[domai
 func (r Reader) Ancestors(ctx context.Context, ids []domain.MessageID, limit int) (map[domain.MessageID][]*domain.Message, error) {
 	type link struct {
 		Descendant int64
-		domain.Message
+		domain.MessageID
 	}
-	links, err := allFor[*link](ctx, r, ids, func(ids []domain.MessageID) statement {
+	links, err := allFor[link](ctx, r, ids, func(ids []domain.MessageID) statement {
 		return query("ancestors", `
 			WITH RECURSIVE ?, chain (descendant, place, number, depth) AS (
 				SELECT CAST(number AS BIGINT), CAST(place AS BIGINT), CAST(number AS BIGINT), 0 FROM wanted
@@ -33,41 +35,19 @@ func (r Reader) Ancestors(ctx context.Context, ids []domain.MessageID, limit int
 					(SELECT reply_to FROM messages m WHERE m.place = chain.place AND m.number = chain.number), depth + 1
 				FROM chain WHERE chain.number > 0 AND depth < ?
 			)
-			SELECT descendant, `+messageColumns+` FROM chain CROSS JOIN messages m
-			WHERE m.place = chain.place AND m.number = chain.number AND chain.number > 0 AND depth > 0
-			ORDER BY depth DESC`, wanted(ids), limit)
+			SELECT descendant, place, number FROM chain WHERE number > 0 AND depth > 0 ORDER BY depth DESC`, wanted(ids), limit)
 	})
+	if err != nil {
+		return nil, err
+	}
+	// Chains overlap, so each text is read once, and apart from the sort.
+	messages, err := r.Messages(ctx, slices.Collect(maps.Keys(index(links, func(l link) domain.MessageID { return l.MessageID }))))
 	ancestors := make(map[domain.MessageID][]*domain.Message, len(ids))
 	for _, link := range links {
 		id := domain.MessageID{Place: link.Place, Number: link.Descendant}
-		ancestors[id] = append(ancestors[id], &link.Message)
+		ancestors[id] = append(ancestors[id], messages[link.MessageID])
 	}
 	return ancestors, err
-}
-
-// Participants returns, for each root, the first authors of its conversation's listed replies.
-func (r Reader) Participants(ctx context.Context, roots []domain.MessageID, limit int) (map[domain.MessageID][]domain.UserID, error) {
-	type appearance struct {
-		domain.MessageID
-		Author domain.UserID
-	}
-	appearances, err := allFor[appearance](ctx, r, roots, func(roots []domain.MessageID) statement {
-		return query("participants", `
-			WITH ?, turns AS (
-				SELECT m.place, m.root, m.author, ROW_NUMBER() OVER (PARTITION BY m.place, m.root ORDER BY m.created_at, m.number) AS turn
-				FROM wanted CROSS JOIN messages m
-				WHERE m.place = wanted.place AND m.root = wanted.number AND `+inConversation+` AND m.author <> 0
-			), firsts AS (
-				SELECT place, root, author, ROW_NUMBER() OVER (PARTITION BY place, root ORDER BY MIN(turn)) AS nth
-				FROM turns GROUP BY place, root, author
-			)
-			SELECT place, root AS number, author FROM firsts WHERE nth <= ? ORDER BY nth`, wanted(roots), limit)
-	})
-	participants := make(map[domain.MessageID][]domain.UserID, len(roots))
-	for _, a := range appearances {
-		participants[a.MessageID] = append(participants[a.MessageID], a.Author)
-	}
-	return participants, err
 }
 
 // Writer is a user in a place.

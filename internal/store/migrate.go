@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -19,7 +20,13 @@ func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, mustExist b
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(dialect, db, files, options...)
+	// A migration that both databases cannot share has a file for each.
+	others := map[goose.Dialect]string{goose.DialectSQLite3: "*.postgres.sql"}[dialect]
+	excluded, err := fs.Glob(files, cmp.Or(others, "*.sqlite.sql"))
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, files, append(options, goose.WithExcludeNames(excluded))...)
 	if err != nil {
 		return err
 	}

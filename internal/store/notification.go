@@ -56,6 +56,20 @@ type MarkedRead struct {
 
 // MarkRead marks what a NotificationsRead event describes, in a locked inbox.
 func (t Tx) MarkRead(ctx context.Context, user domain.UserID, read domain.Event) ([]MarkedRead, error) {
+	return all[MarkedRead](ctx, t.Reader, query("mark_read", "UPDATE notifications SET is_read = TRUE WHERE ? RETURNING kind, place", unread(user, read)))
+}
+
+// NthUnread returns the Through that narrows an event of one kind to its oldest n notifications, or zero if it has no more than that.
+func (t Tx) NthUnread(ctx context.Context, user domain.UserID, read domain.Event, n int) (int64, error) {
+	found, err := all[int64](ctx, t.Reader, query("mark_read",
+		"SELECT "+throughColumn(read)+" FROM notifications WHERE ? ORDER BY 1 ?", unread(user, read), blindLimit(2, n-1)))
+	if len(found) < 2 {
+		return 0, err
+	}
+	return found[0], nil
+}
+
+func unread(user domain.UserID, read domain.Event) statement {
 	which := part("user_id = ? AND NOT is_read", user)
 	narrow := func(applies bool, condition string, value any) {
 		if applies {
@@ -63,9 +77,17 @@ func (t Tx) MarkRead(ctx context.Context, user domain.UserID, read domain.Event)
 		}
 	}
 	narrow(read.Notifications != nil, "number IN (?)", read.Notifications)
-	narrow(read.Reminder != "", "kind = ?", read.Reminder)
+	narrow(read.Reminder != "" && read.Place == 0, "kind = ?", read.Reminder)
+	// Naming every kind lets the index on kind and number find the unread ones up to a number.
+	narrow(read.Reminder == "" && read.Notifications == nil, "kind IN (?)", domain.ReminderKinds)
 	narrow(read.Place != 0, "place = ?", read.Place)
-	narrow(read.Through != 0 && read.Place != 0, "message_number <= ?", read.Through)
-	narrow(read.Through != 0 && read.Place == 0, "number <= ?", read.Through)
-	return all[MarkedRead](ctx, t.Reader, query("mark_read", "UPDATE notifications SET is_read = TRUE WHERE ? RETURNING kind, place", which))
+	narrow(read.Through != 0, throughColumn(read)+" <= ?", read.Through)
+	return which
+}
+
+func throughColumn(read domain.Event) string {
+	if read.Place != 0 {
+		return "message_number"
+	}
+	return "number"
 }

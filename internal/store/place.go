@@ -6,7 +6,7 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-const placeColumns = `id, kind, key, title, owner, peer, created_at, deleted, is_locked, slow_mode_seconds, requires_approval,
+const placeColumns = `id, kind, key, title, owner, peer, created_at, deleted, unlisted, is_locked, slow_mode_seconds, requires_approval,
 	pinned, (SELECT epoch FROM site) AS epoch, head, last_number, last_at, message_count, conversation_count`
 
 // Places returns the places that exist, each with its stream's head.
@@ -18,7 +18,7 @@ func (r Reader) Places(ctx context.Context, ids []domain.PlaceID) (map[domain.Pl
 }
 
 func listedPlaces(kind domain.PlaceKind) keyset {
-	return keyset{columns: part(placeColumns), from: part("places WHERE kind = ? AND NOT deleted", kind), major: "created_at", minor: "id"}
+	return keyset{columns: part(placeColumns), from: part("places WHERE kind = ? AND NOT deleted AND NOT unlisted", kind), major: "created_at", minor: "id"}
 }
 
 // PlacePage lists posts or rooms by when they were made.
@@ -26,9 +26,35 @@ func (r Reader) PlacePage(ctx context.Context, kind domain.PlaceKind, w domain.W
 	return page[*domain.Place](ctx, r, "place_page", listedPlaces(kind), w)
 }
 
-// PlaceCount counts posts or rooms.
+// PlaceCount counts posts or rooms. Triggers add a row to place_counts for each that comes or goes.
 func (r Reader) PlaceCount(ctx context.Context, kind domain.PlaceKind) (int, error) {
-	return listedPlaces(kind).count(ctx, r, "place_count")
+	return first[int](ctx, r, query("place_count", "SELECT COALESCE(SUM(change), 0) FROM place_counts WHERE kind = ?", kind))
+}
+
+// FoldPlaceCounts replaces the rows of place_counts with their sums, once there are many.
+func (s *Store) FoldPlaceCounts(ctx context.Context) error {
+	const many = 100
+	length, err := first[int](ctx, s.Reader, query("jobs", "SELECT COUNT(*) FROM (SELECT 1 FROM place_counts LIMIT ?) AS few", many))
+	if err != nil || length < many {
+		return err
+	}
+	return s.Write(ctx, func(tx Tx) error { return tx.foldPlaceCounts(ctx) })
+}
+
+func (t Tx) foldPlaceCounts(ctx context.Context) error {
+	if t.dialect == postgresDialect {
+		// The lock keeps two nodes from deleting the same rows in different orders.
+		return t.run(ctx, query("jobs", `
+			WITH folded AS (DELETE FROM place_counts WHERE (SELECT pg_try_advisory_xact_lock(?)) RETURNING kind, change)
+			INSERT INTO place_counts (kind, change) SELECT kind, SUM(change) FROM folded GROUP BY kind`, domain.DerivedID("place_counts")))
+	}
+	last, err := first[int64](ctx, t.Reader, query("jobs", "SELECT COALESCE(MAX(rowid), 0) FROM place_counts"))
+	if err != nil {
+		return err
+	}
+	return t.run(ctx,
+		query("jobs", "INSERT INTO place_counts (kind, change) SELECT kind, SUM(change) FROM place_counts GROUP BY kind"),
+		query("jobs", "DELETE FROM place_counts WHERE rowid <= ?", last))
 }
 
 // LockedPlace is a place that no other transaction can write to, with the site's state at that moment.
@@ -51,8 +77,8 @@ func (t Tx) CreatePlace(ctx context.Context, p *domain.Place) (bool, error) {
 		createdAt = part(t.dialect.now)
 	}
 	created, err := t.exec(ctx, query("create_place",
-		"INSERT INTO places (id, kind, key, title, owner, peer, created_at) VALUES ? ON CONFLICT DO NOTHING",
-		row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, createdAt}))
+		"INSERT INTO places (id, kind, key, title, owner, peer, unlisted, created_at) VALUES ? ON CONFLICT DO NOTHING",
+		row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, p.Unlisted, createdAt}))
 	return created == 1, err
 }
 
@@ -60,8 +86,8 @@ func (t Tx) CreatePlace(ctx context.Context, p *domain.Place) (bool, error) {
 func (t Tx) SavePlace(ctx context.Context, p *domain.Place) error {
 	return t.run(ctx, query("save_place", `
 		UPDATE places
-		SET (title, deleted, is_locked, slow_mode_seconds, requires_approval, pinned, head, last_number, last_at, message_count, conversation_count) = ?
+		SET (title, owner, deleted, unlisted, is_locked, slow_mode_seconds, requires_approval, pinned, head, last_number, last_at, message_count, conversation_count) = ?
 		WHERE id = ?`,
-		row{p.Title, p.Deleted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.Pinned, p.Head, p.LastNumber, p.LastAt, p.MessageCount, p.ConversationCount},
+		row{p.Title, p.Owner, p.Deleted, p.Unlisted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.Pinned, p.Head, p.LastNumber, p.LastAt, p.MessageCount, p.ConversationCount},
 		p.ID))
 }

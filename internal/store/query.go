@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/share"
@@ -104,12 +106,73 @@ func (r Reader) observe(ctx context.Context, s statement) (end func()) {
 	return metrics.Span(ctx, "sql", s.name)
 }
 
+// rowOverhead is about the memory of a row beside its text.
+const rowOverhead = 128
+
+// Charging returns a Reader that charges each row to the context's budget. The pool's does already. A transaction's
+// does not, as it would keep its connection while it waits for a slot.
+func (r Reader) Charging() Reader {
+	r.charges = true
+	return r
+}
+
 // all returns the rows of a statement.
 func all[T any](ctx context.Context, r Reader, s statement) ([]T, error) {
 	defer r.observe(ctx, s)()
-	var found []T
-	err := sqlx.SelectContext(ctx, r.conn, &found, r.conn.Rebind(s.text), s.args...)
-	return found, classify(s.name, err)
+	spending := budget.Of(ctx)
+	if !r.charges {
+		spending = nil
+	}
+	for {
+		found, charged, err := scan[T](ctx, r, s, spending)
+		if !errors.Is(err, budget.ErrNoSlot) {
+			return found, err
+		}
+		if err := spending.Wait(ctx); err != nil {
+			return nil, err
+		}
+		spending.Refund(charged)
+	}
+}
+
+func scan[T any](ctx context.Context, r Reader, s statement, spending *budget.Budget) (found []T, charged int, _ error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	result, err := r.conn.QueryxContext(ctx, r.conn.Rebind(s.text), s.args...)
+	if err != nil {
+		return nil, 0, classify(s.name, err)
+	}
+	defer result.Close()
+	for result.Next() {
+		one, err := scanRow[T](result)
+		if err != nil {
+			return nil, charged, classify(s.name, err)
+		}
+		size := rowOverhead
+		if text, ok := any(one).(interface{ TextSize() int }); ok {
+			size += text.TextSize()
+		}
+		found, charged = append(found, one), charged+size
+		if err := spending.TryLoad(size); err != nil {
+			cancel() // Closing alone would read the rest.
+			return nil, charged, err
+		}
+	}
+	return found, charged, classify(s.name, result.Err())
+}
+
+// scanRow fills a struct, a pointer to a new one, or a single column's value.
+func scanRow[T any](result *sqlx.Rows) (one T, err error) {
+	switch kind := reflect.TypeFor[T](); kind.Kind() {
+	case reflect.Pointer:
+		one = reflect.New(kind.Elem()).Interface().(T)
+		err = result.StructScan(one)
+	case reflect.Struct:
+		err = result.StructScan(&one)
+	default:
+		err = result.Scan(&one)
+	}
+	return one, err
 }
 
 // first returns the first row of a statement, or the zero T.

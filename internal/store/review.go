@@ -8,22 +8,32 @@ import (
 
 const reviewColumns = "place, number, queued_at, tiebreak"
 
-func reviewsOf(place domain.PlaceID) keyset {
+// ReviewQueue names the queue of a place, or of the whole site when Place is zero.
+type ReviewQueue struct {
+	Place domain.PlaceID
+	// Without is an author whose reported messages are left out, or zero.
+	Without domain.UserID
+}
+
+func reviewsOf(queue ReviewQueue) keyset {
 	list := keyset{columns: part(reviewColumns), from: part("reviews WHERE TRUE"), major: "queued_at", minor: "tiebreak"}
-	if place != 0 {
-		list.from = part("reviews WHERE place = ?", place)
+	if queue.Place != 0 {
+		list.from = part("reviews WHERE place = ?", queue.Place)
+	}
+	if queue.Without != 0 {
+		list.from = part("? AND (SELECT author <> ? OR held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)", list.from, queue.Without)
 	}
 	return list
 }
 
-// ReviewPage lists the review queue of a place, or of the whole site.
-func (r Reader) ReviewPage(ctx context.Context, place domain.PlaceID, w domain.Window) (domain.Page[*domain.Review], error) {
-	return page[*domain.Review](ctx, r, "review_page", reviewsOf(place), w)
+// ReviewPage lists a review queue.
+func (r Reader) ReviewPage(ctx context.Context, queue ReviewQueue, w domain.Window) (domain.Page[*domain.Review], error) {
+	return page[*domain.Review](ctx, r, "review_page", reviewsOf(queue), w)
 }
 
 // ReviewCount counts what ReviewPage lists.
-func (r Reader) ReviewCount(ctx context.Context, place domain.PlaceID) (int, error) {
-	return reviewsOf(place).count(ctx, r, "review_count")
+func (r Reader) ReviewCount(ctx context.Context, queue ReviewQueue) (int, error) {
+	return reviewsOf(queue).count(ctx, r, "review_count")
 }
 
 // Reports counts each message's reports, and returns the reasons of the first few.

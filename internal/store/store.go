@@ -51,6 +51,7 @@ type Reader struct {
 	conn    sqlx.ExtContext
 	dialect *dialect
 	metrics *metrics.Metrics
+	charges bool
 }
 
 // Tx is a transaction that may write.
@@ -75,7 +76,7 @@ func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, err
 	if err != nil {
 		return nil, err
 	}
-	s.conn, s.metrics = s.reads, m
+	s.conn, s.metrics, s.charges = s.reads, m, true
 	s.reads.MapperFunc(columnName)
 	s.writes.MapperFunc(columnName)
 	m.Registry.MustRegister(collectors.NewDBStatsCollector(s.reads.DB, "parley"))

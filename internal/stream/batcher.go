@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 )
 
 // A fetch costs as much as a dozen shared answers. So after one that served a crowd, the next gathers
@@ -72,7 +73,10 @@ func (b *batcher[K, V]) join(keys []K) *batch[K, V] {
 func (b *batcher[K, V]) run() {
 	for current := b.take(); current != nil; current = b.take() {
 		ctx, cancel := context.WithTimeout(context.Background(), b.timeout)
-		current.found, current.err = b.fetch(ctx, slices.Collect(maps.Keys(current.keys)))
+		current.err = panics.Catch(func() (err error) {
+			current.found, err = b.fetch(ctx, slices.Collect(maps.Keys(current.keys)))
+			return err
+		})
 		cancel()
 		close(current.done)
 		if current.callers >= crowdSize {

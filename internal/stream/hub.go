@@ -87,6 +87,8 @@ func (h *Hub) checkLater(name cache.Topic, t *topic) {
 func (h *Hub) Run(ctx context.Context) {
 	var subscriber sync.WaitGroup
 	defer subscriber.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	subscriber.Go(func() { h.subscriber.Run(ctx, h) })
 	ticker := time.NewTicker(checkInterval)
 	defer ticker.Stop()

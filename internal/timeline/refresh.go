@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
@@ -34,8 +35,17 @@ func (t *Timelines) Apply(ctx context.Context, place *domain.Place, from int64, 
 
 // refresh reads from one snapshot, so that what it caches is exactly the state at a head.
 func (t *Timelines) refresh(ctx context.Context, caches []staleCache) error {
+	select {
+	case t.refreshing <- struct{}{}:
+		defer func() { <-t.refreshing }()
+	case <-ctx.Done():
+		return domain.Unavailable(ctx.Err())
+	}
+	ctx, spending := budget.NewPool().Open(ctx, ctx)
+	defer spending.Close()
 	var changes []cache.Change
 	err := t.db.Snapshot(ctx, func(db store.Reader) error {
+		db = db.Charging()
 		var cold []*domain.Place
 		for _, stale := range caches {
 			change, err := t.catchUp(ctx, db, stale)
@@ -54,6 +64,9 @@ func (t *Timelines) refresh(ctx context.Context, caches []staleCache) error {
 	})
 	if err == nil {
 		_, _ = t.cache.Apply(ctx, t.window, changes...) // The caller reads from SQL if this fails.
+	}
+	if domain.CodeOf(err) == domain.CodeTooComplex {
+		return nil // Such large messages are left to SQL.
 	}
 	return err
 }

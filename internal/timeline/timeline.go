@@ -4,6 +4,7 @@ package timeline
 import (
 	"context"
 
+	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
@@ -18,11 +19,13 @@ type Timelines struct {
 	// window is how many of a place's newest messages Redis holds.
 	window   int
 	horizons horizons
+	// refreshing lets one refresh at a time hold its messages in memory.
+	refreshing chan struct{}
 }
 
 // New caches the newest window messages of each post and room that is being read.
 func New(db *store.Store, redis *cache.Cache, window int, m *metrics.Metrics) *Timelines {
-	return &Timelines{db: db, cache: redis, window: window, horizons: newHorizons(), metrics: m}
+	return &Timelines{db: db, cache: redis, window: window, horizons: newHorizons(), metrics: m, refreshing: make(chan struct{}, 1)}
 }
 
 // Request asks for a page that is at least as new as Place.
@@ -56,6 +59,9 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 		}
 		t.fromRedis(ctx, stale)
 	}
+	if err := budget.Of(ctx).Load(ctx, sizeOf(reads)); err != nil {
+		return nil, err
+	}
 	if err := t.fromSQL(ctx, reads); err != nil {
 		return nil, err
 	}
@@ -65,6 +71,17 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 		pages[i].Total, pages[i].Cursor = r.excerpt.Total, domain.EventCursor{Stream: r.Stream, Version: r.excerpt.Version}
 	}
 	return pages, nil
+}
+
+func sizeOf(reads []*read) (bytes int) {
+	for _, r := range reads {
+		if r.excerpt != nil {
+			for _, entry := range r.excerpt.Entries {
+				bytes += entry.Item.TextSize()
+			}
+		}
+	}
+	return bytes
 }
 
 func (t *Timelines) mayBeCached(r Request) bool {

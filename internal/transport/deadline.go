@@ -8,6 +8,7 @@ import (
 	"github.com/panjf2000/ants/v2"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
 )
 
 // deadlines gives requests that arrive together one context: a timer each would be a twentieth of a
@@ -37,14 +38,15 @@ func (d *deadlines) from(arrived time.Time) context.Context {
 // The goroutine comes from a pool, since a new one would grow its stack four times on the way through gqlgen.
 func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	var result T
-	var err error
-	done := make(chan struct{})
+	done := make(chan error, 1)
 	_ = ants.Submit(func() { // The default pool is never closed, and never full.
-		result, err = work()
-		close(done)
+		done <- panics.Catch(func() (err error) {
+			result, err = work()
+			return err
+		})
 	})
 	select {
-	case <-done:
+	case err := <-done:
 		return result, err
 	case <-ctx.Done():
 		return none, domain.Unavailable(ctx.Err())

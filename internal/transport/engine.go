@@ -15,6 +15,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/time/rate"
 
+	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
 )
@@ -26,6 +27,9 @@ type engine struct {
 	metrics   *metrics.Metrics
 	tracer    trace.Tracer
 	log       *slog.Logger
+	budgets   *budget.Pool
+	// running has a slot for each query, and separately for each mutation, that may be executed at once.
+	running map[ast.Operation]chan struct{}
 	// outages keeps a database's outage from writing a line for every request.
 	outages rate.Sometimes
 }
@@ -33,10 +37,12 @@ type engine struct {
 func newEngine(config Config) *engine {
 	e := &engine{
 		executor: executor.New(config.Schema), documents: newDocuments(config.Schema.Schema()),
+		budgets: budget.NewPool(), running: map[ast.Operation]chan struct{}{
+			ast.Query: make(chan struct{}, maxRunningQueries), ast.Mutation: make(chan struct{}, maxRunningMutations),
+		},
 		metrics: config.Metrics, tracer: config.Tracer, log: config.Log, outages: rate.Sometimes{Interval: time.Second},
 	}
 	e.executor.SetErrorPresenter(e.presentFieldError)
-	e.executor.SetRecoverFunc(recovered)
 	return e
 }
 
@@ -61,8 +67,7 @@ func (e *engine) prepare(p params) (*operation, error) {
 	}
 	return &operation{engine: e, document: doc, context: &graphql.OperationContext{
 		RawQuery: doc.text, Doc: doc.QueryDocument, OperationName: definition.Name, Operation: definition, Variables: variables,
-		RecoverFunc:            recovered,
-		ResolverMiddleware:     func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
+		ResolverMiddleware:     chargeField,
 		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
 	}}, nil
 }

@@ -10,7 +10,7 @@ import (
 // wake makes sure that a flusher runs after this call. There is at most one, and none while the socket is idle.
 func (s *socket) wake() {
 	if s.wakes.Add(1) == 1 {
-		go s.flush()
+		go s.guard(s.flush)
 	}
 }
 

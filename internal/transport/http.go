@@ -132,7 +132,7 @@ func (x *exchange) execute(ctx context.Context, q question) {
 		x.w.Header().Set("Allow", http.MethodPost)
 		x.fail(ctx, http.StatusMethodNotAllowed, domain.Invalid("method", "must be POST for a mutation"))
 	case x.kind == ast.Mutation:
-		result, _ := op.respond(ctx, x.viewer)
+		result, _ := op.respond(ctx, context.WithoutCancel(ctx), x.viewer)
 		x.reply(result)
 	case strings.Contains(x.r.Header.Get("Accept"), mediaEvents):
 		x.subscribe(ctx, op)
@@ -143,7 +143,7 @@ func (x *exchange) execute(ctx context.Context, q question) {
 
 func (x *exchange) query(ctx context.Context, q question, in *slot) {
 	x.kind = ast.Query
-	result, err := x.server.sharing.answer(ctx, q, in, x.viewer, x.arrived)
+	result, err := x.server.sharing.answer(ctx, x.r.Context(), q, in, x.viewer, x.arrived)
 	if err != nil {
 		result = newAnswer([]byte("null"), x.server.engine.present(ctx, err))
 	}
@@ -205,6 +205,9 @@ func (x *exchange) write(status int, a *answer) {
 	}
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	x.server.engine.observe(x.kind, a, x.arrived)
+	if len(body) >= minTrackedSize {
+		defer x.server.sending.track(a, func() { _ = http.NewResponseController(x.w).SetWriteDeadline(time.Now()) })()
+	}
 	x.w.WriteHeader(status)
 	writeBody(x.w, x.r, body)
 }

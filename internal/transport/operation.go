@@ -1,10 +1,9 @@
 package transport
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"iter"
-	"maps"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -27,15 +26,27 @@ type operation struct {
 
 func (o *operation) kind() ast.Operation { return o.context.Operation.Operation }
 
-// respond executes a query or a mutation, and reports what its answer depends on. ctx must not end
-// when the caller leaves, since others may be waiting for the same answer.
-func (o *operation) respond(ctx context.Context, viewer domain.Viewer) (*answer, *share.Scope) {
+// respond executes a query or a mutation, and reports what its answer depends on. It stops early once wanted
+// ends. ctx is only its deadline: to cancel a statement would cost the connection to the database.
+func (o *operation) respond(ctx, wanted context.Context, viewer domain.Viewer) (*answer, *share.Scope) {
 	ctx, scope := share.Begin(ctx, viewer)
 	result, err := within(ctx, func() (*answer, error) {
-		if result := o.first(ctx); result != nil {
-			return result, nil
+		slots := o.engine.running[o.kind()]
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-wanted.Done():
+			return nil, domain.Unavailable(wanted.Err())
+		case <-ctx.Done():
+			return nil, domain.Unavailable(ctx.Err())
 		}
-		return nil, domain.Unavailable(ctx.Err())
+		ctx, spending := o.engine.budgets.Open(ctx, wanted)
+		defer spending.Close()
+		result, err := o.first(ctx)
+		if result == nil && err == nil {
+			err = domain.Unavailable(ctx.Err())
+		}
+		return result, err
 	})
 	if err != nil {
 		result = newAnswer([]byte("null"), o.engine.present(ctx, err))
@@ -46,7 +57,10 @@ func (o *operation) respond(ctx context.Context, viewer domain.Viewer) (*answer,
 // subscribe returns a subscription, or else the answer that refuses it.
 func (o *operation) subscribe(ctx context.Context, feeds *feed.Feeds, viewer domain.Viewer, wake func()) (*feed.Subscription, *answer) {
 	ctx, opening := feed.Open(ctx, viewer)
-	refusal, err := within(ctx, func() (*answer, error) { return o.first(ctx), ctx.Err() })
+	refusal, err := within(ctx, func() (*answer, error) {
+		refusal, err := o.first(ctx)
+		return refusal, cmp.Or(err, ctx.Err())
+	})
 	if refusal != nil {
 		return nil, newAnswer(nil, refusal.errors)
 	}
@@ -61,38 +75,51 @@ func (o *operation) subscribe(ctx context.Context, feeds *feed.Feeds, viewer dom
 }
 
 // first returns nil if the operation has no result.
-func (o *operation) first(ctx context.Context) (result *answer) {
+func (o *operation) first(ctx context.Context) (result *answer, err error) {
 	if tracer := o.engine.tracer; tracer != nil {
 		var span trace.Span
 		ctx, span = tracer.Start(ctx, strings.TrimSpace(string(o.kind())+" "+o.context.OperationName), trace.WithSpanKind(trace.SpanKindServer),
 			trace.WithAttributes(attribute.String("graphql.operation.type", string(o.kind())), attribute.String("graphql.operation.name", o.context.OperationName)))
 		defer func() {
-			if result != nil && len(result.errors) > 0 {
+			if err != nil {
+				span.SetStatus(codes.Error, string(domain.CodeOf(err)))
+			} else if result != nil && len(result.errors) > 0 {
 				span.SetStatus(codes.Error, result.outcome())
 			}
 			span.End()
 		}()
 	}
-	for result = range o.answers(ctx) {
+	for result, err = range o.answers(ctx) {
 		break
 	}
-	return result
+	return result, err
 }
 
-func (o *operation) answers(ctx context.Context) iter.Seq[*answer] {
-	return func(yield func(*answer) bool) {
-		next, ctx := o.engine.executor.DispatchOperation(ctx, o.context)
-		for response := next(ctx); response != nil && yield(newAnswer(response.Data, response.Errors)); {
-			response = next(ctx)
+func (o *operation) answers(ctx context.Context) iter.Seq2[*answer, error] {
+	return func(yield func(*answer, error) bool) {
+		var next graphql.ResponseHandler
+		err := unlessAborted(func() { next, ctx = o.engine.executor.DispatchOperation(ctx, o.context) })
+		for err == nil {
+			var response *graphql.Response
+			if err = unlessAborted(func() { response = next(ctx) }); err != nil {
+				break
+			}
+			if response == nil || !yield(newAnswer(response.Data, response.Errors), nil) {
+				return
+			}
 		}
+		yield(nil, err)
 	}
 }
 
 // Results implements feed.Operation.
 func (o *operation) Results(ctx context.Context) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for result := range o.answers(ctx) {
-			var err error
+		for result, err := range o.answers(ctx) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
 			if result.has(domain.CodeUnavailable) {
 				err = domain.Unavailable(result.errors)
 			}
@@ -101,16 +128,4 @@ func (o *operation) Results(ctx context.Context) iter.Seq2[[]byte, error] {
 			}
 		}
 	}
-}
-
-// Key implements feed.Operation. Where a subscriber starts does not change how an event looks.
-func (o *operation) Key() string {
-	variables := maps.Clone(o.context.Variables)
-	for _, field := range graphql.CollectFields(o.context, o.context.Operation.SelectionSet, []string{"Subscription"}) {
-		if after := field.Arguments.ForName("after"); after != nil && after.Value.Kind == ast.Variable {
-			delete(variables, after.Value.Raw)
-		}
-	}
-	encoded, _ := json.Marshal(variables) // They came from JSON.
-	return o.document.hash + o.context.OperationName + string(encoded)
 }

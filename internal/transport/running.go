@@ -9,6 +9,7 @@ import (
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/feed"
+	"github.com/parley/parley/internal/panics"
 )
 
 const maxSocketOperations = 100
@@ -23,6 +24,8 @@ type running struct {
 	subscription *feed.Subscription
 	// stopped is set, under the socket's lock, for a query or a mutation whose answer is no longer wanted.
 	stopped bool
+	// abandon stops the execution of a query or a mutation. Only a query heeds it.
+	abandon context.CancelFunc
 }
 
 func (s *socket) start(m message) {
@@ -50,12 +53,25 @@ func (s *socket) start(m message) {
 		s.wire.write(s.protocol.errorFrame(m.ID, refusal))
 	case op.kind() == ast.Subscription:
 		engine.observe(ast.Subscription, s.subscribe(ctx, r, op, *viewer), began)
-	case s.add(r):
-		go func() {
-			defer s.inFlight.Done()
-			engine.observe(op.kind(), s.respond(s.server.deadlines.from(began), r, op, *viewer), began)
-		}()
+	default:
+		s.respondLater(r, op, *viewer, began)
 	}
+}
+
+func (s *socket) respondLater(r *running, op *operation, viewer domain.Viewer, began time.Time) {
+	wanted, abandon := context.WithCancel(context.Background())
+	if r.abandon = abandon; op.kind() == ast.Mutation {
+		wanted = context.WithoutCancel(wanted)
+	}
+	if !s.add(r) {
+		return
+	}
+	go s.guard(func() {
+		defer s.inFlight.Done()
+		result, _ := op.respond(s.server.deadlines.from(began), wanted, viewer)
+		s.answer(r, result)
+		s.server.engine.observe(op.kind(), result, began)
+	})
 }
 
 func (s *socket) prepare(m message) (*operation, error) {
@@ -80,12 +96,21 @@ func (s *socket) subscribe(ctx context.Context, r *running, op *operation, viewe
 	return refusal
 }
 
-func (s *socket) respond(ctx context.Context, r *running, op *operation, viewer domain.Viewer) *answer {
-	result, _ := op.respond(ctx, viewer)
-	if s.remove(r) {
-		s.wire.write(newEnvelope("complete", r.id).wrap(r.next.wrap(nil, result.body), nil))
+func (s *socket) answer(r *running, result *answer) {
+	if !s.remove(r) {
+		return
 	}
-	return result
+	if len(result.body) >= minTrackedSize {
+		defer s.server.sending.track(result, s.wire.drop)()
+	}
+	s.wire.write(newEnvelope("complete", r.id).wrap(r.next.wrap(nil, result.body), nil))
+}
+
+// guard drops the connection after a panic, so that the client resumes on a new one.
+func (s *socket) guard(work func()) {
+	if panics.Log(s.server.config.Log, "a websocket", work) {
+		s.wire.drop()
+	}
 }
 
 func (s *socket) stop(id string) {
@@ -106,6 +131,7 @@ func (s *socket) cancel(id string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r.stopped = true
+	r.abandon()
 	return true
 }
 
@@ -150,6 +176,8 @@ func (s *socket) remove(r *running) bool {
 	s.mu.Unlock()
 	if i >= 0 && r.subscription != nil {
 		r.subscription.Close()
+	} else if i >= 0 {
+		r.abandon()
 	}
 	return i >= 0 && wanted
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/parley/parley/internal/auth"
 	"github.com/parley/parley/internal/feed"
 	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/panics"
 	"github.com/parley/parley/internal/presence"
 	"github.com/parley/parley/internal/service"
 )
@@ -48,6 +49,7 @@ type Server struct {
 	sharing     *sharing
 	feeds       *feed.Feeds
 	connections *connections
+	sending     *sending
 	presence    *presence.Tracker
 	// cors is nil if only the server's own origin is allowed.
 	cors *cors.Cors
@@ -61,10 +63,11 @@ func New(config Config) *Server {
 		engine:      newEngine(config),
 		sessions:    newSessions(config),
 		sharing:     newSharing(config),
-		feeds:       feed.New(config.RequestTimeout),
 		connections: newConnections(config),
+		sending:     &sending{drops: map[*answer]map[*func()]struct{}{}},
 		presence:    config.Service.Presence(),
 	}
+	s.feeds = feed.New(config.RequestTimeout, s.engine.budgets)
 	if len(config.AllowedOrigins) > 0 {
 		s.cors = cors.New(cors.Options{
 			AllowedOrigins: config.AllowedOrigins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{"Retry-After"},
@@ -76,7 +79,9 @@ func New(config Config) *Server {
 
 // Run watches over the open sockets until ctx ends, and then frees the caches.
 func (s *Server) Run(ctx context.Context) {
-	s.connections.sweep(ctx, min(time.Second, s.config.SocketTimeout/4, s.config.OnlineTimeout/3))
+	panics.Restart(ctx, s.config.Log, "the sweep of sockets", func(ctx context.Context) {
+		s.connections.sweep(ctx, min(time.Second, s.config.SocketTimeout/4, s.config.OnlineTimeout/3))
+	})
 	s.feeds.Close()
 	s.engine.documents.close()
 	s.sessions.byToken.StopAllGoroutines()

@@ -11,6 +11,8 @@ import (
 const (
 	maxDepth   = 20
 	maxAliases = 50
+	// maxAliasSize bounds what the keys add to an answer.
+	maxAliasSize = 128
 	// maxEffort bounds the work of validating a document. A selection costs effortPerSelection each time
 	// that a fragment brings it in, and one more for each other that it has to be compared with.
 	maxEffort          = 100_000
@@ -92,6 +94,8 @@ func (s *shape) field(field *ast.Field, into *merged, depth, passes int) error {
 	switch {
 	case depth > maxDepth:
 		return domain.Errorf(domain.CodeTooComplex, "the document is more than %d fields deep", maxDepth)
+	case len(field.Alias) > maxAliasSize:
+		return domain.Errorf(domain.CodeTooComplex, "an alias is longer than %d characters", maxAliasSize)
 	case len(s.aliased) > maxAliases:
 		return domain.Errorf(domain.CodeTooComplex, "the document has more than %d aliases", maxAliases)
 	}

@@ -50,6 +50,8 @@ type slot struct {
 type flight struct {
 	began time.Time
 	done  chan struct{}
+	// joined is set once a second caller waits for it.
+	joined atomic.Bool
 	// answer is nil if it is for its own caller alone.
 	answer *answer
 	// volatile is set if the answer can change while its streams stand still.
@@ -87,12 +89,13 @@ func (s *slot) weigh(q question, answerSize int) {
 	s.size.Store(uint32(min(maxSharedMemory+1, 4*entryOverhead+2*answerSize+treeBytesPerByte*len(q.text))))
 }
 
-func (s *sharing) answer(ctx context.Context, q question, in *slot, viewer domain.Viewer, arrived time.Time) (*answer, error) {
+func (s *sharing) answer(ctx, wanted context.Context, q question, in *slot, viewer domain.Viewer, arrived time.Time) (*answer, error) {
 	for rejected := (*flight)(nil); !in.personal.Load(); {
 		f, isOwn := in.board(rejected)
 		if isOwn {
-			return s.fly(ctx, q, in, f, viewer), nil
+			return s.fly(ctx, wanted, q, in, f, viewer), nil
 		}
+		f.joined.Store(true)
 		select {
 		case <-f.done:
 		case <-ctx.Done():
@@ -109,7 +112,7 @@ func (s *sharing) answer(ctx context.Context, q question, in *slot, viewer domai
 		rejected = f
 	}
 	s.misses.Inc()
-	own, _ := in.operation.respond(ctx, viewer)
+	own, _ := in.operation.respond(ctx, wanted, viewer)
 	return own, nil
 }
 
@@ -123,9 +126,16 @@ func (s *slot) board(rejected *flight) (_ *flight, isOwn bool) {
 	return s.latest, isOwn
 }
 
-func (s *sharing) fly(ctx context.Context, q question, in *slot, f *flight, viewer domain.Viewer) *answer {
+func (s *sharing) fly(ctx, wanted context.Context, q question, in *slot, f *flight, viewer domain.Viewer) *answer {
 	s.misses.Inc()
-	own, scope := in.operation.respond(ctx, viewer)
+	wantedByAny, abandon := context.WithCancel(context.Background())
+	defer abandon()
+	defer context.AfterFunc(wanted, func() {
+		if !f.joined.Load() {
+			abandon()
+		}
+	})()
+	own, scope := in.operation.respond(ctx, wantedByAny, viewer)
 	if scope.Personal() && !q.byGuest {
 		in.personal.Store(true)
 	} else if len(own.errors) == 0 {

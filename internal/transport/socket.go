@@ -70,7 +70,7 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 		opened.close(closeUnknownProtocol, "Subprotocol not acceptable")
 	}
 	s.connections.watch(opened)
-	go opened.serve()
+	go opened.guard(opened.serve)
 }
 
 func (s *socket) serve() {
@@ -84,7 +84,7 @@ func (s *socket) serve() {
 		if !s.closing.Load() {
 			// On a goroutine of its own, so that the stack which execution grows is not kept while the socket idles.
 			var handled sync.WaitGroup
-			handled.Go(func() { s.handle(text) })
+			handled.Go(func() { s.guard(func() { s.handle(text) }) })
 			handled.Wait()
 		}
 	}

@@ -1,10 +1,11 @@
 -- Turns a position into a rank, and reads the entries on either side of it.
 -- Returns {head, may refresh} when the cache is behind (head is -1 when it is cold),
 -- and else {head, messages, conversations, entries before the cut, entries in all, root's body, bodies}.
+-- Returns {head} alone if the bodies are over max_bytes.
 local order, bodies, lock = KEYS[1], KEYS[2], KEYS[3]
 local wanted, list, cut, root = tonumber(ARGV[1]), ARGV[2], ARGV[3], ARGV[4]
 local skip, below, above = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7])
-local ttl, lock_ttl = tonumber(ARGV[8]), ARGV[9]
+local ttl, lock_ttl, max_bytes = tonumber(ARGV[8]), ARGV[9], tonumber(ARGV[10])
 
 local state = redis.call('HMGET', bodies, 'head', 'messages', 'conversations', root)
 local left = redis.call('PTTL', order)
@@ -30,5 +31,12 @@ if from < to then
     numbers[i] = string.sub(member, -16)
   end
   found = redis.call('HMGET', bodies, unpack(numbers))
+end
+local bytes = #(state[4] or '')
+for _, body in ipairs(found) do
+  bytes = bytes + #(body or '')
+end
+if bytes > max_bytes then
+  return {head}
 end
 return {head, tonumber(state[2]), tonumber(state[3]), middle - first, stop - first, state[4] or '', found}

@@ -7,10 +7,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
-// `make generate` puts these in the place of two of gqlgen's calls.
+// internal/generate puts the functions of this file in the place of gqlgen's.
 
-// marshalInOrder replaces a goroutine for each item of a list. The first item loads for all its
-// siblings, so the other goroutines would only wait and grow their stacks.
+// marshalInOrder replaces a goroutine for each item of a list.
 func marshalInOrder(ctx context.Context, length int, marshal func(ctx context.Context, i int) graphql.Marshaler) graphql.Array {
 	items := make(graphql.Array, length)
 	for i := range items {
@@ -19,6 +18,6 @@ func marshalInOrder(ctx context.Context, length int, marshal func(ctx context.Co
 	return items
 }
 
-// nothingDeferred replaces a path, a map and a field set for each object. The transport takes @defer
-// out of every document, so they would stay empty.
+// nothingDeferred replaces a path, a map and a field set for each object. @defer is taken out of
+// every document, so they would stay empty.
 func nothingDeferred() graphql.DeferredGroup { return graphql.DeferredGroup{} }
