@@ -34,8 +34,9 @@ linters:
       require-specific: true
 
     # Imports point one way:
-    #   app → transport → resolvers, loaders → service, feed → timeline, stream, presence → store, cache → domain
-    # Each rule shuts a layer out of the whole module, then lets in what lies below it.
+    #   app → transport → engine, resolvers, graph, loaders → fanout, answer → service, session, archive
+    #       → commit, access, timeline, stream, presence → store, cache → auth, batch, budget, metrics, scope → domain
+    # Each rule shuts a layer out of the whole module, then lets in itself and what lies below it.
     depguard:
       rules:
         domain:
@@ -44,12 +45,18 @@ linters:
           deny: &module
             - pkg: github.com/parley/parley
               desc: imports point one way, as .golangci.yml draws it
-        leaves:
+        basics:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/metrics/**", "**/internal/share/**", "!$test"]
+          files: ["**/internal/auth/**", "**/internal/batch/**", "**/internal/budget/**", "**/internal/metrics/**", "**/internal/panics/**", "**/internal/scope/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
+            - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/metrics
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
         adapters:
           list-mode: lax
           files: ["**/internal/store/**", "**/internal/cache/**", "!$test"]
@@ -57,78 +64,112 @@ linters:
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
             - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
-        streams:
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
+            - github.com/parley/parley/internal/store
+            - github.com/parley/parley/internal/cache
+        core:
           list-mode: lax
-          files: ["**/internal/timeline/**", "**/internal/stream/**", "**/internal/presence/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/commit/**", "**/internal/presence/**", "**/internal/stream/**", "**/internal/timeline/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
             - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
             - github.com/parley/parley/internal/store
             - github.com/parley/parley/internal/cache
-            - github.com/parley/parley/internal/timeline
-            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/access
+            - github.com/parley/parley/internal/commit
             - github.com/parley/parley/internal/presence
+            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/timeline
         services:
           list-mode: lax
-          files: ["**/internal/service/**", "**/internal/archive/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/archive/**", "**/internal/demo/**", "**/internal/service/**", "**/internal/session/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
             - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
             - github.com/parley/parley/internal/store
             - github.com/parley/parley/internal/cache
-            - github.com/parley/parley/internal/timeline
-            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/access
+            - github.com/parley/parley/internal/commit
             - github.com/parley/parley/internal/presence
-            - github.com/parley/parley/internal/service
+            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/timeline
             - github.com/parley/parley/internal/archive
-        feed:
+            - github.com/parley/parley/internal/demo
+            - github.com/parley/parley/internal/service
+            - github.com/parley/parley/internal/session
+        answers:
           list-mode: lax
-          files: ["**/internal/feed/**", "!$test"]
+          files: ["**/internal/answer/**", "**/internal/fanout/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
-            - github.com/parley/parley/internal/share
+            - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/metrics
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
+            - github.com/parley/parley/internal/store
+            - github.com/parley/parley/internal/cache
+            - github.com/parley/parley/internal/access
+            - github.com/parley/parley/internal/commit
+            - github.com/parley/parley/internal/presence
+            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/timeline
+            - github.com/parley/parley/internal/archive
+            - github.com/parley/parley/internal/demo
+            - github.com/parley/parley/internal/service
+            - github.com/parley/parley/internal/session
+            - github.com/parley/parley/internal/answer
+            - github.com/parley/parley/internal/fanout
         graphql:
           list-mode: lax
-          files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "!$test"]
+          files: ["**/graph/**", "**/loaders/**", "**/resolvers/**", "**/internal/engine/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
+            - github.com/parley/parley/internal/batch
+            - github.com/parley/parley/internal/budget
             - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
-            - github.com/parley/parley/internal/timeline
-            - github.com/parley/parley/internal/stream
+            - github.com/parley/parley/internal/panics
+            - github.com/parley/parley/internal/scope
+            - github.com/parley/parley/internal/access
             - github.com/parley/parley/internal/presence
-            - github.com/parley/parley/internal/service
-            - github.com/parley/parley/internal/feed
-            - github.com/parley/parley/graph
-            - github.com/parley/parley/loaders
-        transport:
-          list-mode: lax
-          files: ["**/internal/transport/**", "!$test"]
-          deny: *module
-          allow:
-            - github.com/parley/parley/internal/domain
-            - github.com/parley/parley/internal/auth
-            - github.com/parley/parley/internal/metrics
-            - github.com/parley/parley/internal/share
-            - github.com/parley/parley/internal/timeline
             - github.com/parley/parley/internal/stream
-            - github.com/parley/parley/internal/presence
+            - github.com/parley/parley/internal/timeline
             - github.com/parley/parley/internal/service
-            - github.com/parley/parley/internal/feed
+            - github.com/parley/parley/internal/session
+            - github.com/parley/parley/internal/answer
+            - github.com/parley/parley/internal/fanout
             - github.com/parley/parley/graph
             - github.com/parley/parley/loaders
             - github.com/parley/parley/resolvers
+            - github.com/parley/parley/internal/engine
+        transport:
+          list-mode: lax
+          files: ["**/internal/transport/**", "!$test"]
+          deny:
+            - pkg: github.com/parley/parley/internal/app
+              desc: imports point one way, as .golangci.yml draws it
+            - pkg: github.com/parley/parley/internal/store
+              desc: a protocol reaches data only through the engine
         product:
           list-mode: lax
           files: [$all, "!$test", "!**/internal/test*/**", "!**/e2e/**", "!**/bench/**"]

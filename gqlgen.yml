@@ -18,33 +18,34 @@ skip_mod_tidy: true
 skip_validation: true
 
 autobind:
-  - github.com/parley/parley/loaders
+  - github.com/parley/parley/graph/model
 
 models:
   ID:
     model: github.com/99designs/gqlgen/graphql.ID
+  # A method that returns a Blank leaves its value to be filled in for each viewer.
+  Boolean:
+    model: [github.com/99designs/gqlgen/graphql.Boolean, &blank github.com/parley/parley/internal/answer.Blank]
+  Int:
+    model: [github.com/99designs/gqlgen/graphql.Int, *blank]
+  String:
+    model: [github.com/99designs/gqlgen/graphql.String, *blank]
   DateTime:
-    model: github.com/parley/parley/internal/domain.Time
+    model: [github.com/parley/parley/internal/domain.Time, *blank]
   Locale:
     model: github.com/parley/parley/internal/domain.Locale
   ReminderKind:
     model: github.com/parley/parley/internal/domain.ReminderKind
   Role:
     model: github.com/parley/parley/internal/domain.Role
-  User:
-    model: github.com/parley/parley/internal/domain.User
-    fields:
-      id: &id { fieldName: GlobalID }
-      subject: { resolver: true }
+  User: { fields: { id: &id { fieldName: GlobalID } } }
   Viewer:
     model: github.com/parley/parley/internal/domain.Viewer
     fields: { id: *id }
   Reminder:
     model: github.com/parley/parley/internal/domain.Reminder
     fields: { id: *id }
-  PlaceSettings:
-    model: github.com/parley/parley/loaders.Settings
-    fields: { id: *id }
+  PlaceSettings: { fields: { id: *id } }
   Ban: { fields: { id: *id } }
   Chat: { fields: { id: *id } }
   Comment: { fields: { id: *id } }

@@ -14,8 +14,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/parley/parley/graph/model"
+	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/loaders"
 	gqlparser "github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -37,7 +37,6 @@ type ResolverRoot interface {
 	Query() QueryResolver
 	Room() RoomResolver
 	Subscription() SubscriptionResolver
-	User() UserResolver
 	Viewer() ViewerResolver
 }
 
@@ -52,10 +51,10 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type ChatResolver interface {
-	Messages(ctx context.Context, obj *loaders.Chat, first *int, after *string, last *int, before *string, order model.Order) (*loaders.Connection[*loaders.DirectMessage], error)
+	Messages(ctx context.Context, obj *model.Chat, first *int, after *string, last *int, before *string, order model.Order) (*model.Connection[*model.DirectMessage], error)
 }
 type ConversationResolver interface {
-	Replies(ctx context.Context, obj *loaders.Conversation, first *int, after *string, last *int, before *string, order model.Order, around *string, includeRoot bool) (*loaders.Connection[*loaders.Reply], error)
+	Replies(ctx context.Context, obj *model.Conversation, first *int, after *string, last *int, before *string, order model.Order, around *string, includeRoot bool) (*model.Connection[*model.Reply], error)
 }
 type MutationResolver interface {
 	CreatePost(ctx context.Context, input model.CreatePostInput) (*model.CreatePostPayload, error)
@@ -79,26 +78,26 @@ type MutationResolver interface {
 	EraseUser(ctx context.Context, input model.EraseUserInput) (*model.EraseUserPayload, error)
 }
 type PostResolver interface {
-	Replies(ctx context.Context, obj *loaders.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*loaders.Connection[*loaders.Reply], error)
-	Conversations(ctx context.Context, obj *loaders.Post, first *int, after *string, last *int, before *string, order model.ConversationOrder) (*loaders.Connection[*loaders.Conversation], error)
+	Replies(ctx context.Context, obj *model.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*model.Connection[*model.Reply], error)
+	Conversations(ctx context.Context, obj *model.Post, first *int, after *string, last *int, before *string, order model.ConversationOrder) (*model.Connection[*model.Conversation], error)
 }
 type QueryResolver interface {
-	Node(ctx context.Context, id string) (loaders.Node, error)
-	Nodes(ctx context.Context, ids []string) ([]loaders.Node, error)
+	Node(ctx context.Context, id string) (model.Node, error)
+	Nodes(ctx context.Context, ids []string) ([]model.Node, error)
 	Viewer(ctx context.Context) (*domain.Viewer, error)
-	User(ctx context.Context, subject string) (*domain.User, error)
-	Post(ctx context.Context, id *string, key *string) (*loaders.Post, error)
-	Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*loaders.Connection[*loaders.Post], error)
-	Conversation(ctx context.Context, id string) (*loaders.Conversation, error)
-	Room(ctx context.Context, id *string, key *string) (*loaders.Room, error)
-	Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*loaders.Connection[*loaders.Room], error)
-	OnlineUsers(ctx context.Context, first *int, after *string) (*loaders.Connection[*loaders.OnlineUser], error)
-	ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*loaders.Connection[*loaders.ReviewItem], error)
-	Bans(ctx context.Context, placeID *string, first *int, after *string) (*loaders.Connection[*loaders.Ban], error)
+	User(ctx context.Context, subject string) (*model.User, error)
+	Post(ctx context.Context, id *string, key *string) (*model.Post, error)
+	Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.Connection[*model.Post], error)
+	Conversation(ctx context.Context, id string) (*model.Conversation, error)
+	Room(ctx context.Context, id *string, key *string) (*model.Room, error)
+	Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.Connection[*model.Room], error)
+	OnlineUsers(ctx context.Context, first *int, after *string) (*model.Connection[*model.OnlineUser], error)
+	ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*model.Connection[*model.ReviewItem], error)
+	Bans(ctx context.Context, placeID *string, first *int, after *string) (*model.Connection[*model.Ban], error)
 	BlockedWords(ctx context.Context) ([]string, error)
 }
 type RoomResolver interface {
-	Comments(ctx context.Context, obj *loaders.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*loaders.Connection[*loaders.Comment], error)
+	Comments(ctx context.Context, obj *model.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*model.Connection[*model.Comment], error)
 }
 type SubscriptionResolver interface {
 	RoomEvents(ctx context.Context, roomID string, after *string) (<-chan model.Event, error)
@@ -107,17 +106,14 @@ type SubscriptionResolver interface {
 	Reminders(ctx context.Context) (<-chan []*domain.Reminder, error)
 	RoomViewerCount(ctx context.Context, roomID string) (<-chan int, error)
 }
-type UserResolver interface {
-	Subject(ctx context.Context, obj *domain.User) (*string, error)
-}
 type ViewerResolver interface {
-	User(ctx context.Context, obj *domain.Viewer) (*domain.User, error)
+	User(ctx context.Context, obj *domain.Viewer) (*model.User, error)
 
 	Reminders(ctx context.Context, obj *domain.Viewer) ([]*domain.Reminder, error)
-	Notifications(ctx context.Context, obj *domain.Viewer, first *int, after *string, kind *domain.ReminderKind) (*loaders.Connection[*loaders.Notification], error)
-	Chats(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*loaders.Connection[*loaders.Chat], error)
-	Chat(ctx context.Context, obj *domain.Viewer, withUserID string) (*loaders.Chat, error)
-	BlockedUsers(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*loaders.Connection[*domain.User], error)
+	Notifications(ctx context.Context, obj *domain.Viewer, first *int, after *string, kind *domain.ReminderKind) (*model.Connection[*model.Notification], error)
+	Chats(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*model.Connection[*model.Chat], error)
+	Chat(ctx context.Context, obj *domain.Viewer, withUserID string) (*model.Chat, error)
+	BlockedUsers(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*model.Connection[*model.User], error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -3234,8 +3230,8 @@ func (ec *executionContext) _AddCommentPayload_comment(ctx context.Context, fiel
 			return obj.Comment, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
-			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3266,8 +3262,8 @@ func (ec *executionContext) _AddCommentPayload_edge(ctx context.Context, field g
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
-			return ec.marshalOCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Comment]) graphql.Marshaler {
+			return ec.marshalOCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -3298,8 +3294,8 @@ func (ec *executionContext) _AddReplyPayload_reply(ctx context.Context, field gr
 			return obj.Reply, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
-			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3330,8 +3326,8 @@ func (ec *executionContext) _AddReplyPayload_edge(ctx context.Context, field gra
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
-			return ec.marshalOReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Reply]) graphql.Marshaler {
+			return ec.marshalOReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -3362,8 +3358,8 @@ func (ec *executionContext) _AddReplyPayload_conversationEdge(ctx context.Contex
 			return obj.ConversationEdge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
-			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Conversation]) graphql.Marshaler {
+			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -3394,8 +3390,8 @@ func (ec *executionContext) _ApproveMessagePayload_message(ctx context.Context, 
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3437,7 +3433,7 @@ func (ec *executionContext) fieldContext_ApproveMessagePayload_reviewItemId(_ co
 	return graphql.NewScalarFieldContext("ApproveMessagePayload", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Ban_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Ban) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ban_id(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3460,7 +3456,7 @@ func (ec *executionContext) fieldContext_Ban_id(_ context.Context, field graphql
 	return graphql.NewScalarFieldContext("Ban", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Ban_user(ctx context.Context, field graphql.CollectedField, obj *loaders.Ban) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ban_user(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3472,8 +3468,8 @@ func (ec *executionContext) _Ban_user(ctx context.Context, field graphql.Collect
 			return obj.User(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3492,7 +3488,7 @@ func (ec *executionContext) fieldContext_Ban_user(_ context.Context, field graph
 	return fc, nil
 }
 
-func (ec *executionContext) _Ban_place(ctx context.Context, field graphql.CollectedField, obj *loaders.Ban) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ban_place(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3504,8 +3500,8 @@ func (ec *executionContext) _Ban_place(ctx context.Context, field graphql.Collec
 			return obj.Place(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
-			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
+			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
 		false,
 		false,
@@ -3524,7 +3520,7 @@ func (ec *executionContext) fieldContext_Ban_place(_ context.Context, field grap
 	return fc, nil
 }
 
-func (ec *executionContext) _Ban_until(ctx context.Context, field graphql.CollectedField, obj *loaders.Ban) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ban_until(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3547,7 +3543,7 @@ func (ec *executionContext) fieldContext_Ban_until(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Ban", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Ban_reason(ctx context.Context, field graphql.CollectedField, obj *loaders.Ban) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ban_reason(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3570,7 +3566,7 @@ func (ec *executionContext) fieldContext_Ban_reason(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Ban", field, false, false, "String")
 }
 
-func (ec *executionContext) _BanConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3582,8 +3578,8 @@ func (ec *executionContext) _BanConnection_edges(ctx context.Context, field grap
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Ban]) graphql.Marshaler {
-			return ec.marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Ban]) graphql.Marshaler {
+			return ec.marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3602,7 +3598,7 @@ func (ec *executionContext) fieldContext_BanConnection_edges(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _BanConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3614,8 +3610,8 @@ func (ec *executionContext) _BanConnection_nodes(ctx context.Context, field grap
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Ban) graphql.Marshaler {
-			return ec.marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBanᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Ban) graphql.Marshaler {
+			return ec.marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBanᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3634,7 +3630,7 @@ func (ec *executionContext) fieldContext_BanConnection_nodes(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _BanConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3646,8 +3642,8 @@ func (ec *executionContext) _BanConnection_pageInfo(ctx context.Context, field g
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3666,7 +3662,7 @@ func (ec *executionContext) fieldContext_BanConnection_pageInfo(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _BanConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3689,7 +3685,7 @@ func (ec *executionContext) fieldContext_BanConnection_totalCount(_ context.Cont
 	return graphql.NewScalarFieldContext("BanConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _BanEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3712,7 +3708,7 @@ func (ec *executionContext) fieldContext_BanEdge_cursor(_ context.Context, field
 	return graphql.NewScalarFieldContext("BanEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _BanEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Ban]) (ret graphql.Marshaler) {
+func (ec *executionContext) _BanEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Ban]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3724,8 +3720,8 @@ func (ec *executionContext) _BanEdge_node(ctx context.Context, field graphql.Col
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
-			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Ban) graphql.Marshaler {
+			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3756,8 +3752,8 @@ func (ec *executionContext) _BanUserPayload_ban(ctx context.Context, field graph
 			return obj.Ban, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
-			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Ban) graphql.Marshaler {
+			return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3776,7 +3772,7 @@ func (ec *executionContext) fieldContext_BanUserPayload_ban(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Chat_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Chat) (ret graphql.Marshaler) {
+func (ec *executionContext) _Chat_id(ctx context.Context, field graphql.CollectedField, obj *model.Chat) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3799,7 +3795,7 @@ func (ec *executionContext) fieldContext_Chat_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Chat", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Chat_with(ctx context.Context, field graphql.CollectedField, obj *loaders.Chat) (ret graphql.Marshaler) {
+func (ec *executionContext) _Chat_with(ctx context.Context, field graphql.CollectedField, obj *model.Chat) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3811,8 +3807,8 @@ func (ec *executionContext) _Chat_with(ctx context.Context, field graphql.Collec
 			return obj.With(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3831,7 +3827,7 @@ func (ec *executionContext) fieldContext_Chat_with(_ context.Context, field grap
 	return fc, nil
 }
 
-func (ec *executionContext) _Chat_unreadCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Chat) (ret graphql.Marshaler) {
+func (ec *executionContext) _Chat_unreadCount(ctx context.Context, field graphql.CollectedField, obj *model.Chat) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3854,7 +3850,7 @@ func (ec *executionContext) fieldContext_Chat_unreadCount(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Chat", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Chat_messages(ctx context.Context, field graphql.CollectedField, obj *loaders.Chat) (ret graphql.Marshaler) {
+func (ec *executionContext) _Chat_messages(ctx context.Context, field graphql.CollectedField, obj *model.Chat) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3867,8 +3863,8 @@ func (ec *executionContext) _Chat_messages(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Chat().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.DirectMessage]) graphql.Marshaler {
-			return ec.marshalNDirectMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.DirectMessage]) graphql.Marshaler {
+			return ec.marshalNDirectMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3892,7 +3888,7 @@ func (ec *executionContext) fieldContext_Chat_messages(ctx context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _ChatConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3904,8 +3900,8 @@ func (ec *executionContext) _ChatConnection_edges(ctx context.Context, field gra
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Chat]) graphql.Marshaler {
-			return ec.marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Chat]) graphql.Marshaler {
+			return ec.marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3924,7 +3920,7 @@ func (ec *executionContext) fieldContext_ChatConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _ChatConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3936,8 +3932,8 @@ func (ec *executionContext) _ChatConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Chat) graphql.Marshaler {
-			return ec.marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChatᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Chat) graphql.Marshaler {
+			return ec.marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChatᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3956,7 +3952,7 @@ func (ec *executionContext) fieldContext_ChatConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _ChatConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3968,8 +3964,8 @@ func (ec *executionContext) _ChatConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -3988,7 +3984,7 @@ func (ec *executionContext) fieldContext_ChatConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _ChatConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4011,7 +4007,7 @@ func (ec *executionContext) fieldContext_ChatConnection_totalCount(_ context.Con
 	return graphql.NewScalarFieldContext("ChatConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _ChatConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4034,7 +4030,7 @@ func (ec *executionContext) fieldContext_ChatConnection_eventCursor(_ context.Co
 	return graphql.NewScalarFieldContext("ChatConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _ChatEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4057,7 +4053,7 @@ func (ec *executionContext) fieldContext_ChatEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("ChatEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ChatEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Chat]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ChatEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Chat]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4069,8 +4065,8 @@ func (ec *executionContext) _ChatEdge_node(ctx context.Context, field graphql.Co
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
-			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Chat) graphql.Marshaler {
+			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4089,7 +4085,7 @@ func (ec *executionContext) fieldContext_ChatEdge_node(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4112,7 +4108,7 @@ func (ec *executionContext) fieldContext_Comment_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Comment", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4124,8 +4120,8 @@ func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.C
 			return obj.Author(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -4144,7 +4140,7 @@ func (ec *executionContext) fieldContext_Comment_author(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Comment_body(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_body(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4167,7 +4163,7 @@ func (ec *executionContext) fieldContext_Comment_body(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "String")
 }
 
-func (ec *executionContext) _Comment_mentions(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_mentions(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4179,8 +4175,8 @@ func (ec *executionContext) _Comment_mentions(ctx context.Context, field graphql
 			return obj.Mentions(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4199,7 +4195,7 @@ func (ec *executionContext) fieldContext_Comment_mentions(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Comment_createdAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4222,7 +4218,7 @@ func (ec *executionContext) fieldContext_Comment_createdAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Comment_editedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_editedAt(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4245,7 +4241,7 @@ func (ec *executionContext) fieldContext_Comment_editedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Comment_isDeleted(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4268,7 +4264,7 @@ func (ec *executionContext) fieldContext_Comment_isDeleted(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Comment_room(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_room(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4280,8 +4276,8 @@ func (ec *executionContext) _Comment_room(ctx context.Context, field graphql.Col
 			return obj.Room(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
-			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Room) graphql.Marshaler {
+			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4300,7 +4296,7 @@ func (ec *executionContext) fieldContext_Comment_room(_ context.Context, field g
 	return fc, nil
 }
 
-func (ec *executionContext) _Comment_isHeld(ctx context.Context, field graphql.CollectedField, obj *loaders.Comment) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_isHeld(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4358,8 +4354,8 @@ func (ec *executionContext) _CommentAdded_edge(ctx context.Context, field graphq
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
-			return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Comment]) graphql.Marshaler {
+			return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4378,7 +4374,7 @@ func (ec *executionContext) fieldContext_CommentAdded_edge(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4390,8 +4386,8 @@ func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field 
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Comment]) graphql.Marshaler {
-			return ec.marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Comment]) graphql.Marshaler {
+			return ec.marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4410,7 +4406,7 @@ func (ec *executionContext) fieldContext_CommentConnection_edges(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4422,8 +4418,8 @@ func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field 
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
-			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4442,7 +4438,7 @@ func (ec *executionContext) fieldContext_CommentConnection_nodes(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4454,8 +4450,8 @@ func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, fie
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4474,7 +4470,7 @@ func (ec *executionContext) fieldContext_CommentConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4497,7 +4493,7 @@ func (ec *executionContext) fieldContext_CommentConnection_totalCount(_ context.
 	return graphql.NewScalarFieldContext("CommentConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _CommentConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4520,7 +4516,7 @@ func (ec *executionContext) fieldContext_CommentConnection_eventCursor(_ context
 	return graphql.NewScalarFieldContext("CommentConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4543,7 +4539,7 @@ func (ec *executionContext) fieldContext_CommentEdge_cursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("CommentEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4555,8 +4551,8 @@ func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
-			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4575,7 +4571,7 @@ func (ec *executionContext) fieldContext_CommentEdge_node(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentPage_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.CommentPage) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentPage_nodes(ctx context.Context, field graphql.CollectedField, obj *model.CommentPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4587,8 +4583,8 @@ func (ec *executionContext) _CommentPage_nodes(ctx context.Context, field graphq
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
-			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4607,7 +4603,7 @@ func (ec *executionContext) fieldContext_CommentPage_nodes(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentPage_page(ctx context.Context, field graphql.CollectedField, obj *loaders.CommentPage) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentPage_page(ctx context.Context, field graphql.CollectedField, obj *model.CommentPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4630,7 +4626,7 @@ func (ec *executionContext) fieldContext_CommentPage_page(_ context.Context, fie
 	return graphql.NewScalarFieldContext("CommentPage", field, false, false, "Int")
 }
 
-func (ec *executionContext) _CommentPage_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.CommentPage) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentPage_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.CommentPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4653,7 +4649,7 @@ func (ec *executionContext) fieldContext_CommentPage_totalCount(_ context.Contex
 	return graphql.NewScalarFieldContext("CommentPage", field, true, false, "Int")
 }
 
-func (ec *executionContext) _CommentPage_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *loaders.CommentPage) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentPage_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *model.CommentPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4676,7 +4672,7 @@ func (ec *executionContext) fieldContext_CommentPage_hasNextPage(_ context.Conte
 	return graphql.NewScalarFieldContext("CommentPage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _CommentPage_at(ctx context.Context, field graphql.CollectedField, obj *loaders.CommentPage) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentPage_at(ctx context.Context, field graphql.CollectedField, obj *model.CommentPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4699,7 +4695,7 @@ func (ec *executionContext) fieldContext_CommentPage_at(_ context.Context, field
 	return graphql.NewScalarFieldContext("CommentPage", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4722,7 +4718,7 @@ func (ec *executionContext) fieldContext_Conversation_id(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Conversation_post(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_post(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4734,8 +4730,8 @@ func (ec *executionContext) _Conversation_post(ctx context.Context, field graphq
 			return obj.Post(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
-			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4754,7 +4750,7 @@ func (ec *executionContext) fieldContext_Conversation_post(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_root(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_root(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4766,8 +4762,8 @@ func (ec *executionContext) _Conversation_root(ctx context.Context, field graphq
 			return obj.Root(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
-			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4786,7 +4782,7 @@ func (ec *executionContext) fieldContext_Conversation_root(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_replies(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_replies(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4799,8 +4795,8 @@ func (ec *executionContext) _Conversation_replies(ctx context.Context, field gra
 			return ec.Resolvers.Conversation().Replies(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order), fc.Args["around"].(*string), fc.Args["includeRoot"].(bool))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
-			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Reply]) graphql.Marshaler {
+			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4824,7 +4820,7 @@ func (ec *executionContext) fieldContext_Conversation_replies(ctx context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_participants(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_participants(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4837,8 +4833,8 @@ func (ec *executionContext) _Conversation_participants(ctx context.Context, fiel
 			return obj.Participants(ctx, fc.Args["first"].(int))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4862,7 +4858,7 @@ func (ec *executionContext) fieldContext_Conversation_participants(ctx context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_transcript(ctx context.Context, field graphql.CollectedField, obj *loaders.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_transcript(ctx context.Context, field graphql.CollectedField, obj *model.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4900,7 +4896,7 @@ func (ec *executionContext) fieldContext_Conversation_transcript(ctx context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4912,8 +4908,8 @@ func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, f
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
-			return ec.marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Conversation]) graphql.Marshaler {
+			return ec.marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4932,7 +4928,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_edges(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4944,8 +4940,8 @@ func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, f
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Conversation) graphql.Marshaler {
-			return ec.marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversationᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Conversation) graphql.Marshaler {
+			return ec.marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversationᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4964,7 +4960,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_nodes(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4976,8 +4972,8 @@ func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -4996,7 +4992,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_pageInfo(_ conte
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5019,7 +5015,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_totalCount(_ con
 	return graphql.NewScalarFieldContext("ConversationConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _ConversationConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5042,7 +5038,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_eventCursor(_ co
 	return graphql.NewScalarFieldContext("ConversationConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _ConversationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5065,7 +5061,7 @@ func (ec *executionContext) fieldContext_ConversationEdge_cursor(_ context.Conte
 	return graphql.NewScalarFieldContext("ConversationEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5077,8 +5073,8 @@ func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field gr
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
-			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Conversation) graphql.Marshaler {
+			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5109,8 +5105,8 @@ func (ec *executionContext) _CreatePostPayload_post(ctx context.Context, field g
 			return obj.Post, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
-			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5141,8 +5137,8 @@ func (ec *executionContext) _CreatePostPayload_edge(ctx context.Context, field g
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Post]) graphql.Marshaler {
-			return ec.marshalOPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Post]) graphql.Marshaler {
+			return ec.marshalOPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -5173,8 +5169,8 @@ func (ec *executionContext) _CreateRoomPayload_room(ctx context.Context, field g
 			return obj.Room, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
-			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Room) graphql.Marshaler {
+			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5205,8 +5201,8 @@ func (ec *executionContext) _CreateRoomPayload_edge(ctx context.Context, field g
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Room]) graphql.Marshaler {
-			return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Room]) graphql.Marshaler {
+			return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5237,8 +5233,8 @@ func (ec *executionContext) _DeleteMessagePayload_message(ctx context.Context, f
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5280,7 +5276,7 @@ func (ec *executionContext) fieldContext_DeleteMessagePayload_reviewItemId(_ con
 	return graphql.NewScalarFieldContext("DeleteMessagePayload", field, false, false, "ID")
 }
 
-func (ec *executionContext) _DirectMessage_id(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_id(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5303,7 +5299,7 @@ func (ec *executionContext) fieldContext_DirectMessage_id(_ context.Context, fie
 	return graphql.NewScalarFieldContext("DirectMessage", field, true, false, "ID")
 }
 
-func (ec *executionContext) _DirectMessage_author(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_author(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5315,8 +5311,8 @@ func (ec *executionContext) _DirectMessage_author(ctx context.Context, field gra
 			return obj.Author(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -5335,7 +5331,7 @@ func (ec *executionContext) fieldContext_DirectMessage_author(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _DirectMessage_body(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_body(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5358,7 +5354,7 @@ func (ec *executionContext) fieldContext_DirectMessage_body(_ context.Context, f
 	return graphql.NewScalarFieldContext("DirectMessage", field, false, false, "String")
 }
 
-func (ec *executionContext) _DirectMessage_createdAt(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5381,7 +5377,7 @@ func (ec *executionContext) fieldContext_DirectMessage_createdAt(_ context.Conte
 	return graphql.NewScalarFieldContext("DirectMessage", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _DirectMessage_editedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_editedAt(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5404,7 +5400,7 @@ func (ec *executionContext) fieldContext_DirectMessage_editedAt(_ context.Contex
 	return graphql.NewScalarFieldContext("DirectMessage", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _DirectMessage_isDeleted(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5427,7 +5423,7 @@ func (ec *executionContext) fieldContext_DirectMessage_isDeleted(_ context.Conte
 	return graphql.NewScalarFieldContext("DirectMessage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _DirectMessage_chat(ctx context.Context, field graphql.CollectedField, obj *loaders.DirectMessage) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessage_chat(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5439,8 +5435,8 @@ func (ec *executionContext) _DirectMessage_chat(ctx context.Context, field graph
 			return obj.Chat(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
-			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Chat) graphql.Marshaler {
+			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5494,8 +5490,8 @@ func (ec *executionContext) _DirectMessageAdded_edge(ctx context.Context, field 
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
-			return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.DirectMessage]) graphql.Marshaler {
+			return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5526,8 +5522,8 @@ func (ec *executionContext) _DirectMessageAdded_chatEdge(ctx context.Context, fi
 			return obj.ChatEdge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Chat]) graphql.Marshaler {
-			return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Chat]) graphql.Marshaler {
+			return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5546,7 +5542,7 @@ func (ec *executionContext) fieldContext_DirectMessageAdded_chatEdge(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _DirectMessageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5558,8 +5554,8 @@ func (ec *executionContext) _DirectMessageConnection_edges(ctx context.Context, 
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
-			return ec.marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.DirectMessage]) graphql.Marshaler {
+			return ec.marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5578,7 +5574,7 @@ func (ec *executionContext) fieldContext_DirectMessageConnection_edges(_ context
 	return fc, nil
 }
 
-func (ec *executionContext) _DirectMessageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5590,8 +5586,8 @@ func (ec *executionContext) _DirectMessageConnection_nodes(ctx context.Context, 
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.DirectMessage) graphql.Marshaler {
-			return ec.marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessageᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.DirectMessage) graphql.Marshaler {
+			return ec.marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessageᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5610,7 +5606,7 @@ func (ec *executionContext) fieldContext_DirectMessageConnection_nodes(_ context
 	return fc, nil
 }
 
-func (ec *executionContext) _DirectMessageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5622,8 +5618,8 @@ func (ec *executionContext) _DirectMessageConnection_pageInfo(ctx context.Contex
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5642,7 +5638,7 @@ func (ec *executionContext) fieldContext_DirectMessageConnection_pageInfo(_ cont
 	return fc, nil
 }
 
-func (ec *executionContext) _DirectMessageConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5665,7 +5661,7 @@ func (ec *executionContext) fieldContext_DirectMessageConnection_totalCount(_ co
 	return graphql.NewScalarFieldContext("DirectMessageConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _DirectMessageConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5688,7 +5684,7 @@ func (ec *executionContext) fieldContext_DirectMessageConnection_eventCursor(_ c
 	return graphql.NewScalarFieldContext("DirectMessageConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _DirectMessageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5711,7 +5707,7 @@ func (ec *executionContext) fieldContext_DirectMessageEdge_cursor(_ context.Cont
 	return graphql.NewScalarFieldContext("DirectMessageEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _DirectMessageEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.DirectMessage]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DirectMessageEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.DirectMessage]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5723,8 +5719,8 @@ func (ec *executionContext) _DirectMessageEdge_node(ctx context.Context, field g
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DirectMessage) graphql.Marshaler {
-			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DirectMessage) graphql.Marshaler {
+			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5755,8 +5751,8 @@ func (ec *executionContext) _EditMessagePayload_message(ctx context.Context, fie
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5810,8 +5806,8 @@ func (ec *executionContext) _MarkChatReadPayload_chat(ctx context.Context, field
 			return obj.Chat, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
-			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Chat) graphql.Marshaler {
+			return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, selections, v)
 		},
 		false,
 		true,
@@ -5929,8 +5925,8 @@ func (ec *executionContext) _MessageUpdated_message(ctx context.Context, field g
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6007,8 +6003,8 @@ func (ec *executionContext) _MessagesDeleted_messages(ctx context.Context, field
 			return obj.Messages, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐMessageᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessageᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6772,7 +6768,7 @@ func (ec *executionContext) fieldContext_Mutation_eraseUser(ctx context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Notification) (ret graphql.Marshaler) {
+func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6795,7 +6791,7 @@ func (ec *executionContext) fieldContext_Notification_id(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Notification", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Notification_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.Notification) (ret graphql.Marshaler) {
+func (ec *executionContext) _Notification_kind(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6818,7 +6814,7 @@ func (ec *executionContext) fieldContext_Notification_kind(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Notification", field, false, false, "ReminderKind")
 }
 
-func (ec *executionContext) _Notification_message(ctx context.Context, field graphql.CollectedField, obj *loaders.Notification) (ret graphql.Marshaler) {
+func (ec *executionContext) _Notification_message(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6830,8 +6826,8 @@ func (ec *executionContext) _Notification_message(ctx context.Context, field gra
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6850,7 +6846,7 @@ func (ec *executionContext) fieldContext_Notification_message(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _Notification_isRead(ctx context.Context, field graphql.CollectedField, obj *loaders.Notification) (ret graphql.Marshaler) {
+func (ec *executionContext) _Notification_isRead(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6908,8 +6904,8 @@ func (ec *executionContext) _NotificationAdded_edge(ctx context.Context, field g
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Notification]) graphql.Marshaler {
-			return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Notification]) graphql.Marshaler {
+			return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6928,7 +6924,7 @@ func (ec *executionContext) fieldContext_NotificationAdded_edge(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6940,8 +6936,8 @@ func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, f
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Notification]) graphql.Marshaler {
-			return ec.marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Notification]) graphql.Marshaler {
+			return ec.marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6960,7 +6956,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_edges(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6972,8 +6968,8 @@ func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, f
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Notification) graphql.Marshaler {
-			return ec.marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotificationᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Notification) graphql.Marshaler {
+			return ec.marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNotificationᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -6992,7 +6988,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_nodes(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7004,8 +7000,8 @@ func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7024,7 +7020,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_pageInfo(_ conte
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7047,7 +7043,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_totalCount(_ con
 	return graphql.NewScalarFieldContext("NotificationConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _NotificationConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7070,7 +7066,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_eventCursor(_ co
 	return graphql.NewScalarFieldContext("NotificationConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _NotificationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7093,7 +7089,7 @@ func (ec *executionContext) fieldContext_NotificationEdge_cursor(_ context.Conte
 	return graphql.NewScalarFieldContext("NotificationEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7105,8 +7101,8 @@ func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field gr
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Notification) graphql.Marshaler {
-			return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotification(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Notification) graphql.Marshaler {
+			return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNotification(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7229,8 +7225,8 @@ func (ec *executionContext) _NotificationsRead_chat(ctx context.Context, field g
 			return obj.Chat, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
-			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Chat) graphql.Marshaler {
+			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, selections, v)
 		},
 		false,
 		false,
@@ -7295,7 +7291,7 @@ func (ec *executionContext) fieldContext_NotificationsRemoved_ids(_ context.Cont
 	return graphql.NewScalarFieldContext("NotificationsRemoved", field, false, false, "ID")
 }
 
-func (ec *executionContext) _OnlineUser_user(ctx context.Context, field graphql.CollectedField, obj *loaders.OnlineUser) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUser_user(ctx context.Context, field graphql.CollectedField, obj *model.OnlineUser) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7304,11 +7300,11 @@ func (ec *executionContext) _OnlineUser_user(ctx context.Context, field graphql.
 			return ec.fieldContext_OnlineUser_user(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.User, nil
+			return obj.User(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7318,7 +7314,7 @@ func (ec *executionContext) fieldContext_OnlineUser_user(_ context.Context, fiel
 	fc = &graphql.FieldContext{
 		Object:     "OnlineUser",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_User(ctx, field)
@@ -7327,7 +7323,7 @@ func (ec *executionContext) fieldContext_OnlineUser_user(_ context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _OnlineUser_lastSeenAt(ctx context.Context, field graphql.CollectedField, obj *loaders.OnlineUser) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUser_lastSeenAt(ctx context.Context, field graphql.CollectedField, obj *model.OnlineUser) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7350,7 +7346,7 @@ func (ec *executionContext) fieldContext_OnlineUser_lastSeenAt(_ context.Context
 	return graphql.NewScalarFieldContext("OnlineUser", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _OnlineUser_reminders(ctx context.Context, field graphql.CollectedField, obj *loaders.OnlineUser) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUser_reminders(ctx context.Context, field graphql.CollectedField, obj *model.OnlineUser) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7382,7 +7378,7 @@ func (ec *executionContext) fieldContext_OnlineUser_reminders(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _OnlineUserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7394,8 +7390,8 @@ func (ec *executionContext) _OnlineUserConnection_edges(ctx context.Context, fie
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
-			return ec.marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.OnlineUser]) graphql.Marshaler {
+			return ec.marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7414,7 +7410,7 @@ func (ec *executionContext) fieldContext_OnlineUserConnection_edges(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _OnlineUserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7426,8 +7422,8 @@ func (ec *executionContext) _OnlineUserConnection_nodes(ctx context.Context, fie
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.OnlineUser) graphql.Marshaler {
-			return ec.marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.OnlineUser) graphql.Marshaler {
+			return ec.marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐOnlineUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7446,7 +7442,7 @@ func (ec *executionContext) fieldContext_OnlineUserConnection_nodes(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _OnlineUserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7458,8 +7454,8 @@ func (ec *executionContext) _OnlineUserConnection_pageInfo(ctx context.Context, 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7478,7 +7474,7 @@ func (ec *executionContext) fieldContext_OnlineUserConnection_pageInfo(_ context
 	return fc, nil
 }
 
-func (ec *executionContext) _OnlineUserConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7501,7 +7497,7 @@ func (ec *executionContext) fieldContext_OnlineUserConnection_totalCount(_ conte
 	return graphql.NewScalarFieldContext("OnlineUserConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _OnlineUserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7524,7 +7520,7 @@ func (ec *executionContext) fieldContext_OnlineUserEdge_cursor(_ context.Context
 	return graphql.NewScalarFieldContext("OnlineUserEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _OnlineUserEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.OnlineUser]) (ret graphql.Marshaler) {
+func (ec *executionContext) _OnlineUserEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.OnlineUser]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7536,8 +7532,8 @@ func (ec *executionContext) _OnlineUserEdge_node(ctx context.Context, field grap
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.OnlineUser) graphql.Marshaler {
-			return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OnlineUser) graphql.Marshaler {
+			return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐOnlineUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7556,7 +7552,7 @@ func (ec *executionContext) fieldContext_OnlineUserEdge_node(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *loaders.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7579,7 +7575,7 @@ func (ec *executionContext) fieldContext_PageInfo_hasNextPage(_ context.Context,
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field graphql.CollectedField, obj *loaders.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7602,7 +7598,7 @@ func (ec *executionContext) fieldContext_PageInfo_hasPreviousPage(_ context.Cont
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7625,7 +7621,7 @@ func (ec *executionContext) fieldContext_PageInfo_startCursor(_ context.Context,
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
-func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7648,7 +7644,7 @@ func (ec *executionContext) fieldContext_PageInfo_endCursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
-func (ec *executionContext) _PlaceSettings_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Settings) (ret graphql.Marshaler) {
+func (ec *executionContext) _PlaceSettings_id(ctx context.Context, field graphql.CollectedField, obj *model.PlaceSettings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7671,7 +7667,7 @@ func (ec *executionContext) fieldContext_PlaceSettings_id(_ context.Context, fie
 	return graphql.NewScalarFieldContext("PlaceSettings", field, true, false, "ID")
 }
 
-func (ec *executionContext) _PlaceSettings_isLocked(ctx context.Context, field graphql.CollectedField, obj *loaders.Settings) (ret graphql.Marshaler) {
+func (ec *executionContext) _PlaceSettings_isLocked(ctx context.Context, field graphql.CollectedField, obj *model.PlaceSettings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7694,7 +7690,7 @@ func (ec *executionContext) fieldContext_PlaceSettings_isLocked(_ context.Contex
 	return graphql.NewScalarFieldContext("PlaceSettings", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _PlaceSettings_slowModeSeconds(ctx context.Context, field graphql.CollectedField, obj *loaders.Settings) (ret graphql.Marshaler) {
+func (ec *executionContext) _PlaceSettings_slowModeSeconds(ctx context.Context, field graphql.CollectedField, obj *model.PlaceSettings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7717,7 +7713,7 @@ func (ec *executionContext) fieldContext_PlaceSettings_slowModeSeconds(_ context
 	return graphql.NewScalarFieldContext("PlaceSettings", field, false, false, "Int")
 }
 
-func (ec *executionContext) _PlaceSettings_requiresApproval(ctx context.Context, field graphql.CollectedField, obj *loaders.Settings) (ret graphql.Marshaler) {
+func (ec *executionContext) _PlaceSettings_requiresApproval(ctx context.Context, field graphql.CollectedField, obj *model.PlaceSettings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7775,8 +7771,8 @@ func (ec *executionContext) _PlaceUpdated_place(ctx context.Context, field graph
 			return obj.Place, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
-			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
+			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7795,7 +7791,7 @@ func (ec *executionContext) fieldContext_PlaceUpdated_place(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_id(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7818,7 +7814,7 @@ func (ec *executionContext) fieldContext_Post_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Post", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Post_key(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_key(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7841,7 +7837,7 @@ func (ec *executionContext) fieldContext_Post_key(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Post", field, true, false, "String")
 }
 
-func (ec *executionContext) _Post_author(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_author(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7853,8 +7849,8 @@ func (ec *executionContext) _Post_author(ctx context.Context, field graphql.Coll
 			return obj.Author(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -7873,7 +7869,7 @@ func (ec *executionContext) fieldContext_Post_author(_ context.Context, field gr
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_body(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_body(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7896,7 +7892,7 @@ func (ec *executionContext) fieldContext_Post_body(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Post", field, false, false, "String")
 }
 
-func (ec *executionContext) _Post_mentions(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_mentions(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7908,8 +7904,8 @@ func (ec *executionContext) _Post_mentions(ctx context.Context, field graphql.Co
 			return obj.Mentions(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -7928,7 +7924,7 @@ func (ec *executionContext) fieldContext_Post_mentions(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_createdAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7951,7 +7947,7 @@ func (ec *executionContext) fieldContext_Post_createdAt(_ context.Context, field
 	return graphql.NewScalarFieldContext("Post", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Post_editedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_editedAt(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7974,7 +7970,7 @@ func (ec *executionContext) fieldContext_Post_editedAt(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Post", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Post_isDeleted(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7997,7 +7993,7 @@ func (ec *executionContext) fieldContext_Post_isDeleted(_ context.Context, field
 	return graphql.NewScalarFieldContext("Post", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Post_replies(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_replies(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8010,8 +8006,8 @@ func (ec *executionContext) _Post_replies(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Post().Replies(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order), fc.Args["around"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
-			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Reply]) graphql.Marshaler {
+			return ec.marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8035,7 +8031,7 @@ func (ec *executionContext) fieldContext_Post_replies(ctx context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_conversations(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_conversations(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8048,8 +8044,8 @@ func (ec *executionContext) _Post_conversations(ctx context.Context, field graph
 			return ec.Resolvers.Post().Conversations(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.ConversationOrder))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Conversation]) graphql.Marshaler {
-			return ec.marshalNConversationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Conversation]) graphql.Marshaler {
+			return ec.marshalNConversationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8073,7 +8069,7 @@ func (ec *executionContext) fieldContext_Post_conversations(ctx context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_transcript(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_transcript(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8111,7 +8107,7 @@ func (ec *executionContext) fieldContext_Post_transcript(ctx context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_likeCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_likeCount(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8120,11 +8116,11 @@ func (ec *executionContext) _Post_likeCount(ctx context.Context, field graphql.C
 			return ec.fieldContext_Post_likeCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LikeCount(ctx)
+			return obj.LikeCount(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNInt2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8134,7 +8130,7 @@ func (ec *executionContext) fieldContext_Post_likeCount(_ context.Context, field
 	return graphql.NewScalarFieldContext("Post", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Post_viewerHasLiked(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_viewerHasLiked(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8143,11 +8139,11 @@ func (ec *executionContext) _Post_viewerHasLiked(ctx context.Context, field grap
 			return ec.fieldContext_Post_viewerHasLiked(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ViewerHasLiked(ctx)
+			return obj.ViewerHasLiked(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8157,7 +8153,7 @@ func (ec *executionContext) fieldContext_Post_viewerHasLiked(_ context.Context, 
 	return graphql.NewScalarFieldContext("Post", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Post_settings(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_settings(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8169,8 +8165,8 @@ func (ec *executionContext) _Post_settings(ctx context.Context, field graphql.Co
 			return obj.Settings(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Settings) graphql.Marshaler {
-			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐSettings(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PlaceSettings) graphql.Marshaler {
+			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPlaceSettings(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8189,7 +8185,7 @@ func (ec *executionContext) fieldContext_Post_settings(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_pinnedReply(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_pinnedReply(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8201,8 +8197,8 @@ func (ec *executionContext) _Post_pinnedReply(ctx context.Context, field graphql
 			return obj.PinnedReply(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
-			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Reply) graphql.Marshaler {
+			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8221,7 +8217,7 @@ func (ec *executionContext) fieldContext_Post_pinnedReply(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_viewerCanModerate(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_viewerCanModerate(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8233,8 +8229,8 @@ func (ec *executionContext) _Post_viewerCanModerate(ctx context.Context, field g
 			return obj.ViewerCanModerate(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8244,7 +8240,7 @@ func (ec *executionContext) fieldContext_Post_viewerCanModerate(_ context.Contex
 	return graphql.NewScalarFieldContext("Post", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Post_viewerBan(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_viewerBan(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8256,8 +8252,8 @@ func (ec *executionContext) _Post_viewerBan(ctx context.Context, field graphql.C
 			return obj.ViewerBan(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
-			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Ban) graphql.Marshaler {
+			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8276,7 +8272,7 @@ func (ec *executionContext) fieldContext_Post_viewerBan(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Post_viewerCanWriteAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Post) (ret graphql.Marshaler) {
+func (ec *executionContext) _Post_viewerCanWriteAt(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8288,8 +8284,8 @@ func (ec *executionContext) _Post_viewerCanWriteAt(ctx context.Context, field gr
 			return obj.ViewerCanWriteAt(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
-			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8299,7 +8295,7 @@ func (ec *executionContext) fieldContext_Post_viewerCanWriteAt(_ context.Context
 	return graphql.NewScalarFieldContext("Post", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8311,8 +8307,8 @@ func (ec *executionContext) _PostConnection_edges(ctx context.Context, field gra
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Post]) graphql.Marshaler {
-			return ec.marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Post]) graphql.Marshaler {
+			return ec.marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8331,7 +8327,7 @@ func (ec *executionContext) fieldContext_PostConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8343,8 +8339,8 @@ func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Post) graphql.Marshaler {
-			return ec.marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPostᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPostᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8363,7 +8359,7 @@ func (ec *executionContext) fieldContext_PostConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8375,8 +8371,8 @@ func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8395,7 +8391,7 @@ func (ec *executionContext) fieldContext_PostConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8418,7 +8414,7 @@ func (ec *executionContext) fieldContext_PostConnection_totalCount(_ context.Con
 	return graphql.NewScalarFieldContext("PostConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _PostEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8441,7 +8437,7 @@ func (ec *executionContext) fieldContext_PostEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("PostEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8453,8 +8449,8 @@ func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.Co
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
-			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8486,8 +8482,8 @@ func (ec *executionContext) _Query_node(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Node(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
-			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
+			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8524,8 +8520,8 @@ func (ec *executionContext) _Query_nodes(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Query().Nodes(ctx, fc.Args["ids"].([]string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Node) graphql.Marshaler {
-			return ec.marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Node) graphql.Marshaler {
+			return ec.marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8594,8 +8590,8 @@ func (ec *executionContext) _Query_user(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().User(ctx, fc.Args["subject"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8632,8 +8628,8 @@ func (ec *executionContext) _Query_post(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Post(ctx, fc.Args["id"].(*string), fc.Args["key"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
-			return ec.marshalOPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Post) graphql.Marshaler {
+			return ec.marshalOPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8670,8 +8666,8 @@ func (ec *executionContext) _Query_posts(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Query().Posts(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Post]) graphql.Marshaler {
-			return ec.marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Post]) graphql.Marshaler {
+			return ec.marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8708,8 +8704,8 @@ func (ec *executionContext) _Query_conversation(ctx context.Context, field graph
 			return ec.Resolvers.Query().Conversation(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8746,8 +8742,8 @@ func (ec *executionContext) _Query_room(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Room(ctx, fc.Args["id"].(*string), fc.Args["key"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
-			return ec.marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Room) graphql.Marshaler {
+			return ec.marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8784,8 +8780,8 @@ func (ec *executionContext) _Query_rooms(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Query().Rooms(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Room]) graphql.Marshaler {
-			return ec.marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Room]) graphql.Marshaler {
+			return ec.marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -8822,8 +8818,8 @@ func (ec *executionContext) _Query_onlineUsers(ctx context.Context, field graphq
 			return ec.Resolvers.Query().OnlineUsers(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.OnlineUser]) graphql.Marshaler {
-			return ec.marshalOOnlineUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.OnlineUser]) graphql.Marshaler {
+			return ec.marshalOOnlineUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8860,8 +8856,8 @@ func (ec *executionContext) _Query_reviewQueue(ctx context.Context, field graphq
 			return ec.Resolvers.Query().ReviewQueue(ctx, fc.Args["placeId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.ReviewItem]) graphql.Marshaler {
-			return ec.marshalOReviewItemConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.ReviewItem]) graphql.Marshaler {
+			return ec.marshalOReviewItemConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		false,
@@ -8898,8 +8894,8 @@ func (ec *executionContext) _Query_bans(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Bans(ctx, fc.Args["placeId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Ban]) graphql.Marshaler {
-			return ec.marshalOBanConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Ban]) graphql.Marshaler {
+			return ec.marshalOBanConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		false,
@@ -9146,7 +9142,7 @@ func (ec *executionContext) fieldContext_Reminder_url(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Reminder", field, false, false, "String")
 }
 
-func (ec *executionContext) _Reply_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_id(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9169,7 +9165,7 @@ func (ec *executionContext) fieldContext_Reply_id(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Reply", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Reply_author(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_author(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9181,8 +9177,8 @@ func (ec *executionContext) _Reply_author(ctx context.Context, field graphql.Col
 			return obj.Author(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -9201,7 +9197,7 @@ func (ec *executionContext) fieldContext_Reply_author(_ context.Context, field g
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_body(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_body(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9224,7 +9220,7 @@ func (ec *executionContext) fieldContext_Reply_body(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Reply", field, false, false, "String")
 }
 
-func (ec *executionContext) _Reply_mentions(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_mentions(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9236,8 +9232,8 @@ func (ec *executionContext) _Reply_mentions(ctx context.Context, field graphql.C
 			return obj.Mentions(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9256,7 +9252,7 @@ func (ec *executionContext) fieldContext_Reply_mentions(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_createdAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9279,7 +9275,7 @@ func (ec *executionContext) fieldContext_Reply_createdAt(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Reply", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Reply_editedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_editedAt(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9302,7 +9298,7 @@ func (ec *executionContext) fieldContext_Reply_editedAt(_ context.Context, field
 	return graphql.NewScalarFieldContext("Reply", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Reply_isDeleted(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9325,7 +9321,7 @@ func (ec *executionContext) fieldContext_Reply_isDeleted(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Reply", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Reply_post(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_post(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9337,8 +9333,8 @@ func (ec *executionContext) _Reply_post(ctx context.Context, field graphql.Colle
 			return obj.Post(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
-			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9357,7 +9353,7 @@ func (ec *executionContext) fieldContext_Reply_post(_ context.Context, field gra
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_conversation(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_conversation(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9369,8 +9365,8 @@ func (ec *executionContext) _Reply_conversation(ctx context.Context, field graph
 			return obj.Conversation(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
-			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Conversation) graphql.Marshaler {
+			return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9389,7 +9385,7 @@ func (ec *executionContext) fieldContext_Reply_conversation(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_replyTo(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_replyTo(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9401,8 +9397,8 @@ func (ec *executionContext) _Reply_replyTo(ctx context.Context, field graphql.Co
 			return obj.ReplyTo(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
-			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Reply) graphql.Marshaler {
+			return ec.marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, selections, v)
 		},
 		false,
 		false,
@@ -9421,7 +9417,7 @@ func (ec *executionContext) fieldContext_Reply_replyTo(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_replyToUser(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_replyToUser(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9433,8 +9429,8 @@ func (ec *executionContext) _Reply_replyToUser(ctx context.Context, field graphq
 			return obj.ReplyToUser(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -9453,7 +9449,7 @@ func (ec *executionContext) fieldContext_Reply_replyToUser(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_ancestors(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_ancestors(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9466,8 +9462,8 @@ func (ec *executionContext) _Reply_ancestors(ctx context.Context, field graphql.
 			return obj.Ancestors(ctx, fc.Args["last"].(int))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
-			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReplyᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9491,7 +9487,7 @@ func (ec *executionContext) fieldContext_Reply_ancestors(ctx context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Reply_likeCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_likeCount(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9500,11 +9496,11 @@ func (ec *executionContext) _Reply_likeCount(ctx context.Context, field graphql.
 			return ec.fieldContext_Reply_likeCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LikeCount(ctx)
+			return obj.LikeCount(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNInt2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9514,7 +9510,7 @@ func (ec *executionContext) fieldContext_Reply_likeCount(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Reply", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Reply_viewerHasLiked(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_viewerHasLiked(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9523,11 +9519,11 @@ func (ec *executionContext) _Reply_viewerHasLiked(ctx context.Context, field gra
 			return ec.fieldContext_Reply_viewerHasLiked(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ViewerHasLiked(ctx)
+			return obj.ViewerHasLiked(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9537,7 +9533,7 @@ func (ec *executionContext) fieldContext_Reply_viewerHasLiked(_ context.Context,
 	return graphql.NewScalarFieldContext("Reply", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Reply_isHeld(ctx context.Context, field graphql.CollectedField, obj *loaders.Reply) (ret graphql.Marshaler) {
+func (ec *executionContext) _Reply_isHeld(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9595,8 +9591,8 @@ func (ec *executionContext) _ReplyAdded_edge(ctx context.Context, field graphql.
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
-			return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Reply]) graphql.Marshaler {
+			return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9627,8 +9623,8 @@ func (ec *executionContext) _ReplyAdded_conversationEdge(ctx context.Context, fi
 			return obj.ConversationEdge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
-			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.Conversation]) graphql.Marshaler {
+			return ec.marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -9647,7 +9643,7 @@ func (ec *executionContext) fieldContext_ReplyAdded_conversationEdge(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _ReplyConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9659,8 +9655,8 @@ func (ec *executionContext) _ReplyConnection_edges(ctx context.Context, field gr
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Reply]) graphql.Marshaler {
-			return ec.marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Reply]) graphql.Marshaler {
+			return ec.marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9679,7 +9675,7 @@ func (ec *executionContext) fieldContext_ReplyConnection_edges(_ context.Context
 	return fc, nil
 }
 
-func (ec *executionContext) _ReplyConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9691,8 +9687,8 @@ func (ec *executionContext) _ReplyConnection_nodes(ctx context.Context, field gr
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
-			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReplyᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9711,7 +9707,7 @@ func (ec *executionContext) fieldContext_ReplyConnection_nodes(_ context.Context
 	return fc, nil
 }
 
-func (ec *executionContext) _ReplyConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9723,8 +9719,8 @@ func (ec *executionContext) _ReplyConnection_pageInfo(ctx context.Context, field
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9743,7 +9739,7 @@ func (ec *executionContext) fieldContext_ReplyConnection_pageInfo(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _ReplyConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9766,7 +9762,7 @@ func (ec *executionContext) fieldContext_ReplyConnection_totalCount(_ context.Co
 	return graphql.NewScalarFieldContext("ReplyConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _ReplyConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyConnection_eventCursor(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9789,7 +9785,7 @@ func (ec *executionContext) fieldContext_ReplyConnection_eventCursor(_ context.C
 	return graphql.NewScalarFieldContext("ReplyConnection", field, true, false, "String")
 }
 
-func (ec *executionContext) _ReplyEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9812,7 +9808,7 @@ func (ec *executionContext) fieldContext_ReplyEdge_cursor(_ context.Context, fie
 	return graphql.NewScalarFieldContext("ReplyEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ReplyEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Reply]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReplyEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Reply]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9824,8 +9820,8 @@ func (ec *executionContext) _ReplyEdge_node(ctx context.Context, field graphql.C
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
-			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9856,8 +9852,8 @@ func (ec *executionContext) _ReportMessagePayload_message(ctx context.Context, f
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9876,7 +9872,7 @@ func (ec *executionContext) fieldContext_ReportMessagePayload_message(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItem_id(ctx context.Context, field graphql.CollectedField, obj *loaders.ReviewItem) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItem_id(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9899,7 +9895,7 @@ func (ec *executionContext) fieldContext_ReviewItem_id(_ context.Context, field 
 	return graphql.NewScalarFieldContext("ReviewItem", field, true, false, "ID")
 }
 
-func (ec *executionContext) _ReviewItem_message(ctx context.Context, field graphql.CollectedField, obj *loaders.ReviewItem) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItem_message(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9908,11 +9904,11 @@ func (ec *executionContext) _ReviewItem_message(ctx context.Context, field graph
 			return ec.fieldContext_ReviewItem_message(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Message, nil
+			return obj.Message(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -9922,7 +9918,7 @@ func (ec *executionContext) fieldContext_ReviewItem_message(_ context.Context, f
 	fc = &graphql.FieldContext{
 		Object:     "ReviewItem",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
@@ -9931,7 +9927,7 @@ func (ec *executionContext) fieldContext_ReviewItem_message(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItem_reportCount(ctx context.Context, field graphql.CollectedField, obj *loaders.ReviewItem) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItem_reportCount(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9954,7 +9950,7 @@ func (ec *executionContext) fieldContext_ReviewItem_reportCount(_ context.Contex
 	return graphql.NewScalarFieldContext("ReviewItem", field, true, false, "Int")
 }
 
-func (ec *executionContext) _ReviewItem_reasons(ctx context.Context, field graphql.CollectedField, obj *loaders.ReviewItem) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItem_reasons(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9992,7 +9988,7 @@ func (ec *executionContext) fieldContext_ReviewItem_reasons(ctx context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItemConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10004,8 +10000,8 @@ func (ec *executionContext) _ReviewItemConnection_edges(ctx context.Context, fie
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
-			return ec.marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.ReviewItem]) graphql.Marshaler {
+			return ec.marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10024,7 +10020,7 @@ func (ec *executionContext) fieldContext_ReviewItemConnection_edges(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItemConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10036,8 +10032,8 @@ func (ec *executionContext) _ReviewItemConnection_nodes(ctx context.Context, fie
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.ReviewItem) graphql.Marshaler {
-			return ec.marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItemᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ReviewItem) graphql.Marshaler {
+			return ec.marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReviewItemᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10056,7 +10052,7 @@ func (ec *executionContext) fieldContext_ReviewItemConnection_nodes(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItemConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10068,8 +10064,8 @@ func (ec *executionContext) _ReviewItemConnection_pageInfo(ctx context.Context, 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10088,7 +10084,7 @@ func (ec *executionContext) fieldContext_ReviewItemConnection_pageInfo(_ context
 	return fc, nil
 }
 
-func (ec *executionContext) _ReviewItemConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10111,7 +10107,7 @@ func (ec *executionContext) fieldContext_ReviewItemConnection_totalCount(_ conte
 	return graphql.NewScalarFieldContext("ReviewItemConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _ReviewItemEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10134,7 +10130,7 @@ func (ec *executionContext) fieldContext_ReviewItemEdge_cursor(_ context.Context
 	return graphql.NewScalarFieldContext("ReviewItemEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ReviewItemEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.ReviewItem]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReviewItemEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.ReviewItem]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10146,8 +10142,8 @@ func (ec *executionContext) _ReviewItemEdge_node(ctx context.Context, field grap
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.ReviewItem) graphql.Marshaler {
-			return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItem(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReviewItem) graphql.Marshaler {
+			return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReviewItem(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10166,7 +10162,7 @@ func (ec *executionContext) fieldContext_ReviewItemEdge_node(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_id(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10189,7 +10185,7 @@ func (ec *executionContext) fieldContext_Room_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Room", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Room_key(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_key(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10212,7 +10208,7 @@ func (ec *executionContext) fieldContext_Room_key(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Room", field, true, false, "String")
 }
 
-func (ec *executionContext) _Room_title(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_title(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10235,7 +10231,7 @@ func (ec *executionContext) fieldContext_Room_title(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Room", field, true, false, "String")
 }
 
-func (ec *executionContext) _Room_host(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_host(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10247,8 +10243,8 @@ func (ec *executionContext) _Room_host(ctx context.Context, field graphql.Collec
 			return obj.Host(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		false,
@@ -10267,7 +10263,7 @@ func (ec *executionContext) fieldContext_Room_host(_ context.Context, field grap
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_createdAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10290,7 +10286,7 @@ func (ec *executionContext) fieldContext_Room_createdAt(_ context.Context, field
 	return graphql.NewScalarFieldContext("Room", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _Room_viewerCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_viewerCount(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10299,7 +10295,7 @@ func (ec *executionContext) _Room_viewerCount(ctx context.Context, field graphql
 			return ec.fieldContext_Room_viewerCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ViewerCount(ctx)
+			return obj.ViewerCount(ctx), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
@@ -10313,7 +10309,7 @@ func (ec *executionContext) fieldContext_Room_viewerCount(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Room", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Room_comments(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_comments(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10326,8 +10322,8 @@ func (ec *executionContext) _Room_comments(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Room().Comments(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order), fc.Args["at"].(*domain.Time), fc.Args["around"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Comment]) graphql.Marshaler {
-			return ec.marshalNCommentConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Comment]) graphql.Marshaler {
+			return ec.marshalNCommentConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10351,7 +10347,7 @@ func (ec *executionContext) fieldContext_Room_comments(ctx context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_commentPage(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_commentPage(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10364,8 +10360,8 @@ func (ec *executionContext) _Room_commentPage(ctx context.Context, field graphql
 			return obj.CommentPage(ctx, fc.Args["page"].(int), fc.Args["pageSize"].(int), fc.Args["at"].(*domain.Time))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.CommentPage) graphql.Marshaler {
-			return ec.marshalNCommentPage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.CommentPage) graphql.Marshaler {
+			return ec.marshalNCommentPage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentPage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10389,7 +10385,7 @@ func (ec *executionContext) fieldContext_Room_commentPage(ctx context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_settings(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_settings(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10401,8 +10397,8 @@ func (ec *executionContext) _Room_settings(ctx context.Context, field graphql.Co
 			return obj.Settings(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Settings) graphql.Marshaler {
-			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐSettings(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PlaceSettings) graphql.Marshaler {
+			return ec.marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPlaceSettings(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10421,7 +10417,7 @@ func (ec *executionContext) fieldContext_Room_settings(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_pinnedComment(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_pinnedComment(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10433,8 +10429,8 @@ func (ec *executionContext) _Room_pinnedComment(ctx context.Context, field graph
 			return obj.PinnedComment(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
-			return ec.marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
+			return ec.marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx, selections, v)
 		},
 		false,
 		false,
@@ -10453,7 +10449,7 @@ func (ec *executionContext) fieldContext_Room_pinnedComment(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_viewerCanModerate(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_viewerCanModerate(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10465,8 +10461,8 @@ func (ec *executionContext) _Room_viewerCanModerate(ctx context.Context, field g
 			return obj.ViewerCanModerate(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10476,7 +10472,7 @@ func (ec *executionContext) fieldContext_Room_viewerCanModerate(_ context.Contex
 	return graphql.NewScalarFieldContext("Room", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Room_viewerBan(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_viewerBan(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10488,8 +10484,8 @@ func (ec *executionContext) _Room_viewerBan(ctx context.Context, field graphql.C
 			return obj.ViewerBan(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
-			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Ban) graphql.Marshaler {
+			return ec.marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx, selections, v)
 		},
 		false,
 		false,
@@ -10508,7 +10504,7 @@ func (ec *executionContext) fieldContext_Room_viewerBan(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Room_viewerCanWriteAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Room) (ret graphql.Marshaler) {
+func (ec *executionContext) _Room_viewerCanWriteAt(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10520,8 +10516,8 @@ func (ec *executionContext) _Room_viewerCanWriteAt(ctx context.Context, field gr
 			return obj.ViewerCanWriteAt(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
-			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		false,
@@ -10531,7 +10527,7 @@ func (ec *executionContext) fieldContext_Room_viewerCanWriteAt(_ context.Context
 	return graphql.NewScalarFieldContext("Room", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _RoomConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10543,8 +10539,8 @@ func (ec *executionContext) _RoomConnection_edges(ctx context.Context, field gra
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*loaders.Room]) graphql.Marshaler {
-			return ec.marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Room]) graphql.Marshaler {
+			return ec.marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10563,7 +10559,7 @@ func (ec *executionContext) fieldContext_RoomConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _RoomConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10575,8 +10571,8 @@ func (ec *executionContext) _RoomConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Room) graphql.Marshaler {
-			return ec.marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoomᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Room) graphql.Marshaler {
+			return ec.marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoomᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10595,7 +10591,7 @@ func (ec *executionContext) fieldContext_RoomConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _RoomConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10607,8 +10603,8 @@ func (ec *executionContext) _RoomConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10627,7 +10623,7 @@ func (ec *executionContext) fieldContext_RoomConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _RoomConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10650,7 +10646,7 @@ func (ec *executionContext) fieldContext_RoomConnection_totalCount(_ context.Con
 	return graphql.NewScalarFieldContext("RoomConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _RoomEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10673,7 +10669,7 @@ func (ec *executionContext) fieldContext_RoomEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("RoomEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _RoomEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Room]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RoomEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10685,8 +10681,8 @@ func (ec *executionContext) _RoomEdge_node(ctx context.Context, field graphql.Co
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
-			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Room) graphql.Marshaler {
+			return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10717,8 +10713,8 @@ func (ec *executionContext) _SendDirectMessagePayload_message(ctx context.Contex
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DirectMessage) graphql.Marshaler {
-			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DirectMessage) graphql.Marshaler {
+			return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -10749,8 +10745,8 @@ func (ec *executionContext) _SendDirectMessagePayload_edge(ctx context.Context, 
 			return obj.Edge, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
-			return ec.marshalODirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Edge[*model.DirectMessage]) graphql.Marshaler {
+			return ec.marshalODirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, selections, v)
 		},
 		false,
 		false,
@@ -10804,8 +10800,8 @@ func (ec *executionContext) _SetLikedPayload_message(ctx context.Context, field 
 			return obj.Message, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Message) graphql.Marshaler {
-			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11020,8 +11016,8 @@ func (ec *executionContext) _UpdatePlacePayload_place(ctx context.Context, field
 			return obj.Place, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Node) graphql.Marshaler {
-			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
+			return ec.marshalNNode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11040,7 +11036,7 @@ func (ec *executionContext) fieldContext_UpdatePlacePayload_place(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *domain.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11063,7 +11059,7 @@ func (ec *executionContext) fieldContext_User_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("User", field, true, false, "ID")
 }
 
-func (ec *executionContext) _User_subject(ctx context.Context, field graphql.CollectedField, obj *domain.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_subject(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11072,21 +11068,21 @@ func (ec *executionContext) _User_subject(ctx context.Context, field graphql.Col
 			return ec.fieldContext_User_subject(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.User().Subject(ctx, obj)
+			return obj.Subject(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalOString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
 		},
 		false,
 		false,
 	)
 }
 func (ec *executionContext) fieldContext_User_subject(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, true, true, "String")
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
 }
 
-func (ec *executionContext) _User_name(ctx context.Context, field graphql.CollectedField, obj *domain.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_name(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11095,7 +11091,7 @@ func (ec *executionContext) _User_name(ctx context.Context, field graphql.Collec
 			return ec.fieldContext_User_name(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Name, nil
+			return obj.Name(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -11106,10 +11102,10 @@ func (ec *executionContext) _User_name(ctx context.Context, field graphql.Collec
 	)
 }
 func (ec *executionContext) fieldContext_User_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "String")
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
 }
 
-func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.CollectedField, obj *domain.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11118,7 +11114,7 @@ func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.C
 			return ec.fieldContext_User_avatarUrl(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.AvatarURL, nil
+			return obj.AvatarURL(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -11129,10 +11125,10 @@ func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.C
 	)
 }
 func (ec *executionContext) fieldContext_User_avatarUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "String")
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
 }
 
-func (ec *executionContext) _User_profileUrl(ctx context.Context, field graphql.CollectedField, obj *domain.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_profileUrl(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11141,7 +11137,7 @@ func (ec *executionContext) _User_profileUrl(ctx context.Context, field graphql.
 			return ec.fieldContext_User_profileUrl(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ProfileURL, nil
+			return obj.ProfileURL(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -11152,10 +11148,10 @@ func (ec *executionContext) _User_profileUrl(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_User_profileUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "String")
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
 }
 
-func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11167,8 +11163,8 @@ func (ec *executionContext) _UserConnection_edges(ctx context.Context, field gra
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Edge[*domain.User]) graphql.Marshaler {
-			return ec.marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.User]) graphql.Marshaler {
+			return ec.marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11187,7 +11183,7 @@ func (ec *executionContext) fieldContext_UserConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11199,8 +11195,8 @@ func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11219,7 +11215,7 @@ func (ec *executionContext) fieldContext_UserConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11231,8 +11227,8 @@ func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11251,7 +11247,7 @@ func (ec *executionContext) fieldContext_UserConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11274,7 +11270,7 @@ func (ec *executionContext) fieldContext_UserConnection_totalCount(_ context.Con
 	return graphql.NewScalarFieldContext("UserConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11297,7 +11293,7 @@ func (ec *executionContext) fieldContext_UserEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("UserEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*domain.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11309,8 +11305,8 @@ func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.Co
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11341,8 +11337,8 @@ func (ec *executionContext) _UserPayload_user(ctx context.Context, field graphql
 			return obj.User, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11396,8 +11392,8 @@ func (ec *executionContext) _Viewer_user(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Viewer().User(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *domain.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11484,8 +11480,8 @@ func (ec *executionContext) _Viewer_notifications(ctx context.Context, field gra
 			return ec.Resolvers.Viewer().Notifications(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["kind"].(*domain.ReminderKind))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Notification]) graphql.Marshaler {
-			return ec.marshalNNotificationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Notification]) graphql.Marshaler {
+			return ec.marshalNNotificationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11522,8 +11518,8 @@ func (ec *executionContext) _Viewer_chats(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Viewer().Chats(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Chat]) graphql.Marshaler {
-			return ec.marshalNChatConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Chat]) graphql.Marshaler {
+			return ec.marshalNChatConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -11560,8 +11556,8 @@ func (ec *executionContext) _Viewer_chat(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Viewer().Chat(ctx, obj, fc.Args["withUserId"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
-			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Chat) graphql.Marshaler {
+			return ec.marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, selections, v)
 		},
 		false,
 		false,
@@ -11598,8 +11594,8 @@ func (ec *executionContext) _Viewer_blockedUsers(ctx context.Context, field grap
 			return ec.Resolvers.Viewer().BlockedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*domain.User]) graphql.Marshaler {
-			return ec.marshalNUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.User]) graphql.Marshaler {
+			return ec.marshalNUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		false,
 		true,
@@ -13562,34 +13558,34 @@ func (ec *executionContext) _Event(ctx context.Context, sel ast.SelectionSet, ob
 	}
 }
 
-func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, obj loaders.Message) graphql.Marshaler {
+func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, obj model.Message) graphql.Marshaler {
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
-	case loaders.Reply:
+	case model.Reply:
 		return ec._Reply(ctx, sel, &obj)
-	case *loaders.Reply:
+	case *model.Reply:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Reply(ctx, sel, obj)
-	case loaders.Post:
+	case model.Post:
 		return ec._Post(ctx, sel, &obj)
-	case *loaders.Post:
+	case *model.Post:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Post(ctx, sel, obj)
-	case loaders.DirectMessage:
+	case model.DirectMessage:
 		return ec._DirectMessage(ctx, sel, &obj)
-	case *loaders.DirectMessage:
+	case *model.DirectMessage:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._DirectMessage(ctx, sel, obj)
-	case loaders.Comment:
+	case model.Comment:
 		return ec._Comment(ctx, sel, &obj)
-	case *loaders.Comment:
+	case *model.Comment:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -13603,66 +13599,66 @@ func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, 
 	}
 }
 
-func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj loaders.Node) graphql.Marshaler {
+func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj model.Node) graphql.Marshaler {
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
-	case loaders.Reply:
+	case model.Reply:
 		return ec._Reply(ctx, sel, &obj)
-	case *loaders.Reply:
+	case *model.Reply:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Reply(ctx, sel, obj)
-	case loaders.Post:
+	case model.Post:
 		return ec._Post(ctx, sel, &obj)
-	case *loaders.Post:
+	case *model.Post:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Post(ctx, sel, obj)
-	case loaders.DirectMessage:
+	case model.DirectMessage:
 		return ec._DirectMessage(ctx, sel, &obj)
-	case *loaders.DirectMessage:
+	case *model.DirectMessage:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._DirectMessage(ctx, sel, obj)
-	case loaders.Comment:
+	case model.Comment:
 		return ec._Comment(ctx, sel, &obj)
-	case *loaders.Comment:
+	case *model.Comment:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Comment(ctx, sel, obj)
-	case *domain.User:
+	case *model.User:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._User(ctx, sel, obj)
-	case *loaders.Room:
+	case *model.Room:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Room(ctx, sel, obj)
-	case loaders.Notification:
+	case model.Notification:
 		return ec._Notification(ctx, sel, &obj)
-	case *loaders.Notification:
+	case *model.Notification:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Notification(ctx, sel, obj)
-	case loaders.Message:
+	case model.Message:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Message(ctx, sel, obj)
-	case *loaders.Conversation:
+	case *model.Conversation:
 		if obj == nil {
 			return graphql.Null
 		}
 		return ec._Conversation(ctx, sel, obj)
-	case *loaders.Chat:
+	case *model.Chat:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -13801,7 +13797,7 @@ func (ec *executionContext) _ApproveMessagePayload(ctx context.Context, sel ast.
 
 var banImplementors = []string{"Ban"}
 
-func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj *loaders.Ban) graphql.Marshaler {
+func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj *model.Ban) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, banImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -13854,7 +13850,7 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 
 var banConnectionImplementors = []string{"BanConnection"}
 
-func (ec *executionContext) _BanConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Ban]) graphql.Marshaler {
+func (ec *executionContext) _BanConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Ban]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, banConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -13902,7 +13898,7 @@ func (ec *executionContext) _BanConnection(ctx context.Context, sel ast.Selectio
 
 var banEdgeImplementors = []string{"BanEdge"}
 
-func (ec *executionContext) _BanEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Ban]) graphql.Marshaler {
+func (ec *executionContext) _BanEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Ban]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, banEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -13973,7 +13969,7 @@ func (ec *executionContext) _BanUserPayload(ctx context.Context, sel ast.Selecti
 
 var chatImplementors = []string{"Chat", "Node"}
 
-func (ec *executionContext) _Chat(ctx context.Context, sel ast.SelectionSet, obj *loaders.Chat) graphql.Marshaler {
+func (ec *executionContext) _Chat(ctx context.Context, sel ast.SelectionSet, obj *model.Chat) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14021,7 +14017,7 @@ func (ec *executionContext) _Chat(ctx context.Context, sel ast.SelectionSet, obj
 
 var chatConnectionImplementors = []string{"ChatConnection"}
 
-func (ec *executionContext) _ChatConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Chat]) graphql.Marshaler {
+func (ec *executionContext) _ChatConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Chat]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14074,7 +14070,7 @@ func (ec *executionContext) _ChatConnection(ctx context.Context, sel ast.Selecti
 
 var chatEdgeImplementors = []string{"ChatEdge"}
 
-func (ec *executionContext) _ChatEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Chat]) graphql.Marshaler {
+func (ec *executionContext) _ChatEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Chat]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, chatEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14112,7 +14108,7 @@ func (ec *executionContext) _ChatEdge(ctx context.Context, sel ast.SelectionSet,
 
 var commentImplementors = []string{"Comment", "Node", "Message"}
 
-func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *loaders.Comment) graphql.Marshaler {
+func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *model.Comment) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14223,7 +14219,7 @@ func (ec *executionContext) _CommentAdded(ctx context.Context, sel ast.Selection
 
 var commentConnectionImplementors = []string{"CommentConnection"}
 
-func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Comment]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14276,7 +14272,7 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 
 var commentEdgeImplementors = []string{"CommentEdge"}
 
-func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Comment]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14314,7 +14310,7 @@ func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionS
 
 var commentPageImplementors = []string{"CommentPage"}
 
-func (ec *executionContext) _CommentPage(ctx context.Context, sel ast.SelectionSet, obj *loaders.CommentPage) graphql.Marshaler {
+func (ec *executionContext) _CommentPage(ctx context.Context, sel ast.SelectionSet, obj *model.CommentPage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentPageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14367,7 +14363,7 @@ func (ec *executionContext) _CommentPage(ctx context.Context, sel ast.SelectionS
 
 var conversationImplementors = []string{"Conversation", "Node"}
 
-func (ec *executionContext) _Conversation(ctx context.Context, sel ast.SelectionSet, obj *loaders.Conversation) graphql.Marshaler {
+func (ec *executionContext) _Conversation(ctx context.Context, sel ast.SelectionSet, obj *model.Conversation) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14425,7 +14421,7 @@ func (ec *executionContext) _Conversation(ctx context.Context, sel ast.Selection
 
 var conversationConnectionImplementors = []string{"ConversationConnection"}
 
-func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Conversation]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14478,7 +14474,7 @@ func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast
 
 var conversationEdgeImplementors = []string{"ConversationEdge"}
 
-func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Conversation]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14630,7 +14626,7 @@ func (ec *executionContext) _DeleteMessagePayload(ctx context.Context, sel ast.S
 
 var directMessageImplementors = []string{"DirectMessage", "Node", "Message"}
 
-func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.SelectionSet, obj *loaders.DirectMessage) graphql.Marshaler {
+func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.SelectionSet, obj *model.DirectMessage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14736,7 +14732,7 @@ func (ec *executionContext) _DirectMessageAdded(ctx context.Context, sel ast.Sel
 
 var directMessageConnectionImplementors = []string{"DirectMessageConnection"}
 
-func (ec *executionContext) _DirectMessageConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) _DirectMessageConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.DirectMessage]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -14789,7 +14785,7 @@ func (ec *executionContext) _DirectMessageConnection(ctx context.Context, sel as
 
 var directMessageEdgeImplementors = []string{"DirectMessageEdge"}
 
-func (ec *executionContext) _DirectMessageEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) _DirectMessageEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.DirectMessage]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, directMessageEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15219,7 +15215,7 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 
 var notificationImplementors = []string{"Notification", "Node"}
 
-func (ec *executionContext) _Notification(ctx context.Context, sel ast.SelectionSet, obj *loaders.Notification) graphql.Marshaler {
+func (ec *executionContext) _Notification(ctx context.Context, sel ast.SelectionSet, obj *model.Notification) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15305,7 +15301,7 @@ func (ec *executionContext) _NotificationAdded(ctx context.Context, sel ast.Sele
 
 var notificationConnectionImplementors = []string{"NotificationConnection"}
 
-func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Notification]) graphql.Marshaler {
+func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Notification]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15358,7 +15354,7 @@ func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast
 
 var notificationEdgeImplementors = []string{"NotificationEdge"}
 
-func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Notification]) graphql.Marshaler {
+func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Notification]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15487,7 +15483,7 @@ func (ec *executionContext) _NotificationsRemoved(ctx context.Context, sel ast.S
 
 var onlineUserImplementors = []string{"OnlineUser"}
 
-func (ec *executionContext) _OnlineUser(ctx context.Context, sel ast.SelectionSet, obj *loaders.OnlineUser) graphql.Marshaler {
+func (ec *executionContext) _OnlineUser(ctx context.Context, sel ast.SelectionSet, obj *model.OnlineUser) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15530,7 +15526,7 @@ func (ec *executionContext) _OnlineUser(ctx context.Context, sel ast.SelectionSe
 
 var onlineUserConnectionImplementors = []string{"OnlineUserConnection"}
 
-func (ec *executionContext) _OnlineUserConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.OnlineUser]) graphql.Marshaler {
+func (ec *executionContext) _OnlineUserConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.OnlineUser]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15578,7 +15574,7 @@ func (ec *executionContext) _OnlineUserConnection(ctx context.Context, sel ast.S
 
 var onlineUserEdgeImplementors = []string{"OnlineUserEdge"}
 
-func (ec *executionContext) _OnlineUserEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
+func (ec *executionContext) _OnlineUserEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.OnlineUser]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, onlineUserEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15616,7 +15612,7 @@ func (ec *executionContext) _OnlineUserEdge(ctx context.Context, sel ast.Selecti
 
 var pageInfoImplementors = []string{"PageInfo"}
 
-func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *loaders.PageInfo) graphql.Marshaler {
+func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *model.PageInfo) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15664,7 +15660,7 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 
 var placeSettingsImplementors = []string{"PlaceSettings"}
 
-func (ec *executionContext) _PlaceSettings(ctx context.Context, sel ast.SelectionSet, obj *loaders.Settings) graphql.Marshaler {
+func (ec *executionContext) _PlaceSettings(ctx context.Context, sel ast.SelectionSet, obj *model.PlaceSettings) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, placeSettingsImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15750,7 +15746,7 @@ func (ec *executionContext) _PlaceUpdated(ctx context.Context, sel ast.Selection
 
 var postImplementors = []string{"Post", "Node", "Message"}
 
-func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj *loaders.Post) graphql.Marshaler {
+func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj *model.Post) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15868,7 +15864,7 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 
 var postConnectionImplementors = []string{"PostConnection"}
 
-func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Post]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15916,7 +15912,7 @@ func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.Selecti
 
 var postEdgeImplementors = []string{"PostEdge"}
 
-func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Post]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16148,7 +16144,7 @@ func (ec *executionContext) _Reminder(ctx context.Context, sel ast.SelectionSet,
 
 var replyImplementors = []string{"Reply", "Node", "Message"}
 
-func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, obj *loaders.Reply) graphql.Marshaler {
+func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, obj *model.Reply) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16294,7 +16290,7 @@ func (ec *executionContext) _ReplyAdded(ctx context.Context, sel ast.SelectionSe
 
 var replyConnectionImplementors = []string{"ReplyConnection"}
 
-func (ec *executionContext) _ReplyConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) _ReplyConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Reply]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16347,7 +16343,7 @@ func (ec *executionContext) _ReplyConnection(ctx context.Context, sel ast.Select
 
 var replyEdgeImplementors = []string{"ReplyEdge"}
 
-func (ec *executionContext) _ReplyEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) _ReplyEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Reply]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, replyEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16418,7 +16414,7 @@ func (ec *executionContext) _ReportMessagePayload(ctx context.Context, sel ast.S
 
 var reviewItemImplementors = []string{"ReviewItem"}
 
-func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSet, obj *loaders.ReviewItem) graphql.Marshaler {
+func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSet, obj *model.ReviewItem) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16466,7 +16462,7 @@ func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSe
 
 var reviewItemConnectionImplementors = []string{"ReviewItemConnection"}
 
-func (ec *executionContext) _ReviewItemConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.ReviewItem]) graphql.Marshaler {
+func (ec *executionContext) _ReviewItemConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.ReviewItem]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16514,7 +16510,7 @@ func (ec *executionContext) _ReviewItemConnection(ctx context.Context, sel ast.S
 
 var reviewItemEdgeImplementors = []string{"ReviewItemEdge"}
 
-func (ec *executionContext) _ReviewItemEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
+func (ec *executionContext) _ReviewItemEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.ReviewItem]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, reviewItemEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16552,7 +16548,7 @@ func (ec *executionContext) _ReviewItemEdge(ctx context.Context, sel ast.Selecti
 
 var roomImplementors = []string{"Room", "Node"}
 
-func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj *loaders.Room) graphql.Marshaler {
+func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj *model.Room) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16645,7 +16641,7 @@ func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj
 
 var roomConnectionImplementors = []string{"RoomConnection"}
 
-func (ec *executionContext) _RoomConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Room]) graphql.Marshaler {
+func (ec *executionContext) _RoomConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Room]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16693,7 +16689,7 @@ func (ec *executionContext) _RoomConnection(ctx context.Context, sel ast.Selecti
 
 var roomEdgeImplementors = []string{"RoomEdge"}
 
-func (ec *executionContext) _RoomEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Room]) graphql.Marshaler {
+func (ec *executionContext) _RoomEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Room]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, roomEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16896,7 +16892,7 @@ func (ec *executionContext) _UpdatePlacePayload(ctx context.Context, sel ast.Sel
 
 var userImplementors = []string{"User", "Node"}
 
-func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *domain.User) graphql.Marshaler {
+func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *model.User) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16949,7 +16945,7 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 
 var userConnectionImplementors = []string{"UserConnection"}
 
-func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*domain.User]) graphql.Marshaler {
+func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16997,7 +16993,7 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 
 var userEdgeImplementors = []string{"UserEdge"}
 
-func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*domain.User]) graphql.Marshaler {
+func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17535,11 +17531,11 @@ func (ec *executionContext) marshalNApproveMessagePayload2ᚖgithubᚗcomᚋseed
 	return ec._ApproveMessagePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBanᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Ban) graphql.Marshaler {
+func (ec *executionContext) marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBanᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Ban) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx, sel, v[i])
+		return ec.marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17551,7 +17547,7 @@ func (ec *executionContext) marshalNBan2ᚕᚖgithubᚗcomᚋparleyᚋparl
 	return ret
 }
 
-func (ec *executionContext) marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx context.Context, sel ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
+func (ec *executionContext) marshalNBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx context.Context, sel ast.SelectionSet, v *model.Ban) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Ban!")
 		return graphql.Null
@@ -17559,11 +17555,11 @@ func (ec *executionContext) marshalNBan2ᚖgithubᚗcomᚋparleyᚋparley�
 	return ec._Ban(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Ban]) graphql.Marshaler {
+func (ec *executionContext) marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Ban]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNBanEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNBanEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17575,7 +17571,7 @@ func (ec *executionContext) marshalNBanEdge2ᚕᚖgithubᚗcomᚋparleyᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNBanEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Ban]) graphql.Marshaler {
+func (ec *executionContext) marshalNBanEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Ban]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "BanEdge!")
 		return graphql.Null
@@ -17610,11 +17606,21 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
-func (ec *executionContext) marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChatᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Chat) graphql.Marshaler {
+func (ec *executionContext) unmarshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChatᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Chat) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx, sel, v[i])
+		return ec.marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17626,7 +17632,7 @@ func (ec *executionContext) marshalNChat2ᚕᚖgithubᚗcomᚋparleyᚋpar
 	return ret
 }
 
-func (ec *executionContext) marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx context.Context, sel ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
+func (ec *executionContext) marshalNChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx context.Context, sel ast.SelectionSet, v *model.Chat) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Chat!")
 		return graphql.Null
@@ -17634,7 +17640,7 @@ func (ec *executionContext) marshalNChat2ᚖgithubᚗcomᚋparleyᚋparley
 	return ec._Chat(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNChatConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Chat]) graphql.Marshaler {
+func (ec *executionContext) marshalNChatConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Chat]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ChatConnection!")
 		return graphql.Null
@@ -17642,11 +17648,11 @@ func (ec *executionContext) marshalNChatConnection2ᚖgithubᚗcomᚋseed209a672
 	return ec._ChatConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Chat]) graphql.Marshaler {
+func (ec *executionContext) marshalNChatEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Chat]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17658,7 +17664,7 @@ func (ec *executionContext) marshalNChatEdge2ᚕᚖgithubᚗcomᚋparley�
 	return ret
 }
 
-func (ec *executionContext) marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Chat]) graphql.Marshaler {
+func (ec *executionContext) marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Chat]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ChatEdge!")
 		return graphql.Null
@@ -17666,11 +17672,11 @@ func (ec *executionContext) marshalNChatEdge2ᚖgithubᚗcomᚋparleyᚋpa
 	return ec._ChatEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Comment) graphql.Marshaler {
+func (ec *executionContext) marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx, sel, v[i])
+		return ec.marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17682,7 +17688,7 @@ func (ec *executionContext) marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx context.Context, sel ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
+func (ec *executionContext) marshalNComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx context.Context, sel ast.SelectionSet, v *model.Comment) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Comment!")
 		return graphql.Null
@@ -17690,7 +17696,7 @@ func (ec *executionContext) marshalNComment2ᚖgithubᚗcomᚋparleyᚋpar
 	return ec._Comment(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCommentConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Comment]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CommentConnection!")
 		return graphql.Null
@@ -17698,11 +17704,11 @@ func (ec *executionContext) marshalNCommentConnection2ᚖgithubᚗcomᚋseed209a
 	return ec._CommentConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Comment]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17714,7 +17720,7 @@ func (ec *executionContext) marshalNCommentEdge2ᚕᚖgithubᚗcomᚋseed209a672
 	return ret
 }
 
-func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Comment]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CommentEdge!")
 		return graphql.Null
@@ -17722,7 +17728,7 @@ func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋparley�
 	return ec._CommentEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCommentPage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐCommentPage(ctx context.Context, sel ast.SelectionSet, v *loaders.CommentPage) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentPage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentPage(ctx context.Context, sel ast.SelectionSet, v *model.CommentPage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CommentPage!")
 		return graphql.Null
@@ -17730,11 +17736,11 @@ func (ec *executionContext) marshalNCommentPage2ᚖgithubᚗcomᚋparley�
 	return ec._CommentPage(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversationᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversationᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Conversation) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx, sel, v[i])
+		return ec.marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17746,7 +17752,7 @@ func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋseed209a67
 	return ret
 }
 
-func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx context.Context, sel ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx context.Context, sel ast.SelectionSet, v *model.Conversation) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Conversation!")
 		return graphql.Null
@@ -17754,7 +17760,7 @@ func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋparley�
 	return ec._Conversation(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNConversationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Conversation]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ConversationConnection!")
 		return graphql.Null
@@ -17762,11 +17768,11 @@ func (ec *executionContext) marshalNConversationConnection2ᚖgithubᚗcomᚋsee
 	return ec._ConversationConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Conversation]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17778,7 +17784,7 @@ func (ec *executionContext) marshalNConversationEdge2ᚕᚖgithubᚗcomᚋseed20
 	return ret
 }
 
-func (ec *executionContext) marshalNConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Conversation]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ConversationEdge!")
 		return graphql.Null
@@ -17845,11 +17851,11 @@ func (ec *executionContext) marshalNDeleteMessagePayload2ᚖgithubᚗcomᚋseed2
 	return ec._DeleteMessagePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.DirectMessage) graphql.Marshaler {
+func (ec *executionContext) marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DirectMessage) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx, sel, v[i])
+		return ec.marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessage(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17861,7 +17867,7 @@ func (ec *executionContext) marshalNDirectMessage2ᚕᚖgithubᚗcomᚋseed209a6
 	return ret
 }
 
-func (ec *executionContext) marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐDirectMessage(ctx context.Context, sel ast.SelectionSet, v *loaders.DirectMessage) graphql.Marshaler {
+func (ec *executionContext) marshalNDirectMessage2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessage(ctx context.Context, sel ast.SelectionSet, v *model.DirectMessage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DirectMessage!")
 		return graphql.Null
@@ -17869,7 +17875,7 @@ func (ec *executionContext) marshalNDirectMessage2ᚖgithubᚗcomᚋparley
 	return ec._DirectMessage(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDirectMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) marshalNDirectMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.DirectMessage]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DirectMessageConnection!")
 		return graphql.Null
@@ -17877,11 +17883,11 @@ func (ec *executionContext) marshalNDirectMessageConnection2ᚖgithubᚗcomᚋse
 	return ec._DirectMessageConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.DirectMessage]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17893,7 +17899,7 @@ func (ec *executionContext) marshalNDirectMessageEdge2ᚕᚖgithubᚗcomᚋseed2
 	return ret
 }
 
-func (ec *executionContext) marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) marshalNDirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.DirectMessage]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DirectMessageEdge!")
 		return graphql.Null
@@ -17978,6 +17984,16 @@ func (ec *executionContext) marshalNID2ᚕstringᚄ(ctx context.Context, sel ast
 	return ret
 }
 
+func (ec *executionContext) unmarshalNInt2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNInt2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) unmarshalNInt2int(ctx context.Context, v any) (int, error) {
 	res, err := graphql.UnmarshalInt(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -18028,7 +18044,7 @@ func (ec *executionContext) marshalNMarkRemindersReadPayload2ᚖgithubᚗcomᚋs
 	return ec._MarkRemindersReadPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx context.Context, sel ast.SelectionSet, v loaders.Message) graphql.Marshaler {
+func (ec *executionContext) marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx context.Context, sel ast.SelectionSet, v model.Message) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Message!")
 		return graphql.Null
@@ -18036,11 +18052,11 @@ func (ec *executionContext) marshalNMessage2githubᚗcomᚋparleyᚋparley
 	return ec._Message(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Message) graphql.Marshaler {
+func (ec *executionContext) marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Message) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋloadersᚐMessage(ctx, sel, v[i])
+		return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18052,7 +18068,7 @@ func (ec *executionContext) marshalNMessage2ᚕgithubᚗcomᚋparleyᚋpar
 	return ret
 }
 
-func (ec *executionContext) marshalNNode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx context.Context, sel ast.SelectionSet, v loaders.Node) graphql.Marshaler {
+func (ec *executionContext) marshalNNode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx context.Context, sel ast.SelectionSet, v model.Node) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Node!")
 		return graphql.Null
@@ -18060,21 +18076,21 @@ func (ec *executionContext) marshalNNode2githubᚗcomᚋparleyᚋparleyᚋ
 	return ec._Node(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx context.Context, sel ast.SelectionSet, v []loaders.Node) graphql.Marshaler {
+func (ec *executionContext) marshalNNode2ᚕgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx context.Context, sel ast.SelectionSet, v []model.Node) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx, sel, v[i])
+		return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotificationᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Notification) graphql.Marshaler {
+func (ec *executionContext) marshalNNotification2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNotificationᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Notification) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotification(ctx, sel, v[i])
+		return ec.marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNotification(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18086,7 +18102,7 @@ func (ec *executionContext) marshalNNotification2ᚕᚖgithubᚗcomᚋseed209a67
 	return ret
 }
 
-func (ec *executionContext) marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐNotification(ctx context.Context, sel ast.SelectionSet, v *loaders.Notification) graphql.Marshaler {
+func (ec *executionContext) marshalNNotification2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNotification(ctx context.Context, sel ast.SelectionSet, v *model.Notification) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Notification!")
 		return graphql.Null
@@ -18094,7 +18110,7 @@ func (ec *executionContext) marshalNNotification2ᚖgithubᚗcomᚋparley�
 	return ec._Notification(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNNotificationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Notification]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "NotificationConnection!")
 		return graphql.Null
@@ -18102,11 +18118,11 @@ func (ec *executionContext) marshalNNotificationConnection2ᚖgithubᚗcomᚋsee
 	return ec._NotificationConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Notification]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18118,7 +18134,7 @@ func (ec *executionContext) marshalNNotificationEdge2ᚕᚖgithubᚗcomᚋseed20
 	return ret
 }
 
-func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Notification]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "NotificationEdge!")
 		return graphql.Null
@@ -18126,11 +18142,11 @@ func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋseed209a6
 	return ec._NotificationEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.OnlineUser) graphql.Marshaler {
+func (ec *executionContext) marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐOnlineUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OnlineUser) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUser(ctx, sel, v[i])
+		return ec.marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐOnlineUser(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18142,7 +18158,7 @@ func (ec *executionContext) marshalNOnlineUser2ᚕᚖgithubᚗcomᚋparley
 	return ret
 }
 
-func (ec *executionContext) marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐOnlineUser(ctx context.Context, sel ast.SelectionSet, v *loaders.OnlineUser) graphql.Marshaler {
+func (ec *executionContext) marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐOnlineUser(ctx context.Context, sel ast.SelectionSet, v *model.OnlineUser) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "OnlineUser!")
 		return graphql.Null
@@ -18150,11 +18166,11 @@ func (ec *executionContext) marshalNOnlineUser2ᚖgithubᚗcomᚋparleyᚋ
 	return ec._OnlineUser(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
+func (ec *executionContext) marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.OnlineUser]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNOnlineUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNOnlineUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18166,7 +18182,7 @@ func (ec *executionContext) marshalNOnlineUserEdge2ᚕᚖgithubᚗcomᚋseed209a
 	return ret
 }
 
-func (ec *executionContext) marshalNOnlineUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.OnlineUser]) graphql.Marshaler {
+func (ec *executionContext) marshalNOnlineUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.OnlineUser]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "OnlineUserEdge!")
 		return graphql.Null
@@ -18184,7 +18200,7 @@ func (ec *executionContext) marshalNOrder2githubᚗcomᚋparleyᚋparley�
 	return v
 }
 
-func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v *loaders.PageInfo) graphql.Marshaler {
+func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
 		return graphql.Null
@@ -18192,7 +18208,7 @@ func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋpa
 	return ec._PageInfo(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐSettings(ctx context.Context, sel ast.SelectionSet, v *loaders.Settings) graphql.Marshaler {
+func (ec *executionContext) marshalNPlaceSettings2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPlaceSettings(ctx context.Context, sel ast.SelectionSet, v *model.PlaceSettings) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PlaceSettings!")
 		return graphql.Null
@@ -18200,11 +18216,11 @@ func (ec *executionContext) marshalNPlaceSettings2ᚖgithubᚗcomᚋparley
 	return ec._PlaceSettings(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPostᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Post) graphql.Marshaler {
+func (ec *executionContext) marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPostᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Post) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx, sel, v[i])
+		return ec.marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18216,7 +18232,7 @@ func (ec *executionContext) marshalNPost2ᚕᚖgithubᚗcomᚋparleyᚋpar
 	return ret
 }
 
-func (ec *executionContext) marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx context.Context, sel ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
+func (ec *executionContext) marshalNPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx context.Context, sel ast.SelectionSet, v *model.Post) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Post!")
 		return graphql.Null
@@ -18224,7 +18240,7 @@ func (ec *executionContext) marshalNPost2ᚖgithubᚗcomᚋparleyᚋparley
 	return ec._Post(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Post]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PostConnection!")
 		return graphql.Null
@@ -18232,11 +18248,11 @@ func (ec *executionContext) marshalNPostConnection2ᚖgithubᚗcomᚋseed209a672
 	return ec._PostConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Post]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18248,7 +18264,7 @@ func (ec *executionContext) marshalNPostEdge2ᚕᚖgithubᚗcomᚋparley�
 	return ret
 }
 
-func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Post]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PostEdge!")
 		return graphql.Null
@@ -18290,11 +18306,11 @@ func (ec *executionContext) marshalNReminderKind2githubᚗcomᚋparleyᚋp
 	return v
 }
 
-func (ec *executionContext) marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReplyᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Reply) graphql.Marshaler {
+func (ec *executionContext) marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReplyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Reply) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx, sel, v[i])
+		return ec.marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18306,7 +18322,7 @@ func (ec *executionContext) marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋpa
 	return ret
 }
 
-func (ec *executionContext) marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx context.Context, sel ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
+func (ec *executionContext) marshalNReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx context.Context, sel ast.SelectionSet, v *model.Reply) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Reply!")
 		return graphql.Null
@@ -18314,7 +18330,7 @@ func (ec *executionContext) marshalNReply2ᚖgithubᚗcomᚋparleyᚋparle
 	return ec._Reply(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) marshalNReplyConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Reply]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReplyConnection!")
 		return graphql.Null
@@ -18322,11 +18338,11 @@ func (ec *executionContext) marshalNReplyConnection2ᚖgithubᚗcomᚋseed209a67
 	return ec._ReplyConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Reply]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18338,7 +18354,7 @@ func (ec *executionContext) marshalNReplyEdge2ᚕᚖgithubᚗcomᚋparley�
 	return ret
 }
 
-func (ec *executionContext) marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) marshalNReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Reply]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReplyEdge!")
 		return graphql.Null
@@ -18359,11 +18375,11 @@ func (ec *executionContext) marshalNReportMessagePayload2ᚖgithubᚗcomᚋseed2
 	return ec._ReportMessagePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItemᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.ReviewItem) graphql.Marshaler {
+func (ec *executionContext) marshalNReviewItem2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReviewItemᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ReviewItem) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItem(ctx, sel, v[i])
+		return ec.marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReviewItem(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18375,7 +18391,7 @@ func (ec *executionContext) marshalNReviewItem2ᚕᚖgithubᚗcomᚋparley
 	return ret
 }
 
-func (ec *executionContext) marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReviewItem(ctx context.Context, sel ast.SelectionSet, v *loaders.ReviewItem) graphql.Marshaler {
+func (ec *executionContext) marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReviewItem(ctx context.Context, sel ast.SelectionSet, v *model.ReviewItem) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReviewItem!")
 		return graphql.Null
@@ -18383,11 +18399,11 @@ func (ec *executionContext) marshalNReviewItem2ᚖgithubᚗcomᚋparleyᚋ
 	return ec._ReviewItem(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
+func (ec *executionContext) marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.ReviewItem]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReviewItemEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNReviewItemEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18399,7 +18415,7 @@ func (ec *executionContext) marshalNReviewItemEdge2ᚕᚖgithubᚗcomᚋseed209a
 	return ret
 }
 
-func (ec *executionContext) marshalNReviewItemEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.ReviewItem]) graphql.Marshaler {
+func (ec *executionContext) marshalNReviewItemEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.ReviewItem]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReviewItemEdge!")
 		return graphql.Null
@@ -18422,11 +18438,11 @@ func (ec *executionContext) marshalNRole2githubᚗcomᚋparleyᚋparleyᚋ
 	return res
 }
 
-func (ec *executionContext) marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoomᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Room) graphql.Marshaler {
+func (ec *executionContext) marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoomᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Room) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx, sel, v[i])
+		return ec.marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18438,7 +18454,7 @@ func (ec *executionContext) marshalNRoom2ᚕᚖgithubᚗcomᚋparleyᚋpar
 	return ret
 }
 
-func (ec *executionContext) marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx context.Context, sel ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
+func (ec *executionContext) marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx context.Context, sel ast.SelectionSet, v *model.Room) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Room!")
 		return graphql.Null
@@ -18446,7 +18462,7 @@ func (ec *executionContext) marshalNRoom2ᚖgithubᚗcomᚋparleyᚋparley
 	return ec._Room(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Room]) graphql.Marshaler {
+func (ec *executionContext) marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Room]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RoomConnection!")
 		return graphql.Null
@@ -18454,11 +18470,11 @@ func (ec *executionContext) marshalNRoomConnection2ᚖgithubᚗcomᚋseed209a672
 	return ec._RoomConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*loaders.Room]) graphql.Marshaler {
+func (ec *executionContext) marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Room]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18470,7 +18486,7 @@ func (ec *executionContext) marshalNRoomEdge2ᚕᚖgithubᚗcomᚋparley�
 	return ret
 }
 
-func (ec *executionContext) marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Room]) graphql.Marshaler {
+func (ec *executionContext) marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Room]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RoomEdge!")
 		return graphql.Null
@@ -18588,11 +18604,11 @@ func (ec *executionContext) marshalNUpdatePlacePayload2ᚖgithubᚗcomᚋseed209
 	return ec._UpdatePlacePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*domain.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.User) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx, sel, v[i])
+		return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18604,7 +18620,7 @@ func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋpar
 	return ret
 }
 
-func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx context.Context, sel ast.SelectionSet, v *domain.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx context.Context, sel ast.SelectionSet, v *model.User) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "User!")
 		return graphql.Null
@@ -18612,7 +18628,7 @@ func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋparleyᚋparley
 	return ec._User(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*domain.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.User]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "UserConnection!")
 		return graphql.Null
@@ -18620,11 +18636,11 @@ func (ec *executionContext) marshalNUserConnection2ᚖgithubᚗcomᚋseed209a672
 	return ec._UserConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Edge[*domain.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNUserEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.User]) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx, sel, v[i])
+		return ec.marshalNUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18636,7 +18652,7 @@ func (ec *executionContext) marshalNUserEdge2ᚕᚖgithubᚗcomᚋparley�
 	return ret
 }
 
-func (ec *executionContext) marshalNUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*domain.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNUserEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.User]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "UserEdge!")
 		return graphql.Null
@@ -18794,14 +18810,14 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 	return res
 }
 
-func (ec *executionContext) marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐBan(ctx context.Context, sel ast.SelectionSet, v *loaders.Ban) graphql.Marshaler {
+func (ec *executionContext) marshalOBan2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐBan(ctx context.Context, sel ast.SelectionSet, v *model.Ban) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Ban(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOBanConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Ban]) graphql.Marshaler {
+func (ec *executionContext) marshalOBanConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Ban]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -18838,39 +18854,49 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	return res
 }
 
-func (ec *executionContext) marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐChat(ctx context.Context, sel ast.SelectionSet, v *loaders.Chat) graphql.Marshaler {
+func (ec *executionContext) marshalOChat2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChat(ctx context.Context, sel ast.SelectionSet, v *model.Chat) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Chat(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐComment(ctx context.Context, sel ast.SelectionSet, v *loaders.Comment) graphql.Marshaler {
+func (ec *executionContext) marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx context.Context, sel ast.SelectionSet, v *model.Comment) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Comment(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalOCommentEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Comment]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._CommentEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConversation(ctx context.Context, sel ast.SelectionSet, v *loaders.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalOConversation2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversation(ctx context.Context, sel ast.SelectionSet, v *model.Conversation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Conversation(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalOConversationEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Conversation]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._ConversationEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) unmarshalODateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx context.Context, v any) (domain.Time, error) {
@@ -18899,7 +18925,7 @@ func (ec *executionContext) marshalODateTime2ᚖgithubᚗcomᚋparleyᚋpa
 	return v
 }
 
-func (ec *executionContext) marshalODirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.DirectMessage]) graphql.Marshaler {
+func (ec *executionContext) marshalODirectMessageEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.DirectMessage]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -18977,28 +19003,28 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	return res
 }
 
-func (ec *executionContext) marshalONode2githubᚗcomᚋparleyᚋparleyᚋloadersᚐNode(ctx context.Context, sel ast.SelectionSet, v loaders.Node) graphql.Marshaler {
+func (ec *executionContext) marshalONode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx context.Context, sel ast.SelectionSet, v model.Node) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Node(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOOnlineUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.OnlineUser]) graphql.Marshaler {
+func (ec *executionContext) marshalOOnlineUserConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.OnlineUser]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._OnlineUserConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐPost(ctx context.Context, sel ast.SelectionSet, v *loaders.Post) graphql.Marshaler {
+func (ec *executionContext) marshalOPost2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPost(ctx context.Context, sel ast.SelectionSet, v *model.Post) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Post(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalOPostEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Post]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -19021,32 +19047,42 @@ func (ec *executionContext) marshalOReminderKind2ᚖgithubᚗcomᚋparley�
 	return v
 }
 
-func (ec *executionContext) marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐReply(ctx context.Context, sel ast.SelectionSet, v *loaders.Reply) graphql.Marshaler {
+func (ec *executionContext) marshalOReply2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReply(ctx context.Context, sel ast.SelectionSet, v *model.Reply) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Reply(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v *loaders.Edge[*loaders.Reply]) graphql.Marshaler {
+func (ec *executionContext) marshalOReplyEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Reply]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._ReplyEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOReviewItemConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.ReviewItem]) graphql.Marshaler {
+func (ec *executionContext) marshalOReviewItemConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.ReviewItem]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._ReviewItemConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋloadersᚐRoom(ctx context.Context, sel ast.SelectionSet, v *loaders.Room) graphql.Marshaler {
+func (ec *executionContext) marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx context.Context, sel ast.SelectionSet, v *model.Room) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Room(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) unmarshalOString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
@@ -19102,7 +19138,7 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	return res
 }
 
-func (ec *executionContext) marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐUser(ctx context.Context, sel ast.SelectionSet, v *domain.User) graphql.Marshaler {
+func (ec *executionContext) marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx context.Context, sel ast.SelectionSet, v *model.User) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

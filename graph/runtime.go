@@ -1,4 +1,3 @@
-// Package graph is the executor that gqlgen generates from schema.graphqls.
 package graph
 
 import (

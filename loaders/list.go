@@ -3,17 +3,19 @@ package loaders
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 )
 
-// List is one object's timeline. A page of it is read along with the same page of its siblings'.
+// List is one place's or one conversation's timeline. A page of it is read along with the same page of its siblings'.
 type List struct {
 	domain.Timeline
-	places *Places
-	memo   *memo
-	// siblings returns the timelines that are read along with this one, itself included.
-	siblings func(rows map[domain.PlaceID]*domain.Place) []domain.Timeline
+	Places *Places
+	// root is set for a conversation.
+	root Message
 }
+
+type pages = onceEach[pageKey, map[domain.Timeline]domain.Page[Message]]
 
 type pageKey struct {
 	place    domain.PlaceKind
@@ -21,45 +23,73 @@ type pageKey struct {
 	window   domain.Window
 }
 
-// List returns one of the place's own timelines.
-func (p place) List(kind domain.TimelineKind) List {
-	return List{
-		Timeline: domain.Timeline{Kind: kind, Place: p.id}, places: p.places, memo: &p.places.memo,
-		siblings: func(rows map[domain.PlaceID]*domain.Place) (timelines []domain.Timeline) {
-			for _, row := range rows {
-				if row.Kind == rows[p.id].Kind {
-					timelines = append(timelines, domain.Timeline{Kind: kind, Place: row.ID})
-				}
-			}
-			return timelines
-		},
+// List returns one of a place's own timelines.
+func (s *Places) List(id domain.PlaceID, kind domain.TimelineKind) List {
+	return List{Timeline: domain.Timeline{Kind: kind, Place: id}, Places: s}
+}
+
+// List returns a root's timeline of kind Conversation or Descendants.
+func (s *Messages) List(root *domain.Message, kind domain.TimelineKind) List {
+	return List{Timeline: domain.Timeline{Kind: kind, Place: root.Place, Root: root.Number}, Places: s.Places, root: Message{Message: root, Siblings: s}}
+}
+
+// Length reads no message: the place's row and the root have it.
+func (l List) Length(ctx context.Context) (int, error) {
+	if l.Root != 0 {
+		if l.Kind == domain.Descendants && l.root.Listed() {
+			return l.root.ThreadSize - 1, nil
+		}
+		return l.root.ThreadSize, nil
+	}
+	switch row, err := l.Places.Row(ctx, l.Place); {
+	case err != nil:
+		return 0, err
+	case l.Kind == domain.AllMessages:
+		return row.MessageCount, nil
+	default:
+		return row.ConversationCount, nil
 	}
 }
 
 // Page reads a window of the list.
-func (l List) Page(ctx context.Context, w domain.Window) (domain.Page[Item], error) {
-	row, err := place{id: l.Place, places: l.places}.load(ctx)
+func (l List) Page(ctx context.Context, w domain.Window) (domain.Page[Message], error) {
+	row, err := l.Places.Row(ctx, l.Place)
 	if err != nil {
-		return domain.Page[Item]{}, err
+		return domain.Page[Message]{}, err
 	}
-	pages, err := once(l.memo, pageKey{row.Kind, l.Kind, w}, func() (map[domain.Timeline]domain.Page[Item], error) {
-		return l.pages(ctx, w)
-	})
-	return pages[l.Timeline], err
+	memory := &l.Places.pages
+	if l.Root != 0 {
+		memory = &l.root.Siblings.pages
+	}
+	found, err := memory.get(pageKey{row.Kind, l.Kind, w}, func() (map[domain.Timeline]domain.Page[Message], error) { return l.load(ctx, w) })
+	return found[l.Timeline], err
 }
 
-func (l List) pages(ctx context.Context, w domain.Window) (map[domain.Timeline]domain.Page[Item], error) {
-	rows, err := l.places.rows(ctx)
+func (l List) load(ctx context.Context, w domain.Window) (map[domain.Timeline]domain.Page[Message], error) {
+	readable, err := l.Places.Readable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	timelines := l.siblings(rows)
-	pages, err := l.places.service.Pages(ctx, rows, timelines, w)
-	siblings := l.places.siblings(nil)
-	byTimeline := make(map[domain.Timeline]domain.Page[Item], len(pages))
-	for i, page := range pages {
-		siblings.members = append(siblings.members, page.Items()...)
-		byTimeline[timelines[i]] = convert(page, siblings.item)
+	timelines := l.withSiblings(readable)
+	found, err := l.Places.service.Pages(ctx, readable, timelines, w)
+	siblings, byTimeline := &Messages{Places: l.Places}, make(map[domain.Timeline]domain.Page[Message], len(found))
+	for i, page := range found {
+		byTimeline[timelines[i]] = domain.MapPage(page, siblings.add)
 	}
 	return byTimeline, err
+}
+
+func (l List) withSiblings(readable access.Readable) (timelines []domain.Timeline) {
+	if l.Root != 0 {
+		for _, root := range l.root.Siblings.rootIDs() {
+			timelines = append(timelines, domain.Timeline{Kind: l.Kind, Place: root.Place, Root: root.Number})
+		}
+		return timelines
+	}
+	for row := range readable.All() {
+		if row.Kind == readable.Get(l.Place).Kind {
+			timelines = append(timelines, domain.Timeline{Kind: l.Kind, Place: row.ID})
+		}
+	}
+	return timelines
 }

@@ -1,73 +1,34 @@
-// Package loaders binds GraphQL's objects to Parley's data, and loads their relations in batches.
+// Package loaders loads the relations of a response's objects in batches.
 //
 // Objects that were read together stay siblings. The first to be asked for a relation loads it for
 // all of them, and what that finds are siblings in turn. So each level of a query costs one load,
-// however wide it is, and no load waits for a timer. Nothing outlives the objects of one response.
+// however wide it is, and no load waits for a timer. A set of siblings belongs to one execution's goroutine.
 package loaders
 
-import (
-	"sync"
-
-	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/service"
-)
-
-// Loaders makes the first objects of a response.
-type Loaders struct {
-	service *service.Service
+// once remembers the result of one load.
+type once[V any] struct {
+	done  bool
+	value V
+	err   error
 }
 
-// New returns Loaders that can serve any number of responses.
-func New(s *service.Service) Loaders { return Loaders{service: s} }
-
-// memo remembers the loads of one set of siblings.
-type memo struct {
-	mu    sync.Mutex
-	loads map[any]any
-}
-
-// once runs load for the first caller with a key, which is a relation's name with its arguments.
-func once[V any](m *memo, key any, load func() (V, error)) (V, error) {
-	m.mu.Lock()
-	result, known := m.loads[key].(func() (V, error))
-	if !known {
-		if m.loads == nil {
-			m.loads = map[any]any{}
-		}
-		result = sync.OnceValues(load)
-		m.loads[key] = result
+func (o *once[V]) get(load func() (V, error)) (V, error) {
+	if !o.done {
+		o.value, o.err = load()
+		o.done = true
 	}
-	m.mu.Unlock()
-	return result()
+	return o.value, o.err
 }
 
-// limited is the key of a relation that takes a count.
-type limited struct {
-	relation string
-	limit    int
-}
+// onceEach remembers a load for each value of its argument.
+type onceEach[K comparable, V any] map[K]*once[V]
 
-func mapped[S, T any](items []S, convert func(S) T) []T {
-	converted := make([]T, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
+func (o *onceEach[K, V]) get(key K, load func() (V, error)) (V, error) {
+	if *o == nil {
+		*o = onceEach[K, V]{}
 	}
-	return converted
-}
-
-// present hides an erased user.
-func present(user *domain.User) *domain.User {
-	if user == nil || user.Erased {
-		return nil
+	if (*o)[key] == nil {
+		(*o)[key] = new(once[V])
 	}
-	return user
-}
-
-func presentAmong(users map[domain.UserID]*domain.User, ids []domain.UserID) (found []*domain.User) {
-	for _, id := range ids {
-		if user := present(users[id]); user != nil {
-			found = append(found, user)
-		}
-	}
-	return found
+	return (*o)[key].get(load)
 }

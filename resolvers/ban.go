@@ -8,14 +8,18 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-func (r query) Bans(ctx context.Context, placeID *string, first *int, after *string) (*loaders.BanConnection, error) {
+func (r query) Bans(ctx context.Context, placeID *string, first *int, after *string) (*model.BanConnection, error) {
 	var args arguments
 	place := args.placeID(placeID)
-	w, err := paged(first, after, nil, nil).Window(loaders.BanCursors(place), true)
+	cursors := domain.CursorBans.Of(int64(place))
+	w, err := paged(first, after, nil, nil).Window(cursors, true)
 	if args.fail(err); args.err != nil {
 		return nil, args.err
 	}
-	return r.load.Bans(ctx, place, w)
+	page, err := r.service.Bans(ctx, place, w)
+	users := loaders.NewUsers(r.service, domain.Map(page.Items(), func(ban *domain.Ban) domain.UserID { return ban.UserID })...)
+	places := loaders.NewPlaces(r.service, place)
+	return model.Connect(page, cursors, func(ban *domain.Ban) *model.Ban { return model.NewBan(ban, users, places) }), err
 }
 
 func (r mutation) BanUser(ctx context.Context, input model.BanUserInput) (*model.BanUserPayload, error) {
@@ -27,7 +31,8 @@ func (r mutation) BanUser(ctx context.Context, input model.BanUserInput) (*model
 	if args.err != nil {
 		return nil, args.err
 	}
-	return &model.BanUserPayload{Ban: r.load.Ban(ban)}, r.service.BanUser(ctx, ban, input.DeleteMessages)
+	shown := model.NewBan(ban, loaders.NewUsers(r.service, ban.UserID), loaders.NewPlaces(r.service, ban.Place))
+	return &model.BanUserPayload{Ban: shown}, r.service.BanUser(ctx, ban, input.DeleteMessages)
 }
 
 func (r mutation) UnbanUser(ctx context.Context, input model.UnbanUserInput) (*model.UserPayload, error) {
@@ -37,5 +42,5 @@ func (r mutation) UnbanUser(ctx context.Context, input model.UnbanUserInput) (*m
 		return nil, args.err
 	}
 	unbanned, err := r.service.UnbanUser(ctx, id, place)
-	return &model.UserPayload{User: unbanned}, err
+	return &model.UserPayload{User: model.NewUser(unbanned)}, err
 }

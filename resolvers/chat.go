@@ -8,26 +8,37 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-func (r viewer) Chats(ctx context.Context, of *domain.Viewer, first *int, after *string) (*loaders.ChatConnection, error) {
-	w, err := paged(first, after, nil, nil).Window(loaders.ChatCursors(of.ID), true)
+func (r viewer) Chats(ctx context.Context, of *domain.Viewer, first *int, after *string) (*model.ChatConnection, error) {
+	cursors := domain.CursorChats.Of(int64(of.ID))
+	w, err := paged(first, after, nil, nil).Window(cursors, true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.Chats(ctx, w)
+	page, err := r.service.Chats(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	places := loaders.NewPlaces(r.service, domain.Map(page.Items(), func(m *domain.Membership) domain.PlaceID { return m.Place })...)
+	readable, err := places.Readable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	chat := func(m *domain.Membership) *model.Chat { return model.NewChat(places, readable.Get(m.Place)) }
+	return model.Connect(page, cursors, chat).CountedBy(r.service.ChatCount), nil
 }
 
-func (r viewer) Chat(ctx context.Context, of *domain.Viewer, withUserID string) (*loaders.Chat, error) {
+func (r viewer) Chat(ctx context.Context, of *domain.Viewer, withUserID string) (*model.Chat, error) {
 	var args arguments
 	other := args.user("withUserId", withUserID)
 	if args.err != nil {
 		return nil, args.err
 	}
-	return loaders.Find[*loaders.Chat](ctx, r.load, domain.GlobalID{Type: domain.TypeChat, Owner: int64(domain.NewChat(of.ID, other).ID)})
+	return find[*model.Chat](ctx, r.root, domain.GlobalID{Type: domain.TypeChat, Owner: int64(domain.NewChat(of.ID, other).ID)})
 }
 
-func (r chat) Messages(ctx context.Context, of *loaders.Chat, first *int, after *string, last *int, before *string, order model.Order) (*loaders.DirectMessageConnection, error) {
+func (r chat) Messages(ctx context.Context, of *model.Chat, first *int, after *string, last *int, before *string, order model.Order) (*model.DirectMessageConnection, error) {
 	args := timelineArgs{PageArgs: paged(first, after, last, before), newestFirst: order == model.OrderNewestFirst}
-	return connect(ctx, r.root, of.List(domain.AllMessages), args, loaders.AsDirectMessage)
+	return connect(ctx, of.List(domain.AllMessages), args, model.NewDirectMessage)
 }
 
 func (r mutation) SendDirectMessage(ctx context.Context, input model.SendDirectMessageInput) (*model.SendDirectMessagePayload, error) {
@@ -40,8 +51,8 @@ func (r mutation) SendDirectMessage(ctx context.Context, input model.SendDirectM
 	if err != nil {
 		return nil, err
 	}
-	item := r.load.Item(message)
-	return &model.SendDirectMessagePayload{Message: loaders.AsDirectMessage(item), Edge: listedEdge(item, loaders.AsDirectMessage)}, nil
+	item := loaders.Written(r.service, message)
+	return &model.SendDirectMessagePayload{Message: model.NewDirectMessage(item), Edge: listedEdge(item, model.NewDirectMessage)}, nil
 }
 
 func (r mutation) MarkChatRead(ctx context.Context, input model.MarkChatReadInput) (*model.MarkChatReadPayload, error) {
@@ -54,10 +65,10 @@ func (r mutation) MarkChatRead(ctx context.Context, input model.MarkChatReadInpu
 	if err := r.service.MarkChatRead(ctx, id, through); err != nil {
 		return nil, err
 	}
-	marked, err := r.load.Places(id).Chat(ctx, id)
+	marked, err := model.LoadChat(ctx, loaders.NewPlaces(r.service, id), id)
 	if err != nil {
 		return nil, err
 	}
-	reminders, err := r.service.Reminders(ctx)
+	reminders, _, err := r.service.Reminders(ctx)
 	return &model.MarkChatReadPayload{Chat: marked, Reminders: reminders}, err
 }

@@ -2,62 +2,94 @@ package resolvers
 
 import (
 	"context"
+	"maps"
 
 	"github.com/parley/parley/graph/model"
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
 
-// narrowing keeps a subscription to one conversation or one chat. The zero one keeps everything.
-type narrowing struct {
-	root int64
-	chat domain.PlaceID
+// presenter turns a stream's events into the schema's.
+type presenter struct {
+	service *service.Service
+	grant   access.Grant
+	// These keep a subscription to one conversation or one chat.
+	onlyRoot int64
+	onlyChat domain.PlaceID
 }
 
-// presenter turns some events of one stream into the schema's, with their messages as they are now.
-type presenter struct {
-	only          narrowing
+// presentation is a presenter with what some events name.
+type presentation struct {
+	presenter
 	user          domain.UserID
 	places        *loaders.Places
-	items         map[domain.MessageID]loaders.Item
+	items         map[domain.MessageID]loaders.Message
 	notifications map[int64]*domain.Notification
 }
 
-func (r *root) show(ctx context.Context, cursor domain.EventCursor, only narrowing, events []domain.Event) ([]any, error) {
-	p, err := r.newPresenter(ctx, cursor.Stream, only, events)
+// Present implements fanout.Presenter.
+func (p presenter) Present(ctx context.Context, events []domain.Event) ([]any, error) {
+	loaded, err := p.load(ctx, events)
 	if err != nil {
 		return nil, err
 	}
-	shown := make([]any, len(events))
+	shown, cursor := make([]any, len(events)), p.grant.Head()
 	for i, event := range events {
 		cursor.Head = event.Seq
-		if shown[i], err = p.event(ctx, cursor.String(), event); err != nil {
+		if shown[i], err = loaded.event(ctx, cursor.String(), event); err != nil {
 			return nil, err
 		}
 	}
 	return shown, nil
 }
 
-func (r *root) newPresenter(ctx context.Context, stream domain.Stream, only narrowing, events []domain.Event) (p presenter, err error) {
-	var messages, places []domain.MessageID
+func (p presenter) load(ctx context.Context, events []domain.Event) (loaded presentation, err error) {
+	var places []domain.PlaceID
 	var notifications []int64
 	for _, event := range events {
-		messages = append(messages, event.MessageIDs()...)
 		if event.Place != 0 {
-			places = append(places, domain.MessageID{Place: event.Place})
+			places = append(places, event.Place)
 		}
 		if event.Kind == domain.EventNotificationAdded {
 			notifications = append(notifications, event.Seq)
 		}
 	}
-	p.only, p.places = only, r.load.Places(domain.PlacesOf(places)...)
-	if p.user, _ = stream.User(); len(notifications) > 0 {
-		if p.notifications, err = r.service.Notifications(ctx, notifications); err != nil {
-			return p, err
+	loaded = presentation{presenter: p, places: loaders.NewPlaces(p.service, domain.Distinct(places)...)}
+	if loaded.user, _ = p.grant.Head().Stream.User(); len(notifications) > 0 {
+		if loaded.notifications, err = p.service.Notifications(ctx, notifications); err != nil {
+			return loaded, err
 		}
 	}
-	p.items, err = p.places.Messages(ctx, messages)
-	return p, err
+	loaded.items, err = p.messages(ctx, loaded.places, events)
+	return loaded, err
+}
+
+// messages takes the latest copy of each that the events carry, and loads the others.
+func (p presenter) messages(ctx context.Context, places *loaders.Places, events []domain.Event) (map[domain.MessageID]loaders.Message, error) {
+	latest := make(map[domain.MessageID]*domain.Message, len(events))
+	for _, event := range events {
+		for _, id := range event.MessageIDs() {
+			latest[id] = nil
+		}
+		for _, message := range event.Carried {
+			if p.grant.Shows(message) {
+				latest[message.MessageID] = message
+			}
+		}
+	}
+	var missing []domain.MessageID
+	for id, message := range latest {
+		if message == nil {
+			missing = append(missing, id)
+			delete(latest, id)
+		}
+	}
+	loaded, err := places.Messages(ctx, missing)
+	all := places.Adopt(latest)
+	maps.Copy(all, loaded)
+	return all, err
 }
 
 // concernsChat is true too of a marking of many notifications, which may lower the chat's unread count.
@@ -67,26 +99,26 @@ func concernsChat(event domain.Event, chat domain.PlaceID) bool {
 }
 
 // event returns nil for one that the subscription leaves out.
-func (p presenter) event(ctx context.Context, cursor string, event domain.Event) (model.Event, error) {
-	var items []loaders.Item
+func (p presentation) event(ctx context.Context, cursor string, event domain.Event) (model.Event, error) {
+	var items []loaders.Message
 	for _, id := range event.MessageIDs() {
-		if item := p.items[id]; item.Message != nil && (p.only.root == 0 || item.Root == p.only.root) {
+		if item := p.items[id]; item.Message != nil && (p.onlyRoot == 0 || item.Root == p.onlyRoot) {
 			items = append(items, item)
 		}
 	}
-	needsMessage := p.only.root != 0 || len(event.Messages) > 0
-	if needsMessage && len(items) == 0 || p.only.chat != 0 && !concernsChat(event, p.only.chat) {
+	needsMessage := p.onlyRoot != 0 || len(event.Messages) > 0
+	if needsMessage && len(items) == 0 || p.onlyChat != 0 && !concernsChat(event, p.onlyChat) {
 		return nil, nil
 	}
 	switch event.Kind {
 	case domain.EventMessageAdded:
 		return p.added(ctx, cursor, event, items[0])
 	case domain.EventMessageUpdated:
-		return &model.MessageUpdated{Cursor: cursor, Message: loaders.AsMessage(items[0])}, nil
+		return &model.MessageUpdated{Cursor: cursor, Message: model.NewMessage(items[0])}, nil
 	case domain.EventMessagesDeleted:
 		return p.deleted(cursor, event, items), nil
 	case domain.EventPlaceUpdated:
-		place, err := p.places.Node(ctx, event.Place)
+		place, err := model.LoadPlace(ctx, p.places, event.Place)
 		return &model.PlaceUpdated{Cursor: cursor, Place: place}, err
 	case domain.EventNotificationAdded:
 		return p.notified(cursor, event, items[0]), nil
@@ -100,18 +132,18 @@ func (p presenter) event(ctx context.Context, cursor string, event domain.Event)
 	}
 }
 
-func (p presenter) added(ctx context.Context, cursor string, event domain.Event, item loaders.Item) (model.Event, error) {
+func (p presentation) added(ctx context.Context, cursor string, event domain.Event, item loaders.Message) (model.Event, error) {
 	switch item.Kind {
 	case domain.MessageComment:
-		return &model.CommentAdded{Cursor: cursor, Edge: loaders.EdgeOf(item, loaders.AsComment)}, nil
+		return &model.CommentAdded{Cursor: cursor, Edge: model.EdgeOf(item, model.NewComment)}, nil
 	case domain.MessageDirect:
-		chat, err := p.places.Chat(ctx, item.Place)
+		chat, err := model.LoadChat(ctx, p.places, item.Place)
 		if err != nil {
 			return nil, err
 		}
-		return &model.DirectMessageAdded{Cursor: cursor, Edge: loaders.EdgeOf(item, loaders.AsDirectMessage), ChatEdge: chat.EdgeAt(ctx, item.CreatedAt)}, nil
+		return &model.DirectMessageAdded{Cursor: cursor, Edge: model.EdgeOf(item, model.NewDirectMessage), ChatEdge: chat.EdgeAt(ctx, item.CreatedAt)}, nil
 	}
-	added := &model.ReplyAdded{Cursor: cursor, Edge: loaders.EdgeOf(item, loaders.AsReply)}
+	added := &model.ReplyAdded{Cursor: cursor, Edge: model.EdgeOf(item, model.NewReply)}
 	if event.Opens {
 		opened, err := added.Edge.Node.Conversation(ctx)
 		if err != nil {
@@ -122,13 +154,13 @@ func (p presenter) added(ctx context.Context, cursor string, event domain.Event,
 	return added, nil
 }
 
-func (p presenter) deleted(cursor string, event domain.Event, items []loaders.Item) model.Event {
+func (p presentation) deleted(cursor string, event domain.Event, items []loaders.Message) model.Event {
 	deleted := &model.MessagesDeleted{Cursor: cursor}
 	for _, item := range items {
-		deleted.Ids, deleted.Messages = append(deleted.Ids, item.GlobalID()), append(deleted.Messages, loaders.AsMessage(item))
+		deleted.Ids, deleted.Messages = append(deleted.Ids, item.GlobalID()), append(deleted.Messages, model.NewMessage(item))
 	}
 	for _, root := range event.Emptied {
-		if p.only.root == 0 || root == p.only.root {
+		if p.onlyRoot == 0 || root == p.onlyRoot {
 			deleted.ConversationIds = append(deleted.ConversationIds, domain.MessageID{Place: event.Place, Number: root}.As(domain.TypeConversation))
 		}
 	}
@@ -136,21 +168,21 @@ func (p presenter) deleted(cursor string, event domain.Event, items []loaders.It
 }
 
 // notified shows a notification that has since been removed as it first was: a later event removes it.
-func (p presenter) notified(cursor string, event domain.Event, item loaders.Item) model.Event {
+func (p presentation) notified(cursor string, event domain.Event, item loaders.Message) model.Event {
 	stored := p.notifications[event.Seq]
 	if stored == nil {
 		stored = &domain.Notification{UserID: p.user, Number: event.Seq, Kind: event.Reminder, Place: item.Place, MessageNumber: item.Number}
 	}
-	notification := &loaders.Notification{Notification: stored, Message: loaders.AsMessage(item)}
+	notification := model.NewNotification(stored, item)
 	return &model.NotificationAdded{Cursor: cursor, Edge: notification.Edge()}
 }
 
-func (p presenter) read(ctx context.Context, cursor string, event domain.Event) (_ model.Event, err error) {
+func (p presentation) read(ctx context.Context, cursor string, event domain.Event) (_ model.Event, err error) {
 	read := &model.NotificationsRead{Cursor: cursor, Kind: orNil(event.Reminder), Ids: p.notificationIDs(event.Notifications)}
 	through := domain.NotificationGlobalID(p.user, event.Through)
 	if event.Place != 0 {
 		through = domain.MessageID{Place: event.Place, Number: event.Through}.As(domain.TypeDirectMessage)
-		read.Chat, err = p.places.Chat(ctx, event.Place)
+		read.Chat, err = model.LoadChat(ctx, p.places, event.Place)
 	}
 	if event.Through != 0 {
 		read.Through = &through
@@ -158,7 +190,7 @@ func (p presenter) read(ctx context.Context, cursor string, event domain.Event) 
 	return read, err
 }
 
-func (p presenter) notificationIDs(numbers []int64) (ids []string) {
+func (p presentation) notificationIDs(numbers []int64) (ids []string) {
 	for _, number := range numbers {
 		ids = append(ids, domain.NotificationGlobalID(p.user, number))
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-func (r *root) message(message *domain.Message) loaders.Message {
-	return loaders.AsMessage(r.load.Item(message))
+func (r *root) message(message *domain.Message) model.Message {
+	return model.NewMessage(loaders.Written(r.service, message))
 }
 
 func (r mutation) EditMessage(ctx context.Context, input model.EditMessageInput) (*model.EditMessagePayload, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/loaders"
 )
 
 func (r mutation) UpdatePlace(ctx context.Context, input model.UpdatePlaceInput) (*model.UpdatePlacePayload, error) {
@@ -32,6 +33,10 @@ func (r mutation) SetPinned(ctx context.Context, input model.SetPinnedInput) (*m
 }
 
 func (r mutation) updatedPlace(ctx context.Context, id domain.PlaceID) (*model.UpdatePlacePayload, error) {
-	place, err := r.load.Places(id).Node(ctx, id)
+	place, err := model.LoadPlace(ctx, loaders.NewPlaces(r.service, id), id)
 	return &model.UpdatePlacePayload{Place: place}, err
+}
+
+func (r *root) placeCount(kind domain.PlaceKind) func(context.Context) (int, error) {
+	return func(ctx context.Context) (int, error) { return r.service.PlaceCount(ctx, kind) }
 }

@@ -9,47 +9,56 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-func (r query) Post(ctx context.Context, id, key *string) (*loaders.Post, error) {
-	return findPlace[*loaders.Post](ctx, r.root, domain.PlacePost, id, key)
+func (r query) Post(ctx context.Context, id, key *string) (*model.Post, error) {
+	return findPlace[*model.Post](ctx, r.root, domain.PlacePost, id, key)
 }
 
-func (r query) Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*loaders.PostConnection, error) {
-	w, err := paged(first, after, last, before).Window(loaders.PostCursors, true)
+func (r query) Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.PostConnection, error) {
+	w, err := paged(first, after, last, before).Window(domain.CursorPosts.Of(0), true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.Posts(ctx, w)
+	page, readable, err := r.service.PlacePage(ctx, domain.PlacePost, w)
+	if err != nil {
+		return nil, err
+	}
+	posts, err := loaders.PlacesAmong(r.service, readable).Messages(ctx, domain.Map(page.Items(), (*domain.Place).PostID))
+	if err != nil {
+		return nil, err
+	}
+	post := func(row *domain.Place) *model.Post { return model.NewPost(posts[row.PostID()]) }
+	return model.Connect(page, domain.CursorPosts.Of(0), post).CountedBy(r.placeCount(domain.PlacePost)), nil
 }
 
-func (r query) Conversation(ctx context.Context, id string) (*loaders.Conversation, error) {
+func (r query) Conversation(ctx context.Context, id string) (*model.Conversation, error) {
 	parsed, err := domain.ParseID("id", id, domain.TypeConversation)
 	if err != nil {
 		return nil, err
 	}
-	return loaders.Find[*loaders.Conversation](ctx, r.load, parsed)
+	return find[*model.Conversation](ctx, r.root, parsed)
 }
 
-func (r post) Replies(ctx context.Context, of *loaders.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*loaders.ReplyConnection, error) {
+func (r post) Replies(ctx context.Context, of *model.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*model.ReplyConnection, error) {
 	args := timelineArgs{PageArgs: paged(first, after, last, before), newestFirst: order == model.OrderNewestFirst, around: around}
-	return connect(ctx, r.root, of.List(domain.AllMessages), args, loaders.AsReply)
+	return connect(ctx, of.List(domain.AllMessages), args, model.NewReply)
 }
 
-func (r post) Conversations(ctx context.Context, of *loaders.Post, first *int, after *string, last *int, before *string, order model.ConversationOrder) (*loaders.ConversationConnection, error) {
+func (r post) Conversations(ctx context.Context, of *model.Post, first *int, after *string, last *int, before *string, order model.ConversationOrder) (*model.ConversationConnection, error) {
 	kind := domain.Conversations
 	if order == model.ConversationOrderMostLiked {
 		kind = domain.MostLiked
 	}
 	args := timelineArgs{PageArgs: paged(first, after, last, before), newestFirst: order != model.ConversationOrderOldestFirst}
-	return connect(ctx, r.root, of.List(kind), args, loaders.AsConversation)
+	return connect(ctx, of.List(kind), args, model.NewConversation)
 }
 
-func (r conversation) Replies(ctx context.Context, of *loaders.Conversation, first *int, after *string, last *int, before *string, order model.Order, around *string, includeRoot bool) (*loaders.ReplyConnection, error) {
+func (r conversation) Replies(ctx context.Context, of *model.Conversation, first *int, after *string, last *int, before *string, order model.Order, around *string, includeRoot bool) (*model.ReplyConnection, error) {
 	kind := domain.Descendants
 	if includeRoot {
 		kind = domain.Conversation
 	}
 	args := timelineArgs{PageArgs: paged(first, after, last, before), newestFirst: order == model.OrderNewestFirst, around: around}
-	return connect(ctx, r.root, of.List(kind), args, loaders.AsReply)
+	return connect(ctx, of.List(kind), args, model.NewReply)
 }
 
 func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (*model.CreatePostPayload, error) {
@@ -62,7 +71,7 @@ func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (
 	if err != nil {
 		return nil, err
 	}
-	created := loaders.AsPost(r.load.Item(message))
+	created := model.NewPost(loaders.Written(r.service, message))
 	edge, err := created.Edge(ctx)
 	return &model.CreatePostPayload{Post: created, Edge: edge}, err
 }
@@ -82,10 +91,10 @@ func (r mutation) AddReply(ctx context.Context, input model.AddReplyInput) (*mod
 	if err != nil {
 		return nil, err
 	}
-	item := r.load.Item(message)
-	payload := &model.AddReplyPayload{Reply: loaders.AsReply(item), Edge: listedEdge(item, loaders.AsReply)}
+	item := loaders.Written(r.service, message)
+	payload := &model.AddReplyPayload{Reply: model.NewReply(item), Edge: listedEdge(item, model.NewReply)}
 	if item.ThreadSize > 0 {
-		payload.ConversationEdge = loaders.AsConversation(item).Edge()
+		payload.ConversationEdge = model.NewConversation(item).Edge()
 	}
 	return payload, nil
 }

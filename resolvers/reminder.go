@@ -10,15 +10,27 @@ import (
 )
 
 func (r viewer) Reminders(ctx context.Context, _ *domain.Viewer) ([]*domain.Reminder, error) {
-	return r.service.Reminders(ctx)
+	reminders, _, err := r.service.Reminders(ctx)
+	return reminders, err
 }
 
-func (r viewer) Notifications(ctx context.Context, of *domain.Viewer, first *int, after *string, kind *domain.ReminderKind) (*loaders.NotificationConnection, error) {
-	w, err := paged(first, after, nil, nil).Window(loaders.NotificationCursors(of.ID), true)
+func (r viewer) Notifications(ctx context.Context, of *domain.Viewer, first *int, after *string, kind *domain.ReminderKind) (*model.NotificationConnection, error) {
+	cursors := domain.CursorNotifications.Of(int64(of.ID))
+	w, err := paged(first, after, nil, nil).Window(cursors, true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.Notifications(ctx, orZero(kind), w)
+	page, err := r.service.NotificationPage(ctx, orZero(kind), w)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := loaders.Find(ctx, r.service, domain.Map(page.Items(), (*domain.Notification).MessageID))
+	if err != nil {
+		return nil, err
+	}
+	return model.Connect(page, cursors, func(n *domain.Notification) *model.Notification {
+		return model.NewNotification(n, messages[n.MessageID()])
+	}), nil
 }
 
 func (r mutation) MarkRemindersRead(ctx context.Context, input model.MarkRemindersReadInput) (*model.MarkRemindersReadPayload, error) {
@@ -34,6 +46,6 @@ func (r mutation) MarkRemindersRead(ctx context.Context, input model.MarkReminde
 	if err := r.service.MarkRemindersRead(ctx, marks); err != nil {
 		return nil, err
 	}
-	reminders, err := r.service.Reminders(ctx)
+	reminders, _, err := r.service.Reminders(ctx)
 	return &model.MarkRemindersReadPayload{Reminders: reminders}, err
 }

@@ -1,24 +1,16 @@
 // Package resolvers takes GraphQL's arguments to the service, and its answers to GraphQL's objects.
-// The fields that need no more than their object are bound in package loaders.
+// The fields that need no more than their object are bound in graph/model.
 package resolvers
 
 import (
-	"github.com/99designs/gqlgen/graphql"
-
 	"github.com/parley/parley/graph"
 	"github.com/parley/parley/internal/service"
-	"github.com/parley/parley/loaders"
 )
 
-// NewSchema returns the schema, executed against a service.
-func NewSchema(s *service.Service) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: s, load: loaders.New(s)}})
-}
+// NewExecutor returns the schema, executed against a service.
+func NewExecutor(s *service.Service) graph.Executor { return graph.NewExecutor(&root{service: s}) }
 
-type root struct {
-	service *service.Service
-	load    loaders.Loaders
-}
+type root struct{ service *service.Service }
 
 type (
 	query        struct{ *root }
@@ -28,7 +20,6 @@ type (
 	conversation struct{ *root }
 	room         struct{ *root }
 	chat         struct{ *root }
-	user         struct{ *root }
 	viewer       struct{ *root }
 )
 
@@ -39,5 +30,4 @@ func (r *root) Post() graph.PostResolver                 { return post{r} }
 func (r *root) Conversation() graph.ConversationResolver { return conversation{r} }
 func (r *root) Room() graph.RoomResolver                 { return room{r} }
 func (r *root) Chat() graph.ChatResolver                 { return chat{r} }
-func (r *root) User() graph.UserResolver                 { return user{r} }
 func (r *root) Viewer() graph.ViewerResolver             { return viewer{r} }

@@ -10,14 +10,20 @@ import (
 
 var reviewableTypes = []domain.Type{domain.TypePost, domain.TypeReply, domain.TypeComment}
 
-func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*loaders.ReviewItemConnection, error) {
+func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*model.ReviewItemConnection, error) {
 	var args arguments
 	place := args.placeID(placeID)
-	w, err := paged(first, after, nil, nil).Window(loaders.ReviewCursors(place), false)
+	cursors := domain.CursorReviews.Of(int64(place))
+	w, err := paged(first, after, nil, nil).Window(cursors, false)
 	if args.fail(err); args.err != nil {
 		return nil, args.err
 	}
-	return r.load.ReviewQueue(ctx, place, w)
+	page, err := r.service.ReviewQueue(ctx, place, w)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := loaders.Find(ctx, r.service, domain.Map(page.Items(), func(r *domain.Review) domain.MessageID { return r.MessageID }))
+	return model.Connect(page, cursors, func(r *domain.Review) *model.ReviewItem { return model.NewReviewItem(messages[r.MessageID]) }), err
 }
 
 func (r mutation) ReportMessage(ctx context.Context, input model.ReportMessageInput) (*model.ReportMessagePayload, error) {

@@ -8,21 +8,24 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-func (r query) Room(ctx context.Context, id, key *string) (*loaders.Room, error) {
-	return findPlace[*loaders.Room](ctx, r.root, domain.PlaceRoom, id, key)
+func (r query) Room(ctx context.Context, id, key *string) (*model.Room, error) {
+	return findPlace[*model.Room](ctx, r.root, domain.PlaceRoom, id, key)
 }
 
-func (r query) Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*loaders.RoomConnection, error) {
-	w, err := paged(first, after, last, before).Window(loaders.RoomCursors, true)
+func (r query) Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.RoomConnection, error) {
+	w, err := paged(first, after, last, before).Window(domain.CursorRooms.Of(0), true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.Rooms(ctx, w)
+	page, readable, err := r.service.PlacePage(ctx, domain.PlaceRoom, w)
+	places := loaders.PlacesAmong(r.service, readable)
+	room := func(row *domain.Place) *model.Room { return model.NewRoom(places, row) }
+	return model.Connect(page, domain.CursorRooms.Of(0), room).CountedBy(r.placeCount(domain.PlaceRoom)), err
 }
 
-func (r room) Comments(ctx context.Context, of *loaders.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*loaders.CommentConnection, error) {
+func (r room) Comments(ctx context.Context, of *model.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*model.CommentConnection, error) {
 	args := timelineArgs{PageArgs: paged(first, after, last, before), newestFirst: order == model.OrderNewestFirst, at: at, around: around}
-	return connect(ctx, r.root, of.List(domain.AllMessages), args, loaders.AsComment)
+	return connect(ctx, of.List(domain.AllMessages), args, model.NewComment)
 }
 
 func (r mutation) CreateRoom(ctx context.Context, input model.CreateRoomInput) (*model.CreateRoomPayload, error) {
@@ -30,7 +33,7 @@ func (r mutation) CreateRoom(ctx context.Context, input model.CreateRoomInput) (
 	if err != nil {
 		return nil, err
 	}
-	created, err := r.load.Places(id).Room(ctx, id)
+	created, err := model.LoadRoom(ctx, loaders.NewPlaces(r.service, id), id)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +51,6 @@ func (r mutation) AddComment(ctx context.Context, input model.AddCommentInput) (
 	if err != nil {
 		return nil, err
 	}
-	item := r.load.Item(message)
-	return &model.AddCommentPayload{Comment: loaders.AsComment(item), Edge: listedEdge(item, loaders.AsComment)}, nil
+	item := loaders.Written(r.service, message)
+	return &model.AddCommentPayload{Comment: model.NewComment(item), Edge: listedEdge(item, model.NewComment)}, nil
 }

@@ -2,62 +2,52 @@ package resolvers
 
 import (
 	"context"
-	"iter"
+	"time"
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/feed"
+	"github.com/parley/parley/internal/fanout"
 	"github.com/parley/parley/internal/service"
-	"github.com/parley/parley/loaders"
 )
 
+// A subscription's resolver runs once for each subscriber. It checks their access and names a source, whose
+// values package fanout then executes once for all subscribers. So gqlgen's channel is never used.
+
 func (r subscription) RoomEvents(ctx context.Context, roomID string, after *string) (<-chan model.Event, error) {
-	return feed.Offer[model.Event](ctx, func() (feed.Source, error) {
-		id, watch, err := r.watchRoom(ctx, roomID, feed.After(ctx, after))
-		log := r.log(watch, narrowing{})
-		log.Room = id
-		return log, err
-	})
-}
-
-func (r subscription) RoomViewerCount(ctx context.Context, roomID string) (<-chan int, error) {
-	return feed.Offer[int](ctx, func() (feed.Source, error) {
-		id, _, err := r.watchRoom(ctx, roomID, nil)
-		return feed.Gauge[int](func(ctx context.Context) iter.Seq2[int, error] { return r.service.FollowViewerCount(ctx, id) }), err
-	})
-}
-
-func (r subscription) watchRoom(ctx context.Context, roomID string, after *string) (domain.PlaceID, service.Watch, error) {
 	var args arguments
-	id := args.place("roomId", &roomID, domain.TypeRoom)
+	room := args.place("roomId", &roomID, domain.TypeRoom)
 	if args.err != nil {
-		return 0, service.Watch{}, args.err
+		return nil, args.err
 	}
-	watch, err := r.service.WatchPlace(ctx, id, domain.PlaceRoom, after)
-	return id, watch, err
+	grant, err := r.service.Access.PlaceStream(ctx, room, domain.PlaceRoom)
+	if err != nil {
+		return nil, err
+	}
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: grant, Room: room, Presenter: presenter{service: r.service, grant: grant}}, after)
 }
 
 func (r subscription) PostEvents(ctx context.Context, postID string, conversationID, after *string) (<-chan model.Event, error) {
-	return feed.Offer[model.Event](ctx, func() (feed.Source, error) {
-		var args arguments
-		id := args.place("postId", &postID, domain.TypePost)
-		only := args.optionalID("conversationId", conversationID, domain.TypeConversation)
-		if args.err != nil {
-			return nil, args.err
-		}
-		watch, err := r.service.WatchPlace(ctx, id, domain.PlacePost, feed.After(ctx, after))
-		if err != nil || only == nil {
-			return r.log(watch, narrowing{}), err
-		}
-		return r.log(watch, narrowing{root: only.Number}), r.checkConversation(ctx, id, *only)
-	})
+	var args arguments
+	post := args.place("postId", &postID, domain.TypePost)
+	only := args.optionalID("conversationId", conversationID, domain.TypeConversation)
+	if args.err != nil {
+		return nil, args.err
+	}
+	grant, err := r.service.Access.PlaceStream(ctx, post, domain.PlacePost)
+	if err == nil && only != nil {
+		err = r.checkConversation(ctx, post, *only)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: grant, Presenter: presenter{service: r.service, grant: grant, onlyRoot: orZero(only).Number}}, after)
 }
 
 func (r subscription) checkConversation(ctx context.Context, post domain.PlaceID, id domain.GlobalID) error {
 	if id.Message().Place != post {
 		return domain.Invalid("conversationId", "is a conversation of another post")
 	}
-	found, err := loaders.Find[*loaders.Conversation](ctx, r.load, id)
+	found, err := find[*model.Conversation](ctx, r.root, id)
 	if err == nil && found == nil {
 		return domain.NotFound("conversation")
 	}
@@ -65,29 +55,51 @@ func (r subscription) checkConversation(ctx context.Context, post domain.PlaceID
 }
 
 func (r subscription) ViewerEvents(ctx context.Context, chatID, after *string) (<-chan model.Event, error) {
-	return feed.Offer[model.Event](ctx, func() (feed.Source, error) {
-		var args arguments
-		only := args.place("chatId", chatID, domain.TypeChat)
-		if args.err != nil {
-			return nil, args.err
-		}
-		watch, err := r.service.WatchViewer(ctx, only, feed.After(ctx, after))
-		return r.log(watch, narrowing{chat: only}), err
-	})
+	var args arguments
+	chat := args.place("chatId", chatID, domain.TypeChat)
+	if args.err != nil {
+		return nil, args.err
+	}
+	grant, err := r.service.Access.OwnStream(ctx, chat)
+	if err != nil {
+		return nil, err
+	}
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: grant, Presenter: presenter{service: r.service, grant: grant, onlyChat: chat}}, after)
 }
 
 func (r subscription) Reminders(ctx context.Context) (<-chan []*domain.Reminder, error) {
-	return feed.Offer[[]*domain.Reminder](ctx, func() (feed.Source, error) {
-		_, err := r.service.WatchViewer(ctx, 0, nil)
-		return feed.Gauge[[]*domain.Reminder](r.service.FollowReminders), err
-	})
+	_, err := r.service.Access.OwnStream(ctx, 0)
+	if err == nil {
+		fanout.OfferGauge(ctx, reminderGauge{r.service})
+	}
+	return nil, err
 }
 
-func (r subscription) log(watch service.Watch, only narrowing) *feed.Log {
-	return &feed.Log{
-		Head: watch.Head, After: watch.After, Follow: r.service.Follow, Replay: r.service.Replay,
-		Show: func(ctx context.Context, events []domain.Event) ([]any, error) {
-			return r.show(ctx, watch.Head, only, events)
-		},
+type reminderGauge struct{ service *service.Service }
+
+func (g reminderGauge) Read(ctx context.Context) (fanout.Reading, error) {
+	reminders, cursor, err := g.service.Reminders(ctx)
+	return fanout.Reading{Value: reminders, ChangesAfter: cursor}, err
+}
+
+func (r subscription) RoomViewerCount(ctx context.Context, roomID string) (<-chan int, error) {
+	var args arguments
+	room := args.place("roomId", &roomID, domain.TypeRoom)
+	if args.err != nil {
+		return nil, args.err
 	}
+	_, err := r.service.Access.PlaceStream(ctx, room, domain.PlaceRoom)
+	if err == nil {
+		fanout.OfferGauge(ctx, viewerCountGauge{r.service, room})
+	}
+	return nil, err
+}
+
+type viewerCountGauge struct {
+	service *service.Service
+	room    domain.PlaceID
+}
+
+func (g viewerCountGauge) Read(ctx context.Context) (fanout.Reading, error) {
+	return fanout.Reading{Value: g.service.Presence.Viewers(ctx, []domain.PlaceID{g.room})[g.room], Lasts: time.Second}, nil
 }

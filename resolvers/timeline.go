@@ -1,8 +1,13 @@
 package resolvers
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/loaders"
 )
@@ -19,16 +24,26 @@ func paged(first *int, after *string, last *int, before *string) domain.PageArgs
 	return domain.PageArgs{First: first, After: after, Last: last, Before: before}
 }
 
-func connect[T any](ctx context.Context, r *root, list loaders.List, args timelineArgs, as func(loaders.Item) T) (*loaders.Connection[T], error) {
-	w, err := r.window(ctx, list.Timeline, args)
+func connect[T any](ctx context.Context, list loaders.List, args timelineArgs, node func(loaders.Message) T) (*model.Connection[T], error) {
+	w, err := args.window(ctx, list)
 	if err != nil {
 		return nil, err
 	}
+	if onlyCounts(ctx) {
+		return new(model.Connection[T]).CountedBy(list.Length), nil
+	}
 	page, err := list.Page(ctx, w)
-	return loaders.Connect(page, list.Cursors(), as), err
+	return model.Connect(page, list.Cursors(), node), err
 }
 
-func (r *root) window(ctx context.Context, list domain.Timeline, args timelineArgs) (domain.Window, error) {
+// onlyCounts reports whether the client asks a connection for nothing but its length.
+func onlyCounts(ctx context.Context) bool {
+	return !slices.ContainsFunc(graphql.CollectFieldsCtx(ctx, nil), func(field graphql.CollectedField) bool {
+		return field.Name != "totalCount" && field.Name != "__typename"
+	})
+}
+
+func (args timelineArgs) window(ctx context.Context, list loaders.List) (domain.Window, error) {
 	w, err := args.Window(list.Cursors(), args.newestFirst)
 	switch {
 	case err != nil || args.HasCursor() || args.at == nil && args.around == nil:
@@ -44,14 +59,17 @@ func (r *root) window(ctx context.Context, list domain.Timeline, args timelineAr
 	if err != nil {
 		return w, err
 	}
-	centre, err := r.service.Centre(ctx, list, id)
-	return w.Around(centre), err
+	messages, err := list.Places.Messages(ctx, []domain.MessageID{id.Message()})
+	if centre := messages[id.Message()].Message; centre != nil && centre.Kind.Type() == id.Type && list.Admits(centre) {
+		return w.Around(centre.Position()), nil
+	}
+	return w, cmp.Or(err, domain.NotFound("message in this list"))
 }
 
 // listedEdge returns nil for a message that is in no list.
-func listedEdge[T any](item loaders.Item, as func(loaders.Item) T) *loaders.Edge[T] {
+func listedEdge[T any](item loaders.Message, as func(loaders.Message) T) *model.Edge[T] {
 	if !item.Listed() {
 		return nil
 	}
-	return loaders.EdgeOf(item, as)
+	return model.EdgeOf(item, as)
 }

@@ -10,32 +10,38 @@ import (
 
 func (r query) Viewer(ctx context.Context) (*domain.Viewer, error) { return r.service.Viewer(ctx) }
 
-func (r query) User(ctx context.Context, subject string) (*domain.User, error) {
-	return r.service.UserBySubject(ctx, subject)
+func (r query) User(ctx context.Context, subject string) (*model.User, error) {
+	user, err := r.service.UserBySubject(ctx, subject)
+	return model.NewUser(user), err
 }
 
-func (r query) OnlineUsers(ctx context.Context, first *int, after *string) (*loaders.OnlineUserConnection, error) {
-	w, err := paged(first, after, nil, nil).Window(loaders.OnlineUserCursors, true)
+func (r query) OnlineUsers(ctx context.Context, first *int, after *string) (*model.OnlineUserConnection, error) {
+	w, err := paged(first, after, nil, nil).Window(domain.CursorOnlineUsers.Of(0), true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.OnlineUsers(ctx, w)
+	page, err := r.service.OnlineUsers(ctx, w)
+	users := loaders.NewUsers(r.service, domain.Map(page.Items(), func(u *domain.OnlineUser) domain.UserID { return u.User })...)
+	return model.Connect(page, domain.CursorOnlineUsers.Of(0), func(u *domain.OnlineUser) *model.OnlineUser { return model.NewOnlineUser(u, users) }), err
 }
 
-func (r user) Subject(ctx context.Context, of *domain.User) (*string, error) {
-	return orNil(r.service.SubjectOf(ctx, of)), nil
+func (r viewer) User(ctx context.Context, of *domain.Viewer) (*model.User, error) {
+	user, err := r.service.User(ctx, of.ID)
+	return model.NewUser(user), err
 }
 
-func (r viewer) User(ctx context.Context, of *domain.Viewer) (*domain.User, error) {
-	return r.service.User(ctx, of.ID)
-}
-
-func (r viewer) BlockedUsers(ctx context.Context, of *domain.Viewer, first *int, after *string) (*loaders.UserConnection, error) {
-	w, err := paged(first, after, nil, nil).Window(loaders.BlockCursors(of.ID), true)
+func (r viewer) BlockedUsers(ctx context.Context, of *domain.Viewer, first *int, after *string) (*model.UserConnection, error) {
+	cursors := domain.CursorBlockedUsers.Of(int64(of.ID))
+	w, err := paged(first, after, nil, nil).Window(cursors, true)
 	if err != nil {
 		return nil, err
 	}
-	return r.load.BlockedUsers(ctx, w)
+	page, err := r.service.Blocks(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	users, err := r.service.Users(ctx, domain.Map(page.Items(), func(b *domain.Block) domain.UserID { return b.Blocked }))
+	return model.Connect(page, cursors, func(b *domain.Block) *model.User { return model.NewUser(users[b.Blocked]) }), err
 }
 
 func (r mutation) SetUserBlocked(ctx context.Context, input model.SetUserBlockedInput) (*model.UserPayload, error) {
@@ -45,7 +51,7 @@ func (r mutation) SetUserBlocked(ctx context.Context, input model.SetUserBlocked
 		return nil, args.err
 	}
 	blocked, err := r.service.SetUserBlocked(ctx, id, input.Blocked)
-	return &model.UserPayload{User: blocked}, err
+	return &model.UserPayload{User: model.NewUser(blocked)}, err
 }
 
 func (r mutation) EraseUser(ctx context.Context, input model.EraseUserInput) (*model.EraseUserPayload, error) {

@@ -43,6 +43,7 @@ func TestAnErasedUsersTextLeavesSQLRedisReplayAndExports(t *testing.T) {
 		require.Contains(t, everything(), "private")
 		require.Contains(t, live.Next(t).Raw, "private")
 		if stack == postgres {
+			s.makePopular(t, room)
 			require.Contains(t, redis.contents(t), "private comment")
 		}
 

@@ -52,7 +52,7 @@ func (sc fieldScene) writeRoom(t *testing.T) {
 	comment := author.comment(t, room, "comment", fan)
 	author.edit(t, comment, "edited")
 	author.do(t, "setPinned", vars{"messageId": comment, "pinned": true})
-	fan.do(t, "reportMessage", vars{"messageId": comment, "reason": "rude"})
+	author.do(t, "reportMessage", vars{"messageId": fan.comment(t, room, "insult"), "reason": "rude"})
 	author.do(t, "updatePlace", vars{"placeId": room, "requiresApproval": true})
 	sc.values["room"], sc.values["comment"], sc.values["held"] = room, comment, fan.comment(t, room, "held")
 	sc.values["keyedRoom"] = sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "key": "room"}, "room { id }").Get("room.id").Str

@@ -258,7 +258,12 @@ func TestANodeKeepsToItsNumberOfConnections(t *testing.T) {
 	s, process := startBinary(t, postgres, "PARLEY_DATABASE_CONNECTIONS=2")
 	lily := s.member(t, "Lily")
 
-	allTogether(t, times(30, func(int) request { return lily.request("createPost", vars{"body": "post"}, "post { id }") }))
+	allTogether(t, times(60, func(i int) request {
+		if i%2 == 0 {
+			return request{lily, fmt.Sprintf("{ posts(first: %d) { totalCount } }", i), nil}
+		}
+		return lily.request("createPost", vars{"body": "post"}, "post { id }")
+	}))
 
 	assert.Len(t, s.database(t).rows(t, `SELECT pid FROM pg_stat_activity
 		WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()`), 2)

@@ -35,12 +35,27 @@ func statements(change testclient.Metrics) int {
 // The tries differ in a comment, so that none is served another's response.
 func roundTrips(t *testing.T, s *site, reader person, query string, args vars) (sql, redis int) {
 	t.Helper()
-	sql, redis = math.MaxInt, math.MaxInt
+	least := math.MaxInt
 	for try := range 4 {
 		change := s.during(t, func() { reader.Must(t, fmt.Sprintln(query, "#", try), args) })
-		sql, redis = min(sql, statements(change)), min(redis, int(change.Sum("parley_redis_round_trips_total")))
+		if toSQL, toRedis := statements(change), int(change.Sum("parley_redis_round_trips_total")); toSQL+toRedis < least {
+			sql, redis, least = toSQL, toRedis, toSQL+toRedis
+		}
 	}
 	return sql, redis
+}
+
+// makePopular reads a room until Redis answers. Only a place that is read often is kept there.
+func (s *site) makePopular(t *testing.T, room string) {
+	t.Helper()
+	before, try := s.metrics(t), 0
+	eventually(t, true, func() bool {
+		for range 10 {
+			try++
+			s.guest().Must(t, fmt.Sprintln(nodeQuery("Room", "comments(first: 1, order: NEWEST_FIRST) { nodes { id } }"), "#", try), vars{"id": room})
+		}
+		return s.metrics(t).Since(before).Sum("parley_timeline_pages_total", `source="redis"`) > 0
+	})
 }
 
 func fillFrontPage(t *testing.T, people []person) {
@@ -124,6 +139,7 @@ func TestPagesComeFromRedisInsideTheWindowAndFromSQLBeyondIt(t *testing.T) {
 	lily := s.member(t, "Lily")
 	room := lily.createRoom(t)
 	ids := lily.comments(t, room, 12)
+	s.makePopular(t, room)
 	sources := func(order string, want []string) []float64 {
 		change := s.during(t, func() { assert.Equal(t, want, lily.roomComments(room, order).page(t, vars{"first": 2}).IDs) })
 		return []float64{change.Sum("parley_timeline_pages_total", `source="redis"`), change.Sum("parley_timeline_pages_total", `source="sql"`)}
@@ -140,6 +156,7 @@ func TestReadersOfHistoryDoNotAskRedisInVain(t *testing.T) {
 	lily := s.member(t, "Lily")
 	room := lily.createRoom(t)
 	ids := lily.comments(t, room, 12)
+	s.makePopular(t, room)
 	redisReads := func(order string, want []string) float64 {
 		change := s.during(t, func() {
 			assert.Equal(t, want, lily.roomComments(room, order).page(t, vars{"first": len(want)}).IDs)
@@ -159,14 +176,34 @@ func TestAColdTimelineIsFilledOnceHoweverManyAsk(t *testing.T) {
 	lily := s.member(t, "Lily")
 	room := lily.createRoom(t)
 	lily.comments(t, room, 5)
+	s.makePopular(t, room)
 	require.NoError(t, redis.client.FlushAll(t.Context()).Err())
 
 	change := s.during(t, func() {
 		allTogether(t, times(40, func(i int) request {
 			return request{lily, nodeQuery("Room", fmt.Sprintf("comments(first: %d) { nodes { id } }", i+1)), vars{"id": room}}
 		}))
+		s.makePopular(t, room)
 	})
 
 	assert.LessOrEqual(t, change.Sum("parley_timeline_refreshes_total", `how="fill"`), 2.0)
 	assert.True(t, slices.ContainsFunc(redis.keys(t), func(key string) bool { return redis.client.Type(t.Context(), key).Val() == "hash" }))
+}
+
+func TestAPlaceThatIsReadNowAndThenIsKeptOutOfRedis(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	s := newSite(t, postgres, redis.use)
+	lily := s.member(t, "Lily")
+	room := lily.createRoom(t)
+	ids := lily.comments(t, room, 5)
+
+	change := s.during(t, func() {
+		for size := range 3 {
+			assert.Equal(t, ids[:size+1], lily.roomComments(room, "OLDEST_FIRST").page(t, vars{"first": size + 1}).IDs)
+		}
+	})
+
+	assert.Zero(t, change.Sum("parley_timeline_refreshes_total"))
+	assert.Zero(t, change.Sum("parley_redis_round_trips_total", `call="timeline_read"`))
 }

@@ -46,7 +46,7 @@ func TestMetricsCountWhatHappens(t *testing.T) {
 			eventually(t, fmt.Sprintln(series, want), func() string { return fmt.Sprintln(series, s.metrics(t).Since(before)[series]) })
 		}
 		assert.Positive(t, before.Sum("go_sql_open_connections"))
-		assert.Equal(t, s.config.RedisURL != "", before.Sum("parley_redis_pool_connections") > 0)
+		eventually(t, s.config.RedisURL != "", func() bool { return s.metrics(t).Sum("parley_redis_pool_connections") > 0 })
 	})
 }
 

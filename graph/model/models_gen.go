@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/loaders"
 )
 
 // A change to a room, a post or the viewer. Its messages are shown as they are now.
@@ -25,8 +24,8 @@ type AddCommentInput struct {
 }
 
 type AddCommentPayload struct {
-	Comment *loaders.Comment                `json:"comment"`
-	Edge    *loaders.Edge[*loaders.Comment] `json:"edge,omitempty"`
+	Comment *Comment        `json:"comment"`
+	Edge    *Edge[*Comment] `json:"edge,omitempty"`
 }
 
 // Give exactly one of `postId` and `postKey`. An unknown `postKey` under a configured prefix creates the post,
@@ -44,9 +43,9 @@ type AddReplyInput struct {
 
 // `conversationEdge` is null unless the reply starts a conversation.
 type AddReplyPayload struct {
-	Reply            *loaders.Reply                       `json:"reply"`
-	Edge             *loaders.Edge[*loaders.Reply]        `json:"edge,omitempty"`
-	ConversationEdge *loaders.Edge[*loaders.Conversation] `json:"conversationEdge,omitempty"`
+	Reply            *Reply               `json:"reply"`
+	Edge             *Edge[*Reply]        `json:"edge,omitempty"`
+	ConversationEdge *Edge[*Conversation] `json:"conversationEdge,omitempty"`
 }
 
 type ApproveMessageInput struct {
@@ -54,7 +53,7 @@ type ApproveMessageInput struct {
 }
 
 type ApproveMessagePayload struct {
-	Message loaders.Message `json:"message"`
+	Message Message `json:"message"`
 	// The entry that left the review queue, if there was one.
 	ReviewItemID *string `json:"reviewItemId,omitempty"`
 }
@@ -69,12 +68,12 @@ type BanUserInput struct {
 }
 
 type BanUserPayload struct {
-	Ban *loaders.Ban `json:"ban"`
+	Ban *Ban `json:"ban"`
 }
 
 type CommentAdded struct {
-	Cursor string                          `json:"cursor"`
-	Edge   *loaders.Edge[*loaders.Comment] `json:"edge"`
+	Cursor string          `json:"cursor"`
+	Edge   *Edge[*Comment] `json:"edge"`
 }
 
 func (CommentAdded) IsEvent() {}
@@ -91,8 +90,8 @@ type CreatePostInput struct {
 }
 
 type CreatePostPayload struct {
-	Post *loaders.Post                `json:"post"`
-	Edge *loaders.Edge[*loaders.Post] `json:"edge,omitempty"`
+	Post *Post        `json:"post"`
+	Edge *Edge[*Post] `json:"edge,omitempty"`
 }
 
 // Only admins may set `key`. If a room has that key already, it is returned unchanged.
@@ -104,8 +103,8 @@ type CreateRoomInput struct {
 }
 
 type CreateRoomPayload struct {
-	Room *loaders.Room                `json:"room"`
-	Edge *loaders.Edge[*loaders.Room] `json:"edge"`
+	Room *Room        `json:"room"`
+	Edge *Edge[*Room] `json:"edge"`
 }
 
 type DeleteMessageInput struct {
@@ -113,15 +112,15 @@ type DeleteMessageInput struct {
 }
 
 type DeleteMessagePayload struct {
-	Message loaders.Message `json:"message"`
+	Message Message `json:"message"`
 	// The entry that left the review queue, if there was one.
 	ReviewItemID *string `json:"reviewItemId,omitempty"`
 }
 
 type DirectMessageAdded struct {
-	Cursor   string                                `json:"cursor"`
-	Edge     *loaders.Edge[*loaders.DirectMessage] `json:"edge"`
-	ChatEdge *loaders.Edge[*loaders.Chat]          `json:"chatEdge"`
+	Cursor   string                `json:"cursor"`
+	Edge     *Edge[*DirectMessage] `json:"edge"`
+	ChatEdge *Edge[*Chat]          `json:"chatEdge"`
 }
 
 func (DirectMessageAdded) IsEvent() {}
@@ -134,7 +133,7 @@ type EditMessageInput struct {
 }
 
 type EditMessagePayload struct {
-	Message loaders.Message `json:"message"`
+	Message Message `json:"message"`
 }
 
 type EraseUserInput struct {
@@ -152,7 +151,7 @@ type MarkChatReadInput struct {
 }
 
 type MarkChatReadPayload struct {
-	Chat      *loaders.Chat      `json:"chat"`
+	Chat      *Chat              `json:"chat"`
 	Reminders []*domain.Reminder `json:"reminders"`
 }
 
@@ -170,25 +169,25 @@ type MarkRemindersReadPayload struct {
 
 // A message was edited.
 type MessageUpdated struct {
-	Cursor  string          `json:"cursor"`
-	Message loaders.Message `json:"message"`
+	Cursor  string  `json:"cursor"`
+	Message Message `json:"message"`
 }
 
 func (MessageUpdated) IsEvent() {}
 
 // At most 500 at a time. `conversationIds` are the conversations left empty.
 type MessagesDeleted struct {
-	Cursor          string            `json:"cursor"`
-	Ids             []string          `json:"ids"`
-	Messages        []loaders.Message `json:"messages"`
-	ConversationIds []string          `json:"conversationIds"`
+	Cursor          string    `json:"cursor"`
+	Ids             []string  `json:"ids"`
+	Messages        []Message `json:"messages"`
+	ConversationIds []string  `json:"conversationIds"`
 }
 
 func (MessagesDeleted) IsEvent() {}
 
 type NotificationAdded struct {
-	Cursor string                               `json:"cursor"`
-	Edge   *loaders.Edge[*loaders.Notification] `json:"edge"`
+	Cursor string               `json:"cursor"`
+	Edge   *Edge[*Notification] `json:"edge"`
 }
 
 func (NotificationAdded) IsEvent() {}
@@ -199,7 +198,7 @@ type NotificationsRead struct {
 	Kind    *domain.ReminderKind `json:"kind,omitempty"`
 	Through *string              `json:"through,omitempty"`
 	Ids     []string             `json:"ids,omitempty"`
-	Chat    *loaders.Chat        `json:"chat,omitempty"`
+	Chat    *Chat                `json:"chat,omitempty"`
 }
 
 func (NotificationsRead) IsEvent() {}
@@ -214,16 +213,16 @@ func (NotificationsRemoved) IsEvent() {}
 
 // Settings, title or pin changed, also when the pinned message was deleted.
 type PlaceUpdated struct {
-	Cursor string       `json:"cursor"`
-	Place  loaders.Node `json:"place"`
+	Cursor string `json:"cursor"`
+	Place  Node   `json:"place"`
 }
 
 func (PlaceUpdated) IsEvent() {}
 
 type ReplyAdded struct {
-	Cursor           string                               `json:"cursor"`
-	Edge             *loaders.Edge[*loaders.Reply]        `json:"edge"`
-	ConversationEdge *loaders.Edge[*loaders.Conversation] `json:"conversationEdge,omitempty"`
+	Cursor           string               `json:"cursor"`
+	Edge             *Edge[*Reply]        `json:"edge"`
+	ConversationEdge *Edge[*Conversation] `json:"conversationEdge,omitempty"`
 }
 
 func (ReplyAdded) IsEvent() {}
@@ -234,7 +233,7 @@ type ReportMessageInput struct {
 }
 
 type ReportMessagePayload struct {
-	Message loaders.Message `json:"message"`
+	Message Message `json:"message"`
 }
 
 type SendDirectMessageInput struct {
@@ -245,8 +244,8 @@ type SendDirectMessageInput struct {
 }
 
 type SendDirectMessagePayload struct {
-	Message *loaders.DirectMessage                `json:"message"`
-	Edge    *loaders.Edge[*loaders.DirectMessage] `json:"edge,omitempty"`
+	Message *DirectMessage        `json:"message"`
+	Edge    *Edge[*DirectMessage] `json:"edge,omitempty"`
 }
 
 type SetBlockedWordsInput struct {
@@ -263,7 +262,7 @@ type SetLikedInput struct {
 }
 
 type SetLikedPayload struct {
-	Message loaders.Message `json:"message"`
+	Message Message `json:"message"`
 }
 
 type SetPinnedInput struct {
@@ -291,11 +290,11 @@ type UpdatePlaceInput struct {
 }
 
 type UpdatePlacePayload struct {
-	Place loaders.Node `json:"place"`
+	Place Node `json:"place"`
 }
 
 type UserPayload struct {
-	User *domain.User `json:"user"`
+	User *User `json:"user"`
 }
 
 type ConversationOrder string

@@ -15,10 +15,13 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/auth"
 	"github.com/parley/parley/internal/cache"
+	"github.com/parley/parley/internal/engine"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/session"
 	"github.com/parley/parley/internal/store"
 	"github.com/parley/parley/internal/transport"
 	"github.com/parley/parley/resolvers"
@@ -129,10 +132,15 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 		PostKeyPrefixes: c.PostKeyPrefixes, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
 		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,
 	}, a.db, redis, a.metrics, a.log)
+	filler, sessions := answer.NewFiller(a.db, c.RequestTimeout), session.New(verifier, rules)
+	executions := engine.New(engine.Config{
+		Executor: resolvers.NewExecutor(rules), Heads: rules.Heads, Hub: rules.Hub, Filler: filler,
+		Metrics: a.metrics, Log: a.log, Tracer: tracer, Timeout: c.RequestTimeout,
+	})
+	a.onClose(func() error { executions.Close(); sessions.Close(); filler.Close(); return nil })
 	a.graphql = transport.New(transport.Config{
-		Schema: resolvers.NewSchema(rules), Service: rules, Verifier: verifier, Metrics: a.metrics, Log: a.log, Tracer: tracer,
-		AllowedOrigins: c.AllowedOrigins, RequestTimeout: c.RequestTimeout, SocketTimeout: c.SocketTimeout,
-		OnlineTimeout: c.OnlineTimeout, MaxConnections: c.MaxConnections,
+		Engine: executions, Sessions: sessions, Presence: rules.Presence, Metrics: a.metrics, Log: a.log, Traces: tracer != nil,
+		AllowedOrigins: c.AllowedOrigins, SocketTimeout: c.SocketTimeout, OnlineTimeout: c.OnlineTimeout, MaxConnections: c.MaxConnections,
 	})
 	a.jobs.Go(rules.Run)
 	a.jobs.Go(func() { a.graphql.Run(a.lifetime) })

@@ -61,7 +61,7 @@ func (ex *exporter) contentRecord(m *domain.Message) *record {
 	return r
 }
 
-func likeRecord(about *store.About[store.Like]) *record {
+func likeRecord(about *store.About[domain.Like]) *record {
 	like := about.Row
 	return &record{Type: typeLike, User: userID(like.UserID), Message: messageID(about.PlaceKind, like.MessageID)}
 }

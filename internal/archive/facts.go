@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -101,7 +102,7 @@ func checkFact(r *record) error {
 
 func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.Place != 0 }
 
-func (im *importer) writeFacts(ctx context.Context, tx store.Tx, drafts []*factDraft) error {
+func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
 	admitted, err := im.admitFacts(ctx, tx, drafts)
 	if err != nil {
 		return err
@@ -133,7 +134,7 @@ func (im *importer) writeFacts(ctx context.Context, tx store.Tx, drafts []*factD
 }
 
 // admitFacts returns the facts whose users and messages are still there, and keeps them so until the commit.
-func (im *importer) admitFacts(ctx context.Context, tx store.Tx, drafts []*factDraft) ([]*factDraft, error) {
+func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*factDraft) ([]*factDraft, error) {
 	var ids []domain.MessageID
 	var people []*person
 	for _, d := range drafts {
@@ -141,7 +142,7 @@ func (im *importer) admitFacts(ctx context.Context, tx store.Tx, drafts []*factD
 			ids = append(ids, d.about)
 		}
 	}
-	if _, err := tx.LockPlaces(ctx, collect(ids, func(id domain.MessageID) domain.PlaceID { return id.Place })); err != nil {
+	if err := tx.Lock(ctx, store.Needs{Places: domain.PlacesOf(ids)}); err != nil {
 		return nil, err
 	}
 	if err := im.holdPeople(ctx, tx, people); err != nil {
@@ -176,13 +177,11 @@ func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
 }
 
 // write stores one of the facts that are too few to need batches, and reports whether it is new.
-func (d *factDraft) write(ctx context.Context, tx store.Tx) (bool, error) {
+func (d *factDraft) write(ctx context.Context, tx *commit.Tx) (bool, error) {
 	r, user, at := d.record, d.user.id, domain.Time(d.record.CreatedAt)
 	switch d.kind {
 	case typeReport:
-		if err := tx.QueueReviews(ctx, []domain.Review{newReview(d.about, at)}); err != nil {
-			return false, err
-		}
+		tx.QueueReview(commit.ImportedReview(d.about, at))
 		return tx.ImportReport(ctx, store.Report{MessageID: d.about, UserID: user, Reason: *r.Reason, CreatedAt: at})
 	case typeBan:
 		return tx.ImportBan(ctx, domain.Ban{Place: d.about.Place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at})
@@ -195,7 +194,7 @@ func (d *factDraft) write(ctx context.Context, tx store.Tx) (bool, error) {
 	}
 }
 
-func (d *factDraft) writeBlockedWords(ctx context.Context, tx store.Tx) (bool, error) {
+func (d *factDraft) writeBlockedWords(ctx context.Context, tx *commit.Tx) (bool, error) {
 	words, err := tx.BlockedWords(ctx)
 	if err != nil || slices.Equal(words, d.record.Words) {
 		return false, err
@@ -207,11 +206,19 @@ func (d *factDraft) writeBlockedWords(ctx context.Context, tx store.Tx) (bool, e
 	return true, tx.SetBlockedWords(ctx, d.record.Words)
 }
 
-func writeLikes(ctx context.Context, tx store.Tx, drafts []*factDraft) error {
-	likes := collect(drafts, func(d *factDraft) store.Like { return store.Like{MessageID: d.about, UserID: d.user.id} })
-	added, err := tx.ImportLikes(ctx, likes)
+func writeLikes(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
+	likes := collect(drafts, func(d *factDraft) domain.Like { return domain.Like{MessageID: d.about, UserID: d.user.id} })
+	liked := make(map[domain.Like]bool, len(likes))
+	for _, like := range likes {
+		liked[like] = true
+	}
+	added, err := tx.SetLiked(ctx, liked)
+	isNew := make(map[domain.Like]bool, len(added))
+	for _, like := range added {
+		isNew[like] = true
+	}
 	for i, d := range drafts {
-		d.isNew = added[likes[i]]
+		d.isNew = isNew[likes[i]]
 	}
 	return err
 }

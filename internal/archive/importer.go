@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -100,28 +101,28 @@ func (im *importer) draft(e entry, r *record) error {
 func (im *importer) flush(ctx context.Context) error {
 	c := im.chunk
 	im.chunk = chunk{}
-	if err := commit(ctx, im, c.userDrafts, im.writeUsers); err != nil {
+	if err := writeChunk(ctx, im, c.userDrafts, im.writeUsers); err != nil {
 		return err
 	}
-	if err := commit(ctx, im, c.placeDrafts, im.writePlaces); err != nil {
+	if err := writeChunk(ctx, im, c.placeDrafts, im.writePlaces); err != nil {
 		return err
 	}
-	if err := commit(ctx, im, c.messageDrafts, im.writeMessages); err != nil {
+	if err := writeChunk(ctx, im, c.messageDrafts, im.writeMessages); err != nil {
 		return err
 	}
-	return commit(ctx, im, c.factDrafts, im.writeFacts)
+	return writeChunk(ctx, im, c.factDrafts, im.writeFacts)
 }
 
 // errRehearsed rolls back a dry run's transaction.
 var errRehearsed = errors.New("dry run")
 
-// commit writes drafts in one transaction, and reports them after it. A conflict runs write again.
-func commit[D interface{ outcome() *entry }](ctx context.Context, im *importer, drafts []D, write func(context.Context, store.Tx, []D) error) error {
+// writeChunk writes drafts in one transaction, and reports them after it. A conflict runs write again.
+func writeChunk[D interface{ outcome() *entry }](ctx context.Context, im *importer, drafts []D, write func(context.Context, *commit.Tx, []D) error) error {
 	if len(drafts) == 0 {
 		return nil
 	}
 	unwritten := collect(drafts, func(d D) entry { return *d.outcome() })
-	err := im.db.Write(ctx, func(tx store.Tx) error {
+	err := commit.Unannounced(im.db).Run(ctx, domain.Server, func(tx *commit.Tx) error {
 		for i, d := range drafts {
 			*d.outcome() = unwritten[i]
 		}

@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -15,7 +16,7 @@ type knownMessages struct {
 	times map[domain.MessageID]domain.Time
 }
 
-func findMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) (known knownMessages, err error) {
+func findMessages(ctx context.Context, tx *commit.Tx, drafts []*messageDraft) (known knownMessages, err error) {
 	var sources []store.Source
 	var ids []domain.MessageID
 	asked := map[messageRef]bool{}
@@ -68,10 +69,13 @@ func (k knownMessages) clashes(d *messageDraft) bool {
 	return d.self.number != 0 && k.number(messageRef{place: d.self.place, source: d.message.SourceID}) != 0
 }
 
-// parents returns the stored replies that new ones answer.
+// parents returns the stored replies that new ones answer, and the posts of those that are held.
 func (k knownMessages) parents(drafts []*messageDraft) []domain.MessageID {
 	var ids []domain.MessageID
 	for _, d := range drafts {
+		if d.message.Held {
+			ids = append(ids, domain.MessageID{Place: d.self.place})
+		}
 		if number := k.number(d.parent); number != 0 && k.number(d.self) == 0 {
 			ids = append(ids, domain.MessageID{Place: d.parent.place, Number: number})
 		}

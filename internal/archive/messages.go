@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -80,9 +81,8 @@ func (im *importer) messageRef(field, id string, place domain.PlaceID, kind doma
 }
 
 // writeMessages adds the messages that are new. One that is here already stays as it is, edited or deleted.
-func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*messageDraft) error {
-	places, err := tx.LockPlaces(ctx, collect(drafts, func(d *messageDraft) domain.PlaceID { return d.self.place }))
-	if err != nil {
+func (im *importer) writeMessages(ctx context.Context, tx *commit.Tx, drafts []*messageDraft) error {
+	if err := tx.Lock(ctx, store.Needs{Places: collect(drafts, func(d *messageDraft) domain.PlaceID { return d.self.place })}); err != nil {
 		return err
 	}
 	if err := im.holdPeople(ctx, tx, collect(drafts, func(d *messageDraft) *person { return d.author })); err != nil {
@@ -96,8 +96,7 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 	if err != nil {
 		return err
 	}
-	growth, err := newGrowth(ctx, tx, places, known.parents(drafts))
-	if err != nil {
+	if err := tx.Load(ctx, known.parents(drafts)); err != nil {
 		return err
 	}
 	for _, d := range drafts {
@@ -106,7 +105,7 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		}
 		exists := func(ref messageRef) bool { return known.number(ref) != 0 || im.rehearsal.has(ref) }
 		switch {
-		case places[d.self.place] == nil && !im.rehearsal.has(messageRef{place: d.self.place}):
+		case tx.Place(d.self.place) == nil && !im.rehearsal.has(messageRef{place: d.self.place}):
 			d.skipped = errNoPlace
 		case exists(d.self):
 			if im.reusesID(d, known) {
@@ -117,10 +116,10 @@ func (im *importer) writeMessages(ctx context.Context, tx store.Tx, drafts []*me
 		case d.parent != messageRef{} && !exists(d.parent):
 			d.skipped = errNoParent
 		default:
-			im.addMessage(d, known, growth)
+			im.addMessage(d, known, tx.Place(d.self.place))
 		}
 	}
-	return growth.save(ctx, tx, site.Now)
+	return nil
 }
 
 // reusesID tells a different message from a repeat by its time, which no edit or deletion changes.
@@ -135,14 +134,14 @@ func (im *importer) reusesID(d *messageDraft, known knownMessages) bool {
 	return !im.rehearsal.has(timeKey(d.self, d.message.CreatedAt))
 }
 
-func (im *importer) addMessage(d *messageDraft, known knownMessages, growth *growth) {
+func (im *importer) addMessage(d *messageDraft, known knownMessages, place *commit.Place) {
 	m := d.build(&d.entry)
 	d.isNew, m.ReplyTo = true, known.number(d.parent)
-	if growth.isHeld(m.ParentID()) || im.rehearsal.has(heldKey(d.parent)) {
+	if m.ReplyTo != 0 && place.Message(m.ReplyTo).Held || im.rehearsal.has(heldKey(d.parent)) {
 		d.adjusted = append(d.adjusted, "its parent is held, so it answers what that one answers")
 	}
 	if !im.rehearsal.active() {
-		growth.add(m, d.pinned)
+		place.Import(m, d.pinned)
 		known.add(m)
 		return
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/store"
 )
 
 var errFuture = domain.Invalid("createdAt", "is in the future")
@@ -91,7 +91,7 @@ func (im *importer) place(field string, kind domain.Type, id string) (domain.Pla
 }
 
 // writePlaces adds the places that are new. One that is here already keeps its text and its settings.
-func (im *importer) writePlaces(ctx context.Context, tx store.Tx, drafts []*placeDraft) error {
+func (im *importer) writePlaces(ctx context.Context, tx *commit.Tx, drafts []*placeDraft) error {
 	site, err := tx.Site(ctx)
 	if err != nil {
 		return err
@@ -103,39 +103,35 @@ func (im *importer) writePlaces(ctx context.Context, tx store.Tx, drafts []*plac
 	if err := im.holdPeople(ctx, tx, collect(drafts, func(d *placeDraft) *person { return d.owner })); err != nil {
 		return err
 	}
-	var places []*domain.Place
-	var posts []*store.ImportedMessage
 	for _, d := range drafts {
 		switch {
-		case stored[d.place.ID] != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
+		case stored[d.place.ID] != nil || tx.Place(d.place.ID) != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
 		case d.place.CreatedAt > site.Now:
 			d.skipped = errFuture
 		default:
-			place, post := d.build(site.Now)
-			places, stored[place.ID] = append(places, place), place
-			if post != nil {
-				posts = append(posts, post)
+			row, post := d.build(site.Now)
+			place, err := tx.Create(ctx, row)
+			if err != nil {
+				return err
 			}
+			place.Keep(post)
 			im.rehearsal.remember(messageRef{place: place.ID})
 		}
 	}
-	if err := tx.ImportPlaces(ctx, places); err != nil {
-		return err
-	}
-	return tx.ImportMessages(ctx, posts)
+	return nil
 }
 
-func (d *placeDraft) build(now domain.Time) (*domain.Place, *store.ImportedMessage) {
+func (d *placeDraft) build(now domain.Time) (domain.Place, *domain.Message) {
 	d.isNew = true
 	place := d.place
 	place.Owner, place.CreatedAt = cmp.Or(place.Owner, d.owner.id), cmp.Or(place.CreatedAt, now)
 	if d.post == nil {
-		return &place, nil
+		return place, nil
 	}
 	post := d.post.build(&d.entry)
 	if place.Key != nil && !d.post.message.IsDeleted && post.IsDeleted {
 		post.IsDeleted, place.Owner = false, 0 // Its author's erasure leaves a page open.
 	}
-	post.Place, place.Deleted, place.LastAt = place.ID, post.IsDeleted, post.CreatedAt
-	return &place, post
+	post.Place = place.ID
+	return place, &post.Message
 }

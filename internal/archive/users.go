@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/store"
 )
 
 const errUserErased = leftOut("the user was erased")
@@ -89,7 +89,7 @@ func (im *importer) optionalPerson(field, id string) (*person, error) {
 }
 
 // writeUsers adds the users that are new. A profile that is here already is never replaced.
-func (im *importer) writeUsers(ctx context.Context, tx store.Tx, drafts []*userDraft) error {
+func (im *importer) writeUsers(ctx context.Context, tx *commit.Tx, drafts []*userDraft) error {
 	subjects := slices.DeleteFunc(collect(drafts, func(d *userDraft) string { return d.user.Subject }), func(s string) bool { return s == "" })
 	byID, err := tx.Users(ctx, collect(drafts, func(d *userDraft) domain.UserID { return d.user.ID }))
 	if err != nil {
@@ -126,7 +126,7 @@ func (im *importer) writeUsers(ctx context.Context, tx store.Tx, drafts []*userD
 }
 
 // holdPeople notes who has been erased since their record was read, and holds off further erasures until the commit.
-func (im *importer) holdPeople(ctx context.Context, tx store.Tx, people []*person) error {
+func (im *importer) holdPeople(ctx context.Context, tx *commit.Tx, people []*person) error {
 	if im.rehearsal.active() {
 		return nil
 	}

@@ -24,7 +24,6 @@ type Lookup struct {
 	Excerpt *domain.Excerpt
 	// TooOld says that the cut lies before the window, so that every earlier cut misses too.
 	TooOld bool
-	Stale  bool
 	// Refresh is set for the one reader who is to bring a stale cache up to date, from CachedHead.
 	Refresh bool
 	// CachedHead is negative when the cache is cold.
@@ -49,7 +48,7 @@ func (c *Cache) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]Lookup,
 	for i, answer := range answers {
 		values, _ := answer.Slice()
 		if head := integer(values[0]); head < queries[i].Version.Head {
-			lookups[i] = Lookup{Stale: true, Refresh: integer(values[1]) == 1, CachedHead: head}
+			lookups[i] = Lookup{Refresh: integer(values[1]) == 1, CachedHead: head}
 		} else if len(values) > 1 {
 			lookups[i] = queries[i].lookup(values)
 		}

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 	"time"
@@ -31,7 +30,7 @@ func (c *Cache) Publish(ctx context.Context, events map[Topic][]domain.Event) {
 	_ = c.call(ctx, "publish", func(ctx context.Context) error { // What is lost, the check of the heads finds.
 		_, err := c.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
 			for topic, batch := range events {
-				payload, err := json.Marshal(batch)
+				payload, err := encodeEvents(batch)
 				if err != nil {
 					return err
 				}
@@ -184,9 +183,8 @@ func (s *Subscriber) receive(ctx context.Context, connection *redis.PubSub, rece
 				receiver.Subscribed(topic)
 			}
 		case *redis.Message:
-			var events []domain.Event
-			if topic, wanted := s.topic(message.Channel); wanted && json.Unmarshal([]byte(message.Payload), &events) == nil {
-				receiver.Receive(topic, events)
+			if topic, wanted := s.topic(message.Channel); wanted {
+				receiver.Receive(topic, decodeEvents(message.Payload))
 			} else if message.Payload == "" && len(heard) == 0 {
 				heard <- struct{}{}
 			}

@@ -9,15 +9,28 @@ import (
 
 var spendWrite = loadScript("rate")
 
-// SpendWrite takes one write from a user's allowance on all nodes, or returns how long to wait for one.
-func (c *Cache) SpendWrite(ctx context.Context, epoch int64, allowance string, user domain.UserID, perMinute int) (wait time.Duration, err error) {
-	answers, err := c.run(ctx, spendWrite, invocation{keys: []string{key(epoch, allowance, int64(user.Stream()))}, args: []any{perMinute}})
+// Spending takes Writes from one of a user's allowances, or gives them back if it is negative.
+type Spending struct {
+	Allowance         string
+	User              domain.UserID
+	PerMinute, Writes int
+}
+
+// Spend counts on all nodes together, in one round trip. It returns how long each refused spending has to wait, or zero.
+func (c *Cache) Spend(ctx context.Context, epoch int64, spendings []Spending) ([]time.Duration, error) {
+	invocations := make([]invocation, len(spendings))
+	for i, s := range spendings {
+		invocations[i] = invocation{keys: []string{key(epoch, s.Allowance, int64(s.User.Stream()))}, args: []any{s.PerMinute, s.Writes}}
+	}
+	answers, err := c.run(ctx, spendWrite, invocations...)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	microseconds, err := answers[0].Int64()
-	if microseconds > 0 {
-		wait = max(time.Duration(microseconds)*time.Microsecond, time.Millisecond)
+	waits := make([]time.Duration, len(answers))
+	for i, answer := range answers {
+		if microseconds := integer(answer.Val()); microseconds > 0 {
+			waits[i] = max(time.Duration(microseconds)*time.Microsecond, time.Millisecond)
+		}
 	}
-	return wait, err
+	return waits, nil
 }

@@ -19,54 +19,41 @@ const (
 
 var timelineWrite = loadScript("timeline_write")
 
-// Change brings a cached place to the state of Place. Messages are all that changed since the head From.
+// Change brings a cached place to the state of its Place. If it Rewrites, a cache that is too far behind to
+// take it is dropped, so that deleted text does not wait there for a reader who may never come.
 type Change struct {
-	Place    *domain.Place
-	From     int64
-	Messages []*domain.Message
+	domain.PlaceChange
 	// Floor makes the change a fill: Messages are then everything listed from that position on.
 	Floor *domain.Position
 }
 
 // Apply makes each change, or none of it, and keeps about window messages of each place.
-// It reports whether some cache was too far behind to take its change.
-func (c *Cache) Apply(ctx context.Context, window int, changes ...Change) (behind bool, err error) {
+// A failure costs only speed, as the next reader finds the cache behind.
+func (c *Cache) Apply(ctx context.Context, window int, changes ...Change) {
 	if !c.Up() {
-		return false, ErrDown
+		return
 	}
 	invocations := make([]invocation, len(changes))
 	for i, change := range changes {
-		if invocations[i], err = change.invocation(window); err != nil {
-			return false, err
-		}
+		invocations[i] = change.invocation(window)
 	}
-	answers, err := c.run(ctx, timelineWrite, invocations...)
-	if err != nil {
-		return false, err
-	}
-	for _, answer := range answers {
-		behind = behind || answer.Val() == int64(0)
-	}
-	return behind, nil
+	_, _ = c.run(ctx, timelineWrite, invocations...)
 }
 
-func (change Change) invocation(window int) (invocation, error) {
+func (change Change) invocation(window int) invocation {
 	place, floor := change.Place, ""
 	if change.Floor != nil {
 		floor = member(*change.Floor)
 	}
-	args := []any{change.From, place.Head, floor, place.MessageCount, place.ConversationCount, window, timelineTTL.Milliseconds()}
+	args := []any{change.From, place.Head, floor, place.MessageCount, place.ConversationCount, window, timelineTTL.Milliseconds(), change.Rewrites}
 	for _, message := range change.Messages {
 		if message.Kind == domain.MessagePost || message.Held {
 			continue
 		}
-		body, err := json.Marshal(message)
-		if err != nil {
-			return invocation{}, err
-		}
+		body, _ := json.Marshal(message) // Strings and numbers.
 		args = append(args, member(message.Position()), listsOf(message), hex(message.Root)+string(body))
 	}
-	return invocation{keys: timelineKeys(place.Epoch, place.ID), args: args}, nil
+	return invocation{keys: timelineKeys(place.Epoch, place.ID), args: args}
 }
 
 func decodeBody(body any) (*domain.Message, error) {
@@ -96,5 +83,5 @@ func listsOf(message *domain.Message) (lists string) {
 func member(p domain.Position) string { return hex(p.Major) + hex(p.Minor) }
 
 func timelineKeys(epoch int64, place domain.PlaceID) []string {
-	return []string{key(epoch, "order", int64(place)), key(epoch, "bodies", int64(place)), key(epoch, "refresh", int64(place))}
+	return []string{key(epoch, "order"+messageFormat, int64(place)), key(epoch, "bodies"+messageFormat, int64(place)), key(epoch, "refresh"+messageFormat, int64(place))}
 }

@@ -50,6 +50,9 @@ type Cursors struct {
 	Owner int64
 }
 
+// Of returns the cursors of a place's or a user's list of this kind, or of the site's when owner is zero.
+func (k CursorKind) Of(owner int64) Cursors { return Cursors{Kind: k, Owner: owner} }
+
 // Format returns the cursor of a position.
 func (c Cursors) Format(p Position) string {
 	return encodeToken(string(c.Kind), c.Owner, p.Major, p.Minor)

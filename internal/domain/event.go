@@ -32,7 +32,7 @@ func (c EventCursor) String() string {
 }
 
 // ParseEventCursor reads a cursor that must belong to the stream.
-func ParseEventCursor(text string, stream Stream) (EventCursor, error) {
+func ParseEventCursor(field, text string, stream Stream) (EventCursor, error) {
 	cursor := EventCursor{Stream: stream}
 	if len(text) == 48 {
 		// A part that does not parse is caught below: it does not print as it was given.
@@ -40,7 +40,7 @@ func ParseEventCursor(text string, stream Stream) (EventCursor, error) {
 		cursor.Head, _ = strconv.ParseInt(text[32:], 16, 64)
 	}
 	if cursor.Epoch < 0 || cursor.Head < 0 || cursor.String() != text {
-		return EventCursor{}, Invalid("after", "is not an event cursor of this subscription")
+		return EventCursor{}, Invalid(field, "is not an event cursor of this subscription")
 	}
 	return cursor, nil
 }
@@ -64,7 +64,7 @@ const (
 // MaxEventIDs is the most messages or notifications that one event names.
 const MaxEventIDs = 500
 
-// Event is one change in a stream. It holds IDs and never text, so a deletion leaves nothing in the log.
+// Event is one change in a stream. What is stored of it holds IDs and never text, so a deletion leaves nothing in the log.
 type Event struct {
 	Stream Stream    `json:"-"`
 	Seq    int64     `json:"seq"`
@@ -80,6 +80,9 @@ type Event struct {
 	Reminder      ReminderKind `json:"reminder,omitempty"`
 	// Through is the newest notification marked read or, with Place, the newest direct message.
 	Through int64 `json:"through,omitempty"`
+	// Carried are the event's messages as its commit left them, which spares subscribers a query. They are
+	// never stored. An event may lack them: a large or a direct message is not carried.
+	Carried []*Message `json:"-"`
 }
 
 // MessageIDs returns the keys of the event's messages.

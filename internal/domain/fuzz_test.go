@@ -51,7 +51,7 @@ func FuzzCursor(f *testing.F) {
 			t.Fatalf("%q is outside every list: %+v", text, position)
 		}
 
-		cursor, err := domain.ParseEventCursor(text, place)
+		cursor, err := domain.ParseEventCursor("after", text, place)
 		checkParsed(t, text, cursor.String(), "after", err)
 		if cursor.Head < 0 {
 			t.Fatalf("%q is before its stream: %+v", text, cursor)

@@ -1,6 +1,9 @@
 package domain
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // MessageKind tells the kinds of messages apart. The values are stored.
 type MessageKind int
@@ -116,3 +119,17 @@ type ReceiptID struct {
 	UserID UserID
 	Key    string
 }
+
+// Like is one user's like of a message.
+type Like struct {
+	MessageID
+	UserID UserID
+}
+
+// Compare orders messages by place and then by arrival.
+func (id MessageID) Compare(other MessageID) int {
+	return cmp.Or(cmp.Compare(id.Place, other.Place), cmp.Compare(id.Number, other.Number))
+}
+
+// Distinct returns IDs or numbers in order, each once.
+func Distinct[T ~int64](values []T) []T { return slices.Compact(slices.Sorted(slices.Values(values))) }

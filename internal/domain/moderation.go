@@ -17,7 +17,8 @@ func (b *Ban) GlobalID() string {
 // Position returns the ban's place in its list.
 func (b *Ban) Position() Position { return Position{Major: int64(b.CreatedAt), Minor: int64(b.UserID)} }
 
-func (b *Ban) outlasts(other *Ban) bool {
+// Outlasts reports whether the ban ends after another.
+func (b *Ban) Outlasts(other *Ban) bool {
 	return other.Until != 0 && (b.Until == 0 || b.Until > other.Until)
 }
 
@@ -48,9 +49,6 @@ type Review struct {
 	// Tiebreak orders the entries that different places queued in one microsecond.
 	Tiebreak int64
 }
-
-// GlobalID returns the entry's ID for clients.
-func (r *Review) GlobalID() string { return r.As(TypeReviewItem) }
 
 // Position returns the entry's place in the queue.
 func (r *Review) Position() Position { return Position{Major: int64(r.QueuedAt), Minor: r.Tiebreak} }

@@ -92,3 +92,21 @@ func rank[T any](entries []Entry[T], position Position) int {
 	count, _ := slices.BinarySearchFunc(entries, position, func(e Entry[T], p Position) int { return e.Position.Compare(p) })
 	return count
 }
+
+// MapPage returns the same page with each item converted.
+func MapPage[S, T any](page Page[S], convert func(S) T) Page[T] {
+	entries := make([]Entry[T], len(page.Entries))
+	for i, entry := range page.Entries {
+		entries[i] = Entry[T]{Position: entry.Position, Item: convert(entry.Item)}
+	}
+	return Page[T]{Entries: entries, HasPrevious: page.HasPrevious, HasNext: page.HasNext, Total: page.Total, Cursor: page.Cursor}
+}
+
+// Map converts each item of a list.
+func Map[S, T any](items []S, convert func(S) T) []T {
+	converted := make([]T, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

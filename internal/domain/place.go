@@ -85,6 +85,9 @@ func sizeOf(text *string) int {
 	return len(*text)
 }
 
+// PostID names a post's own message.
+func (p *Place) PostID() MessageID { return MessageID{Place: p.ID} }
+
 // Other returns the user whom a chat connects to user.
 func (p *Place) Other(user UserID) UserID {
 	if user == p.Owner {
@@ -103,4 +106,13 @@ type Settings struct {
 // NextWriteAt returns when slow mode admits a user whose last message has that number.
 func (s Settings) NextWriteAt(lastNumber int64) Time {
 	return Time(lastNumber).Add(time.Duration(s.SlowModeSeconds) * time.Second)
+}
+
+// PlaceChange is a place as a commit left it, with all the messages that changed since the head From.
+type PlaceChange struct {
+	Place    *Place
+	From     int64
+	Messages []*Message
+	// Rewrites says that text was edited or deleted.
+	Rewrites bool
 }

@@ -50,3 +50,11 @@ type Excerpt struct {
 	Total   int
 	Entries []Entry[*Message]
 }
+
+// TextSize adds up that of the messages.
+func (e *Excerpt) TextSize() (bytes int) {
+	for _, entry := range e.Entries {
+		bytes += entry.Item.TextSize()
+	}
+	return bytes
+}

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -26,6 +27,15 @@ func (ids *UserIDs) Scan(column any) error {
 		return nil
 	}
 	return json.Unmarshal([]byte(text), ids)
+}
+
+// Value implements driver.Valuer.
+func (ids UserIDs) Value() (driver.Value, error) {
+	if len(ids) == 0 {
+		return "", nil
+	}
+	text, err := json.Marshal([]UserID(ids))
+	return string(text), err
 }
 
 // User is a person's profile.
@@ -99,47 +109,17 @@ func (v Viewer) IsAdmin() bool { return v.Role == RoleAdmin }
 // ModeratesSite reports whether the viewer moderates every post and room.
 func (v Viewer) ModeratesSite() bool { return v.Role == RoleModerator || v.IsAdmin() }
 
-// Moderates reports whether the viewer moderates the place. Nobody moderates a chat.
-func (v Viewer) Moderates(place *Place) bool {
-	return place.Kind != PlaceChat && v.SignedIn() && (v.ModeratesSite() || v.ID == place.Owner)
+// Actor is whom a write is made for: a viewer, or the server itself. The zero Actor is a guest, who may write nothing.
+type Actor struct {
+	Viewer
+	IsServer bool
 }
 
-// IsBoundBy reports whether a ban stops the viewer from writing and moderating. A host cannot keep
-// out the site's moderators, nor they its admins.
-func (v Viewer) IsBoundBy(ban *Ban) bool {
-	return !v.ModeratesSite() || ban.Place == 0 && !v.IsAdmin()
-}
+// Server makes the writes that no request's permissions limit: imports, purges and sign-ins.
+var Server = Actor{IsServer: true}
 
-// StoppedBy returns the ban that binds the viewer in a place for longest, or nil. The bans must be the viewer's.
-func (v Viewer) StoppedBy(bans []*Ban, place PlaceID) (last *Ban) {
-	for _, ban := range bans {
-		if (ban.Place == 0 || ban.Place == place) && v.IsBoundBy(ban) && (last == nil || ban.outlasts(last)) {
-			last = ban
-		}
-	}
-	return last
-}
-
-// CheckBans returns the refusal of the ban that stops the viewer in a place, if any.
-func (v Viewer) CheckBans(bans []*Ban, place PlaceID) error {
-	if ban := v.StoppedBy(bans, place); ban != nil {
-		return ban.Refusal()
-	}
-	return nil
-}
-
-// Enters reports whether the viewer may read the place.
-func (v Viewer) Enters(place *Place) bool {
-	return place.Kind != PlaceChat || v.SignedIn() && (v.ID == place.Owner || v.ID == place.Peer)
-}
-
-// Sees reports whether the viewer may read a message of the place.
-func (v Viewer) Sees(message *Message, place *Place) bool {
-	if message.Held {
-		return v.Moderates(place) || v.SignedIn() && v.ID == message.Author
-	}
-	return v.Enters(place)
-}
+// Actor returns the viewer as the maker of a write.
+func (v Viewer) Actor() Actor { return Actor{Viewer: v} }
 
 // OnlineUser is a user seen within the online timeout.
 type OnlineUser struct {

@@ -4,21 +4,18 @@ import (
 	"context"
 	"time"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/share"
-	"github.com/parley/parley/internal/store"
+	"github.com/parley/parley/internal/scope"
 )
 
 // numberLead is how far the numbers of one shared commit can run ahead of the clock.
 const numberLead = time.Millisecond
 
-func (u *unit) checkBans(by domain.Viewer) error {
-	return by.CheckBans(u.writers[by.ID].bans, u.place.ID)
-}
-
-// BanUser waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
+// BanUser is for the place's moderators, or the site's. It waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
 func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages bool) error {
-	viewer, err := s.moderator(ctx, ban.Place)
+	viewer, err := s.Access.Moderator(ctx, ban.Place)
 	if err != nil {
 		return err
 	}
@@ -30,11 +27,11 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 			return err
 		}
 	}
-	if err := s.moderation.spend(ctx, viewer); err != nil {
+	if err := s.limiter.spend(ctx, moderating, viewer); err != nil {
 		return err
 	}
 	purge := domain.Purge{UserID: ban.UserID, Place: ban.Place}
-	err = s.db.Write(ctx, func(tx store.Tx) error {
+	err = s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
 		if err := saveBan(ctx, tx, ban); err != nil || !deleteMessages {
 			return err
 		}
@@ -47,7 +44,7 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 	return err
 }
 
-func saveBan(ctx context.Context, tx store.Tx, ban *domain.Ban) error {
+func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban) error {
 	user, err := tx.StopWriter(ctx, ban.UserID)
 	if err != nil {
 		return err
@@ -65,13 +62,13 @@ func saveBan(ctx context.Context, tx store.Tx, ban *domain.Ban) error {
 	return tx.SaveBan(ctx, ban)
 }
 
-// UnbanUser lifts a ban, if there is one: an erased user's too, which would else wait for their return.
+// UnbanUser is for the same moderators. It lifts a ban, if there is one: an erased user's too, which would else wait for their return.
 func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.PlaceID) (*domain.User, error) {
-	viewer, err := s.moderator(ctx, place)
+	viewer, err := s.Access.Moderator(ctx, place)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.moderation.spend(ctx, viewer); err != nil {
+	if err := s.limiter.spend(ctx, moderating, viewer); err != nil {
 		return nil, err
 	}
 	users, err := s.db.Users(ctx, []domain.UserID{id})
@@ -81,12 +78,12 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 	if users[id] == nil {
 		return nil, errNoUser
 	}
-	return users[id], s.db.Write(ctx, func(tx store.Tx) error { return tx.DeleteBan(ctx, id, place) })
+	return users[id], s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error { return tx.DeleteBan(ctx, id, place) })
 }
 
-// Bans lists the bans in force in a place, or the site-wide ones when place is zero.
+// Bans is for the same moderators. It lists the bans in force in a place, or the site-wide ones when place is zero.
 func (s *Service) Bans(ctx context.Context, place domain.PlaceID, w domain.Window) (page domain.Page[*domain.Ban], err error) {
-	if _, err := s.moderator(ctx, place); err != nil {
+	if _, err := s.Access.Moderator(ctx, place); err != nil {
 		return page, err
 	}
 	if page, err = s.db.BanPage(ctx, place, w); err != nil {
@@ -99,13 +96,13 @@ func (s *Service) Bans(ctx context.Context, place domain.PlaceID, w domain.Windo
 // ViewerBans returns the ban that stops the viewer in each place, if any.
 func (s *Service) ViewerBans(ctx context.Context, places []domain.PlaceID) (map[domain.PlaceID]*domain.Ban, error) {
 	stopping := make(map[domain.PlaceID]*domain.Ban, len(places))
-	viewer := share.Viewer(ctx)
+	viewer := scope.Viewer(ctx)
 	if !viewer.SignedIn() {
 		return stopping, nil
 	}
 	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, places...)
 	for _, place := range places {
-		if ban := viewer.StoppedBy(bans, place); ban != nil {
+		if ban := access.StoppedBy(viewer, bans, place); ban != nil {
 			stopping[place] = ban
 		}
 	}

@@ -3,13 +3,14 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/store"
 )
 
 // SetUserBlocked stops or allows another user's direct messages and reminders to the viewer.
 func (s *Service) SetUserBlocked(ctx context.Context, id domain.UserID, blocked bool) (*domain.User, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -20,15 +21,15 @@ func (s *Service) SetUserBlocked(ctx context.Context, id domain.UserID, blocked 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.allowance.spend(ctx, viewer); err != nil {
+	if err := s.limiter.spend(ctx, writing, viewer); err != nil {
 		return nil, err
 	}
-	return user, s.writeAs(ctx, viewer, func(tx store.Tx) error { return tx.SetBlocked(ctx, viewer.ID, id, blocked) })
+	return user, s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error { return tx.SetBlocked(ctx, viewer.ID, id, blocked) })
 }
 
 // Blocks lists whom the viewer has blocked.
 func (s *Service) Blocks(ctx context.Context, w domain.Window) (page domain.Page[*domain.Block], err error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return page, err
 	}

@@ -3,47 +3,41 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
 
-// SendDirectMessage starts the two users' chat if this is its first message.
+// SendDirectMessage is for signed-in users. It starts the two users' chat if this is its first message.
 func (s *Service) SendDirectMessage(ctx context.Context, draft Draft, to domain.UserID) (*domain.Message, error) {
-	message, c, err := s.prepare(ctx, domain.MessageDirect, draft, to)
+	message, w, err := s.prepare(ctx, domain.MessageDirect, draft, to)
 	if err != nil {
 		return nil, err
 	}
-	if to == c.by.ID {
+	if to == w.Actor.ID {
 		return nil, domain.Invalid("toUserId", "is yourself")
 	}
-	c.create = domain.NewChat(c.by.ID, to)
-	c.place = c.create.ID
-	c.apply = func(ctx context.Context, u *unit) (outcome, error) {
-		if err := checkRecipient(ctx, u.tx, c.by.ID, to); err != nil {
-			return outcome{}, err
+	w.Create, w.Users = domain.NewChat(w.Actor.ID, to), []domain.UserID{to}
+	w.Place = w.Create.ID
+	w.Apply = func(ctx context.Context, chat *commit.Place) (commit.Result, error) {
+		switch recipient := chat.User(to); {
+		case recipient == nil:
+			return commit.Result{}, errNoUser
+		case recipient.Subject == "":
+			return commit.Result{}, domain.Invalid("toUserId", "is an imported author, who cannot sign in to read a message")
 		}
-		return u.add(c.by, message)
+		if err := checkNotBlocked(ctx, chat, w.Actor.ID); err != nil {
+			return commit.Result{}, err
+		}
+		return s.add(ctx, chat, w.Actor.Viewer, message)
 	}
-	return s.writeMessage(ctx, c)
+	return s.submitMessage(ctx, w)
 }
 
-func checkRecipient(ctx context.Context, tx store.Tx, from, to domain.UserID) error {
-	recipients, err := tx.HoldWriters(ctx, []domain.UserID{to})
-	if err != nil {
-		return err
-	}
-	if len(recipients) == 0 {
-		return errNoUser
-	}
-	if recipients[0].Subject == "" {
-		return domain.Invalid("toUserId", "is an imported author, who cannot sign in to read a message")
-	}
-	return checkNotBlocked(ctx, tx, from, to)
-}
-
-func checkNotBlocked(ctx context.Context, tx store.Tx, from, to domain.UserID) error {
-	blocks, err := tx.Blocks(ctx, []domain.UserID{to}, []domain.UserID{from})
-	if len(blocks) > 0 {
+func checkNotBlocked(ctx context.Context, chat *commit.Place, sender domain.UserID) error {
+	blocked, err := chat.Tx.IsBlocked(ctx, chat.Other(sender), sender)
+	if blocked {
 		return domain.Errorf(domain.CodeForbidden, "this user does not take your messages")
 	}
 	return err
@@ -58,7 +52,7 @@ func (s *Service) Chats(ctx context.Context, w domain.Window) (domain.Page[*doma
 
 // ChatCount counts the viewer's chats.
 func (s *Service) ChatCount(ctx context.Context) (int, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -67,7 +61,7 @@ func (s *Service) ChatCount(ctx context.Context) (int, error) {
 
 // Memberships returns the viewer's side of some chats.
 func (s *Service) Memberships(ctx context.Context, chats []domain.PlaceID) (map[domain.PlaceID]*domain.Membership, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +70,11 @@ func (s *Service) Memberships(ctx context.Context, chats []domain.PlaceID) (map[
 
 // MarkChatRead marks the chat's messages up to through, or all of them.
 func (s *Service) MarkChatRead(ctx context.Context, chat domain.PlaceID, through *domain.MessageID) error {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return err
 	}
-	if _, err := s.place(ctx, chat, domain.PlaceChat); err != nil {
+	if _, err := s.Access.Place(ctx, chat, domain.PlaceChat); err != nil {
 		return err
 	}
 	read := domain.Event{Place: chat, Reminder: domain.RemindMessage}
@@ -90,5 +84,5 @@ func (s *Service) MarkChatRead(ctx context.Context, chat domain.PlaceID, through
 		}
 		read.Through = through.Number
 	}
-	return s.markRead(ctx, viewer.ID, read)
+	return s.markRead(ctx, viewer, read)
 }

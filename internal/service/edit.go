@@ -2,30 +2,15 @@ package service
 
 import (
 	"context"
-	"slices"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 )
 
-var errNoMessage = domain.NotFound("message")
-
-// changeTo returns a change to one message, which the viewer must be able to see.
-func changeTo(id domain.GlobalID, by domain.Viewer, apply func(context.Context, *unit, *domain.Message) (outcome, error)) change {
-	return change{
-		place: id.Message().Place, missing: errNoMessage, by: by, reads: []int64{id.Number},
-		apply: func(ctx context.Context, u *unit) (outcome, error) {
-			message := u.messages[id.Number]
-			if message == nil || message.Kind.Type() != id.Type || !by.Sees(message, u.place) {
-				return outcome{}, errNoMessage
-			}
-			return apply(ctx, u, message)
-		},
-	}
-}
-
-// EditMessage keeps the mentions if given is nil.
+// EditMessage is for its author. It keeps the mentions if given is nil.
 func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, body string, given []domain.UserID) (*domain.Message, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -36,18 +21,18 @@ func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, body stri
 	if err != nil {
 		return nil, err
 	}
-	return s.writeMessage(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (outcome, error) {
-		if err := u.checkEdit(ctx, viewer, message, body); err != nil {
-			return outcome{}, err
+	return s.submitMessage(ctx, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
+		if err := s.checkEdit(ctx, place, viewer, message, body); err != nil {
+			return commit.Result{}, err
 		}
 		if given == nil {
-			return outcomeOf(message), u.edit(ctx, message, body, message.Mentions)
+			return commit.ResultOf(message), place.Edit(ctx, message, body, message.Mentions)
 		}
-		return outcomeOf(message), u.edit(ctx, message, body, mentions)
+		return commit.ResultOf(message), place.Edit(ctx, message, body, mentions)
 	}))
 }
 
-func (u *unit) checkEdit(ctx context.Context, by domain.Viewer, message *domain.Message, body string) error {
+func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.Viewer, message *domain.Message, body string) error {
 	switch {
 	case message.IsDeleted:
 		return errNoMessage
@@ -57,49 +42,46 @@ func (u *unit) checkEdit(ctx context.Context, by domain.Viewer, message *domain.
 	if err := domain.CheckBody(message.Kind, body); err != nil {
 		return err
 	}
-	if u.isScreened(by) && u.words.Brings(message.Body, body) {
-		return domain.Invalid("body", "has a blocked word")
+	if access.IsScreened(by, place.Place) {
+		if err := s.screenEdit(ctx, place, message, body); err != nil {
+			return err
+		}
 	}
-	if u.isScreened(by) && u.place.RequiresApproval && !message.Held {
-		return domain.Errorf(domain.CodeForbidden, "messages here need approval, so a published one cannot be edited")
-	}
-	if err := u.checkWriter(by); err != nil || u.place.Kind != domain.PlaceChat {
+	if err := checkWriter(by, place); err != nil || place.Kind != domain.PlaceChat {
 		return err
 	}
-	return checkNotBlocked(ctx, u.tx, by.ID, u.place.Other(by.ID))
+	return checkNotBlocked(ctx, place, by.ID)
 }
 
-func (u *unit) edit(ctx context.Context, message *domain.Message, body string, mentions domain.UserIDs) error {
-	before := message.Mentions
-	if body == message.Body && slices.Equal(mentions, before) {
-		return nil
+func (s *Service) screenEdit(ctx context.Context, place *commit.Place, message *domain.Message, body string) error {
+	switch words, err := s.wordFilter(ctx, place); {
+	case err != nil:
+		return err
+	case words.Brings(message.Body, body):
+		return domain.Invalid("body", "has a blocked word")
+	case place.RequiresApproval && !message.Held:
+		return domain.Errorf(domain.CodeForbidden, "messages here need approval, so a published one cannot be edited")
 	}
-	message.Body, message.Mentions, message.EditedAt = body, mentions, max(u.now, message.CreatedAt, message.EditedAt+1)
-	u.update(message)
-	if message.Held {
-		return nil
-	}
-	u.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{message.Number}})
-	if slices.Equal(mentions, before) {
-		return nil
-	}
-	return u.remindOfEdit(ctx, message, before)
+	return nil
 }
 
-// remindOfEdit reminds the newly mentioned, unless the message has already, and takes back the other mentions.
-func (u *unit) remindOfEdit(ctx context.Context, message *domain.Message, mentionedBefore domain.UserIDs) error {
-	existing, err := u.tx.NotificationsAbout(ctx, u.place.ID, []int64{message.Number})
-	reminded := append([]domain.UserID{message.Author}, mentionedBefore...)
-	for _, n := range existing {
-		reminded = append(reminded, n.UserID)
-		if n.Kind == domain.RemindMention && !slices.Contains(message.Mentions, n.UserID) {
-			u.retracted = append(u.retracted, n)
-		}
+// DeleteMessage is for its author and its place's moderators. It also reports whether the message left the
+// review queue. Deleting twice changes nothing.
+func (s *Service) DeleteMessage(ctx context.Context, id domain.GlobalID) (_ *domain.Message, closedReview bool, _ error) {
+	viewer, err := access.SignedIn(ctx)
+	if err != nil {
+		return nil, false, err
 	}
-	for _, user := range message.Mentions {
-		if !slices.Contains(reminded, user) {
-			u.reminders = append(u.reminders, reminder{to: user, kind: domain.RemindMention, about: message})
+	result, err := s.submit(ctx, moderating, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
+		if message.Author != viewer.ID {
+			if err := checkModerator(viewer, place); err != nil {
+				return commit.Result{}, err
+			}
 		}
-	}
-	return err
+		result := commit.ResultOf(message)
+		closedReview, err := place.Delete(ctx, message)
+		result.ClosedReview = closedReview && !hidesReports(viewer, message)
+		return result, err
+	}))
+	return result.Message, result.ClosedReview, err
 }

@@ -3,49 +3,48 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/share"
-	"github.com/parley/parley/internal/store"
 )
 
-// SetLiked does not lock the place, so a popular reply holds up no write to its post.
+// SetLiked is for signed-in users who are not banned from the message's post.
 func (s *Service) SetLiked(ctx context.Context, id domain.GlobalID, liked bool) (*domain.Message, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	message, err := s.message(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if liked && (message.IsDeleted || message.Held) {
-		return nil, errNoMessage
-	}
-	if err := s.allowance.spend(ctx, viewer); err != nil {
-		return nil, err
-	}
-	return message, s.writeAs(ctx, viewer, func(tx store.Tx) error {
-		bans, err := tx.Bans(ctx, []domain.UserID{viewer.ID}, message.Place)
+	w := writeTo(id, viewer, func(_ context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
+		if liked && (message.IsDeleted || message.Held) {
+			return commit.Result{}, errNoMessage
+		}
+		if err := checkBans(viewer, place); err != nil {
+			return commit.Result{}, err
+		}
+		place.SetLiked(viewer.ID, message.Number, liked)
+		return commit.ResultOf(message), nil
+	})
+	w.Shareable, w.Unlocked = true, true
+	return s.submitMessage(ctx, w)
+}
+
+// eraseLikes takes back all of an erased user's likes.
+func (s *Service) eraseLikes(ctx context.Context, user domain.UserID) error {
+	for {
+		liked, err := s.db.NextLiked(ctx, user)
+		if err != nil || len(liked) == 0 {
+			return err
+		}
+		likes := make(map[domain.Like]bool, len(liked))
+		for _, id := range liked {
+			likes[domain.Like{MessageID: id, UserID: user}] = false
+		}
+		err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
+			_, err := tx.SetLiked(ctx, likes)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		if err := viewer.CheckBans(bans, message.Place); err != nil {
-			return err
-		}
-		return tx.SetLiked(ctx, viewer.ID, message.MessageID, liked)
-	})
-}
-
-// LikeCounts leaves out the messages that nobody has liked.
-func (s *Service) LikeCounts(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]int, error) {
-	return s.db.LikeCounts(ctx, ids)
-}
-
-// Liked returns which of the messages the viewer likes.
-func (s *Service) Liked(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]bool, error) {
-	viewer := share.Viewer(ctx)
-	if !viewer.SignedIn() {
-		return map[domain.MessageID]bool{}, nil
 	}
-	return s.db.LikedBy(ctx, viewer.ID, ids)
 }

@@ -2,90 +2,66 @@ package service
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/share"
+	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/timeline"
 )
 
-// Messages looks up what a client names. It returns those that the viewer may see, and their places.
-func (s *Service) Messages(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, map[domain.PlaceID]*domain.Place, error) {
-	places, err := s.Places(ctx, domain.PlacesOf(ids))
-	if err != nil {
-		return nil, nil, err
+// The methods of this file are for anyone, and show only what is in the readable places.
+
+// Messages returns those of the messages that the viewer may see. Each ID must come once.
+func (s *Service) Messages(ctx context.Context, in access.Readable, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
+	within := only(in, ids)
+	var places []*domain.Place
+	for _, id := range domain.PlacesOf(within) {
+		places = append(places, in.Get(id))
 	}
-	messages, err := s.KnownMessages(ctx, ids)
-	for _, id := range ids {
-		message, place := messages[id], places[id.Place]
-		if message == nil || place == nil || message.Held && !share.Viewer(ctx).Sees(message, place) {
-			delete(messages, id)
-			share.Volatile(ctx)
-		}
+	messages, err := s.timelines.Messages(scope.Announced(ctx), places, within)
+	maps.DeleteFunc(messages, func(_ domain.MessageID, m *domain.Message) bool { return !in.Shows(ctx, m) })
+	if len(messages) < len(ids) {
+		scope.Volatile(ctx) // A held message comes without an event.
 	}
-	return messages, places, err
+	return messages, err
 }
 
-// message returns what an ID names, or NOT_FOUND.
-func (s *Service) message(ctx context.Context, id domain.GlobalID) (*domain.Message, error) {
-	messages, _, err := s.Messages(ctx, []domain.MessageID{id.Message()})
-	if err != nil {
-		return nil, err
-	}
-	if message := messages[id.Message()]; message != nil && message.Kind.Type() == id.Type {
-		return message, nil
-	}
-	return nil, errNoMessage
+func only(in access.Readable, ids []domain.MessageID) []domain.MessageID {
+	return slices.DeleteFunc(slices.Clone(ids), func(id domain.MessageID) bool { return in.Get(id.Place) == nil })
 }
 
-// KnownMessages checks no permission. It is for IDs that come from what the viewer has been shown,
-// such as a reply's parent or an event's message, and never from a client.
-func (s *Service) KnownMessages(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
-	return s.db.Messages(share.Covered(ctx), ids)
-}
-
-// Ancestors returns the nearest replies on the chain that leads to each of these.
-func (s *Service) Ancestors(ctx context.Context, replies []domain.MessageID, limit int) (map[domain.MessageID][]*domain.Message, error) {
-	return s.db.Ancestors(share.Covered(ctx), replies, limit)
+// Ancestors returns the nearest replies on the chain that leads to each of these. None of them is ever held.
+func (s *Service) Ancestors(ctx context.Context, in access.Readable, replies []domain.MessageID, limit int) (map[domain.MessageID][]*domain.Message, error) {
+	return s.db.Ancestors(scope.Announced(ctx), only(in, replies), limit)
 }
 
 // Participants returns the first authors in each root's conversation.
-func (s *Service) Participants(ctx context.Context, roots []domain.MessageID, limit int) (map[domain.MessageID][]domain.UserID, error) {
-	return s.db.Participants(share.Covered(ctx), roots, limit)
+func (s *Service) Participants(ctx context.Context, in access.Readable, roots []domain.MessageID, limit int) (map[domain.MessageID][]domain.UserID, error) {
+	return s.db.Participants(scope.Announced(ctx), only(in, roots), limit)
 }
 
-// Pages reads one window of several timelines, whose places must have come from Places.
-func (s *Service) Pages(ctx context.Context, places map[domain.PlaceID]*domain.Place, timelines []domain.Timeline, w domain.Window) ([]domain.Page[*domain.Message], error) {
+// Pages reads one window of several timelines.
+func (s *Service) Pages(ctx context.Context, in access.Readable, timelines []domain.Timeline, w domain.Window) ([]domain.Page[*domain.Message], error) {
 	requests := make([]timeline.Request, len(timelines))
 	for i, t := range timelines {
-		requests[i] = timeline.Request{Place: places[t.Place], Timeline: t, Window: w, Stream: t.Place.Stream()}
-		if places[t.Place].Kind == domain.PlaceChat {
-			requests[i].Stream = share.Viewer(ctx).ID.Stream()
+		place := in.Get(t.Place)
+		if place == nil {
+			return nil, access.ErrNoPlace
+		}
+		requests[i] = timeline.Request{Place: place, Timeline: t, Window: w, Stream: t.Place.Stream()}
+		if place.Kind == domain.PlaceChat {
+			requests[i].Stream = scope.Viewer(ctx).ID.Stream()
 		}
 		if t.Kind == domain.MostLiked {
-			share.Volatile(ctx)
+			scope.Volatile(ctx)
 		}
 	}
-	return s.timelines.Pages(share.Covered(ctx), requests)
+	return s.timelines.Pages(scope.Announced(ctx), requests)
 }
 
 // CountsBefore returns how many comments each room lists before an instant.
-func (s *Service) CountsBefore(ctx context.Context, rooms []domain.PlaceID, instant domain.Time) (map[domain.PlaceID]int, error) {
-	return s.db.CountsBefore(share.Covered(ctx), rooms, instant)
+func (s *Service) CountsBefore(ctx context.Context, rooms access.Readable, instant domain.Time) (map[domain.PlaceID]int, error) {
+	return s.db.CountsBefore(scope.Announced(ctx), rooms.IDs(), instant)
 }
-
-// Centre returns the position of a message that a page is to be centred on.
-func (s *Service) Centre(ctx context.Context, list domain.Timeline, id domain.GlobalID) (domain.Position, error) {
-	if id.Message().Place != list.Place {
-		return domain.Position{}, errNotInList
-	}
-	messages, err := s.KnownMessages(ctx, []domain.MessageID{id.Message()})
-	if err != nil {
-		return domain.Position{}, err
-	}
-	if message := messages[id.Message()]; message != nil && message.Kind.Type() == id.Type && list.Admits(message) {
-		return message.Position(), nil
-	}
-	return domain.Position{}, errNotInList
-}
-
-var errNotInList = domain.NotFound("message in this list")

@@ -3,14 +3,15 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/share"
+	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/store"
 )
 
 // Notifications returns those of the viewer's notifications that exist, by number. A guest has none.
 func (s *Service) Notifications(ctx context.Context, numbers []int64) (map[int64]*domain.Notification, error) {
-	return s.db.Notifications(ctx, share.Viewer(ctx).ID, numbers)
+	return s.db.Notifications(ctx, scope.Viewer(ctx).ID, numbers)
 }
 
 // NotificationPage lists the viewer's notifications of one kind, or of all when kind is empty.
@@ -28,7 +29,7 @@ func (s *Service) NotificationPage(ctx context.Context, kind domain.ReminderKind
 
 // inboxPage reads a page of the viewer's and their stream's head from one snapshot, so that events take up exactly where it ends.
 func inboxPage[T any](ctx context.Context, s *Service, read func(store.Reader, *domain.Inbox) (domain.Page[T], error)) (page domain.Page[T], err error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return page, err
 	}
@@ -39,7 +40,7 @@ func inboxPage[T any](ctx context.Context, s *Service, read func(store.Reader, *
 		}
 		inbox := inboxes[viewer.ID]
 		if inbox == nil || inbox.Erased {
-			return errErased
+			return access.ErrErased
 		}
 		page, err = read(db, inbox)
 		page.Cursor = domain.EventCursor{Stream: viewer.ID.Stream(), Version: inbox.Version}

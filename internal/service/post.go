@@ -4,49 +4,40 @@ import (
 	"context"
 	"slices"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 )
 
-// CreatePost returns the post that has the key already, if there is one. With reopen, a deleted one is written anew.
+var errNoPost = domain.NotFound("post")
+
+// CreatePost is for signed-in users, and with a key for admins. It returns the post that has the key already,
+// if there is one. With reopen, a deleted one is written anew.
 func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reopen bool) (*domain.Message, error) {
-	input := []any{orEmpty(key)}
+	input := []any{or(key, "")}
 	if reopen {
 		input = append(input, "reopen")
 	}
-	draftPost, c, err := s.prepare(ctx, domain.MessagePost, draft, input...)
+	message, w, err := s.prepare(ctx, domain.MessagePost, draft, input...)
 	if err != nil {
 		return nil, err
 	}
 	if reopen && key == nil {
 		return nil, domain.Invalid("reopen", "needs a key")
 	}
-	if c.create, err = newPlace(c.by, domain.PlacePost, key); err != nil {
+	if w.Create, err = newPlace(w.Actor.Viewer, domain.PlacePost, key); err != nil {
 		return nil, err
 	}
-	c.place, c.reads = c.create.ID, []int64{0}
-	c.apply = func(_ context.Context, u *unit) (outcome, error) {
-		post := u.messages[0]
-		if !u.created && (!reopen || !post.IsDeleted) {
-			return outcomeOf(post), nil
+	w.Place, w.Reads = w.Create.ID, []int64{0}
+	w.Apply = func(_ context.Context, place *commit.Place) (commit.Result, error) {
+		if post := place.Message(0); !place.IsNew && (!reopen || !post.IsDeleted) {
+			return commit.ResultOf(post), nil
 		}
-		if err := u.checkWriter(c.by); err != nil {
-			return outcome{}, err
+		if err := checkWriter(w.Actor.Viewer, place); err != nil {
+			return commit.Result{}, err
 		}
-		post.Author, post.Body, post.Mentions = draftPost.Author, draftPost.Body, draftPost.Mentions
-		if !u.created {
-			u.reopen(post)
-		}
-		u.remindOf(post)
-		return outcomeOf(post), nil
+		return commit.ResultOf(place.WritePost(message)), nil
 	}
-	return s.writeMessage(ctx, c)
-}
-
-func (u *unit) reopen(post *domain.Message) {
-	post.IsDeleted, post.EditedAt = false, u.now
-	u.place.Deleted, u.place.Unlisted, u.place.Owner = false, false, post.Author
-	u.update(post)
-	u.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{post.Number}})
+	return s.submitMessage(ctx, w)
 }
 
 // ReplyTarget says what a reply answers.
@@ -58,45 +49,31 @@ type ReplyTarget struct {
 	ReplyTo *domain.MessageID
 }
 
-// AddReply answers a post, or a reply under it.
+// AddReply is for signed-in users. It answers a post, or a reply under it.
 func (s *Service) AddReply(ctx context.Context, draft Draft, target ReplyTarget) (*domain.Message, error) {
-	parentID := domain.MessageID{Place: target.Post}
-	if target.ReplyTo != nil {
-		parentID = *target.ReplyTo
-	}
-	draftReply, c, err := s.prepare(ctx, domain.MessageReply, draft, parentID)
+	parent := or(target.ReplyTo, domain.MessageID{Place: target.Post})
+	reply, w, err := s.prepare(ctx, domain.MessageReply, draft, parent)
 	if err != nil {
 		return nil, err
 	}
-	if parentID.Place != target.Post {
+	if parent.Place != target.Post {
 		return nil, domain.Invalid("replyToId", "is a reply to another post")
 	}
-	c.place, c.missing = target.Post, domain.NotFound("post")
+	w.Place, w.Missing, reply.ReplyTo = target.Post, errNoPost, parent.Number
 	if key := target.PostKey; key != nil && slices.ContainsFunc(s.config.PostKeyPrefixes, func(prefix string) bool { return domain.UnderPrefix(*key, prefix) }) {
-		c.create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: key, Unlisted: true}
+		w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: key, Unlisted: true}
 	}
 	if target.ReplyTo != nil {
-		c.reads = []int64{parentID.Number}
+		w.Reads = []int64{parent.Number}
 	}
-	c.apply = func(_ context.Context, u *unit) (outcome, error) {
-		reply := draftReply
-		if target.ReplyTo != nil {
-			parent := u.messages[parentID.Number]
-			if parent == nil || !parent.Listed() {
-				return outcome{}, domain.NotFound("reply")
-			}
-			reply.ReplyTo, reply.Root = parent.Number, parent.Root
-		} else if u.place.Deleted {
-			return outcome{}, c.missing
+	w.Apply = func(ctx context.Context, place *commit.Place) (commit.Result, error) {
+		switch answered := place.Message(parent.Number); {
+		case target.ReplyTo == nil && place.Deleted:
+			return commit.Result{}, errNoPost
+		case target.ReplyTo != nil && (answered == nil || !answered.Listed()):
+			return commit.Result{}, domain.NotFound("reply")
 		}
-		return u.add(c.by, reply)
+		return s.add(ctx, place, w.Actor.Viewer, reply)
 	}
-	return s.writeMessage(ctx, c)
-}
-
-func orEmpty(text *string) string {
-	if text == nil {
-		return ""
-	}
-	return *text
+	return s.submitMessage(ctx, w)
 }

@@ -8,9 +8,10 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/panics"
-	"github.com/parley/parley/internal/store"
 )
 
 const (
@@ -19,9 +20,9 @@ const (
 	purgeRetryPause = 100 * time.Millisecond
 )
 
-// EraseUser first commits the marker that stops the user's writes, and then deletes place by place.
+// EraseUser is for that user and admins. It first commits the marker that stops the user's writes, and then deletes place by place.
 func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
-	viewer, _, err := s.member(ctx)
+	viewer, _, err := s.Access.Member(ctx)
 	if err != nil {
 		return err
 	}
@@ -29,7 +30,7 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 		return domain.Errorf(domain.CodeForbidden, "only that user or an admin may erase a user")
 	}
 	purge := domain.Purge{UserID: id, Erase: true, Through: math.MaxInt64}
-	err = s.db.Write(ctx, func(tx store.Tx) error {
+	err = s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
 		user, err := tx.StopWriter(ctx, id)
 		if err != nil {
 			return err
@@ -43,7 +44,7 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 		return tx.AddPurge(ctx, purge)
 	})
 	if err == nil {
-		s.profiles.Invalidate(id)
+		s.profiles.cached.Invalidate(id)
 		s.erased.Set(id, struct{}{})
 		s.awaitPurge(ctx, purge)
 	}
@@ -94,53 +95,44 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 		if len(ids) == 0 {
 			break
 		}
-		if _, err := s.write(ctx, purgeStep(ids, purge.Erase)); err != nil {
+		if _, err := s.commits.Submit(ctx, purgeStep(ids, purge.Erase)); err != nil {
 			return err
 		}
 		after = ids[len(ids)-1]
 	}
 	if purge.Erase {
+		if err := s.eraseLikes(ctx, purge.UserID); err != nil {
+			return err
+		}
 		if err := s.db.EraseTraces(ctx, purge.UserID); err != nil {
 			return err
 		}
 	}
-	return s.db.Write(ctx, func(tx store.Tx) error { return tx.FinishPurge(ctx, purge) })
+	return s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error { return tx.FinishPurge(ctx, purge) })
 }
 
-// purgeStep deletes messages of one place.
-func purgeStep(ids []domain.MessageID, erase bool) change {
-	c := change{place: ids[0].Place, missing: errNoPlace}
+// purgeStep deletes messages of one place. A post with a key stands for a page of the host application,
+// which outlives whoever made the post, so it only loses its text and its author.
+func purgeStep(ids []domain.MessageID, erase bool) commit.Write {
+	w := commit.Write{Actor: domain.Server, Place: ids[0].Place, Missing: access.ErrNoPlace}
 	for _, id := range ids {
-		c.reads = append(c.reads, id.Number)
+		w.Reads = append(w.Reads, id.Number)
 	}
-	c.apply = func(ctx context.Context, u *unit) (outcome, error) {
+	w.Apply = func(ctx context.Context, place *commit.Place) (none commit.Result, _ error) {
 		var messages []*domain.Message
 		for _, id := range ids {
-			message := u.messages[id.Number]
+			message := place.Message(id.Number)
 			if erase {
-				message.Author = 0
-				u.update(message)
+				place.Disown(message)
 			}
-			if message.Kind != domain.MessagePost || u.place.Key == nil || message.IsDeleted {
+			if message.Kind != domain.MessagePost || place.Key == nil || message.IsDeleted {
 				messages = append(messages, message)
-			} else if err := u.clearPage(ctx, message); err != nil {
-				return outcome{}, err
+			} else if err := place.ClearPost(ctx); err != nil {
+				return none, err
 			}
 		}
-		_, err := u.delete(ctx, messages...)
-		return outcome{}, err
+		_, err := place.Delete(ctx, messages...)
+		return none, err
 	}
-	return c
-}
-
-// clearPage takes the text and the author from a post with a key. It stands for a page of the host
-// application, which outlives whoever made the post, so it stays open for replies.
-func (u *unit) clearPage(ctx context.Context, post *domain.Message) error {
-	post.Author, u.place.Owner = 0, 0
-	u.update(post)
-	if err := u.edit(ctx, post, "", nil); err != nil {
-		return err
-	}
-	_, err := u.tx.CloseReviews(ctx, u.place.ID, []int64{post.Number})
-	return err
+	return w
 }

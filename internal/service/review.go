@@ -3,70 +3,71 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
 
-func (u *unit) queueReview(message *domain.Message) {
-	u.reviews = append(u.reviews, domain.Review{MessageID: message.MessageID, QueuedAt: u.now, Tiebreak: domain.RandomID()})
-}
-
-// ReportMessage puts a post, a reply or a comment in the review queue.
+// ReportMessage is for signed-in users who are not banned. It puts a post, a reply or a comment in the review queue.
 func (s *Service) ReportMessage(ctx context.Context, id domain.GlobalID, reason string) (*domain.Message, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := domain.CheckText("reason", reason, domain.MaxReasonLength); err != nil {
 		return nil, err
 	}
-	return s.writeMessage(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (outcome, error) {
+	return s.submitMessage(ctx, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
 		if message.IsDeleted {
-			return outcome{}, errNoMessage
+			return commit.Result{}, errNoMessage
 		}
-		if err := u.checkBans(viewer); err != nil {
-			return outcome{}, err
+		if err := checkBans(viewer, place); err != nil {
+			return commit.Result{}, err
 		}
-		u.queueReview(message)
-		return outcomeOf(message), u.tx.AddReport(ctx, viewer.ID, message.MessageID, reason, u.now)
+		place.QueueReview(message)
+		return commit.ResultOf(message), place.Tx.AddReport(ctx, viewer.ID, message.MessageID, reason, place.Now)
 	}))
 }
 
-// ApproveMessage also reports whether the message left the review queue.
+// ApproveMessage is for its place's moderators. It also reports whether the message left the review queue.
 func (s *Service) ApproveMessage(ctx context.Context, id domain.GlobalID) (_ *domain.Message, closedReview bool, _ error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	result, err := s.moderate(ctx, changeTo(id, viewer, func(ctx context.Context, u *unit, message *domain.Message) (result outcome, err error) {
-		if err := u.checkModerator(viewer); err != nil {
-			return outcome{}, err
+	result, err := s.submit(ctx, moderating, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (result commit.Result, err error) {
+		switch err := checkModerator(viewer, place); {
+		case err != nil:
+			return result, err
+		case message.IsDeleted:
+			return result, errNoMessage
+		case hidesReports(viewer, message):
+			return result, domain.Errorf(domain.CodeForbidden, "only the site's moderators may clear the reports of your own message")
+		case message.Held:
+			place.Publish(message)
 		}
-		if message.IsDeleted {
-			return outcome{}, errNoMessage
-		}
-		if message.Author == viewer.ID && !message.Held && !viewer.ModeratesSite() {
-			return outcome{}, domain.Errorf(domain.CodeForbidden, "only the site's moderators may clear the reports of your own message")
-		}
-		if message.Held {
-			u.publish(message)
-		}
-		result = outcomeOf(message)
-		result.closedReview, err = u.tx.CloseReviews(ctx, u.place.ID, []int64{message.Number})
+		result = commit.ResultOf(message)
+		result.ClosedReview, err = place.Tx.CloseReviews(ctx, place.ID, []int64{message.Number})
 		return result, err
 	}))
-	return result.message, result.closedReview, err
+	return result.Message, result.ClosedReview, err
+}
+
+// hidesReports reports whether the viewer is not to learn if a message has been reported.
+func hidesReports(viewer domain.Viewer, message *domain.Message) bool {
+	return message.Author == viewer.ID && !message.Held && !access.SeesOwnReports(viewer)
 }
 
 // ReviewQueue lists what waits for a place's moderators, or for the site's when place is zero.
 func (s *Service) ReviewQueue(ctx context.Context, place domain.PlaceID, w domain.Window) (page domain.Page[*domain.Review], err error) {
-	viewer, err := s.moderator(ctx, place)
+	viewer, err := s.Access.Moderator(ctx, place)
 	if err != nil {
 		return page, err
 	}
 	queue := store.ReviewQueue{Place: place}
-	if !viewer.ModeratesSite() {
-		queue.Without = viewer.ID // Reports against a host are for the site's moderators.
+	if !access.SeesOwnReports(viewer) {
+		queue.Without = viewer.ID
 	}
 	if page, err = s.db.ReviewPage(ctx, queue, w); err != nil {
 		return page, err

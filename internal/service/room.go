@@ -3,12 +3,16 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 )
 
-// CreateRoom returns the room that has the key already, if there is one.
+var errNoRoom = domain.NotFound("room")
+
+// CreateRoom is for signed-in users, and with a key for admins. It returns the room that has the key already, if there is one.
 func (s *Service) CreateRoom(ctx context.Context, title string, key, idempotencyKey *string) (domain.PlaceID, error) {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -20,33 +24,28 @@ func (s *Service) CreateRoom(ctx context.Context, title string, key, idempotency
 		return 0, err
 	}
 	room.Title = title
-	receipt, err := newReceipt(viewer.ID, idempotencyKey, string(domain.TypeRoom), title, orEmpty(key))
+	receipt, err := newReceipt(viewer.ID, idempotencyKey, string(domain.TypeRoom), title, or(key, ""))
 	if err != nil {
 		return 0, err
 	}
-	result, err := s.writeLimited(ctx, change{
-		place: room.ID, create: room, by: viewer, receipt: receipt,
-		apply: func(_ context.Context, u *unit) (outcome, error) {
-			return outcome{id: domain.MessageID{Place: room.ID}}, u.checkWriter(viewer)
+	result, err := s.submit(ctx, writing, commit.Write{
+		Actor: viewer.Actor(), Place: room.ID, Create: room, Receipt: receipt,
+		Apply: func(_ context.Context, place *commit.Place) (commit.Result, error) {
+			return commit.Result{ID: domain.MessageID{Place: room.ID}}, checkWriter(viewer, place)
 		},
 	})
-	return result.id.Place, err
+	return result.ID.Place, err
 }
 
-// AddComment writes in a room.
+// AddComment is for signed-in users.
 func (s *Service) AddComment(ctx context.Context, draft Draft, room domain.PlaceID) (*domain.Message, error) {
-	comment, c, err := s.prepare(ctx, domain.MessageComment, draft, room)
+	comment, w, err := s.prepare(ctx, domain.MessageComment, draft, room)
 	if err != nil {
 		return nil, err
 	}
-	c.place, c.missing = room, errNoRoom
-	c.apply = func(_ context.Context, u *unit) (outcome, error) { return u.add(c.by, comment) }
-	return s.writeMessage(ctx, c)
+	w.Place, w.Missing = room, errNoRoom
+	w.Apply = func(ctx context.Context, place *commit.Place) (commit.Result, error) {
+		return s.add(ctx, place, w.Actor.Viewer, comment)
+	}
+	return s.submitMessage(ctx, w)
 }
-
-// ViewerCounts returns how many connections watch each room.
-func (s *Service) ViewerCounts(ctx context.Context, rooms []domain.PlaceID) map[domain.PlaceID]int {
-	return s.presence.Viewers(ctx, rooms)
-}
-
-var errNoRoom = domain.NotFound("room")

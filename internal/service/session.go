@@ -6,6 +6,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -33,7 +34,7 @@ func (s *Service) CheckSession(viewer domain.Viewer, now time.Time) error {
 		return errTokenExpired
 	}
 	if _, erased := s.erased.GetIfPresent(viewer.ID); erased {
-		return errErased
+		return access.ErrErased
 	}
 	return nil
 }

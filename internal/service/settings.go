@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -29,76 +31,60 @@ func (update PlaceUpdate) check(place domain.GlobalID) error {
 	return domain.CheckText("title", *update.Title, domain.MaxTitleLength)
 }
 
-// UpdatePlace changes a post's or a room's settings.
+// UpdatePlace is for the moderators of the post or room.
 func (s *Service) UpdatePlace(ctx context.Context, id domain.GlobalID, update PlaceUpdate) error {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return err
 	}
 	if err := update.check(id); err != nil {
 		return err
 	}
-	apply := func(_ context.Context, u *unit) (outcome, error) {
-		if u.place.Kind.Type() != id.Type {
-			return outcome{}, errNoPlace
+	apply := func(_ context.Context, place *commit.Place) (none commit.Result, _ error) {
+		if place.Kind.Type() != id.Type {
+			return none, access.ErrNoPlace
 		}
-		if err := u.checkModerator(viewer); err != nil {
-			return outcome{}, err
+		if err := checkModerator(viewer, place); err != nil {
+			return none, err
 		}
-		before := *u.place
-		assign(&u.place.Title, update.Title)
-		assign(&u.place.IsLocked, update.IsLocked)
-		assign(&u.place.SlowModeSeconds, update.SlowModeSeconds)
-		assign(&u.place.RequiresApproval, update.RequiresApproval)
-		if *u.place != before {
-			u.emit(domain.Event{Kind: domain.EventPlaceUpdated})
-		}
-		return outcome{}, nil
+		place.Configure(or(update.Title, place.Title), domain.Settings{
+			IsLocked:         or(update.IsLocked, place.IsLocked),
+			SlowModeSeconds:  or(update.SlowModeSeconds, place.SlowModeSeconds),
+			RequiresApproval: or(update.RequiresApproval, place.RequiresApproval),
+		})
+		return none, nil
 	}
-	_, err = s.moderate(ctx, change{place: domain.PlaceID(id.Owner), missing: errNoPlace, by: viewer, apply: apply})
+	_, err = s.submit(ctx, moderating, commit.Write{Actor: viewer.Actor(), Place: domain.PlaceID(id.Owner), Missing: access.ErrNoPlace, Apply: apply})
 	return err
 }
 
-func assign[T any](field, value *T) {
-	if value != nil {
-		*field = *value
+func or[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
 	}
+	return *given
 }
 
-// SetPinned pins a reply or a comment. Unpinning one that is not pinned changes nothing.
+// SetPinned is for the moderators of a reply's or a comment's place. Unpinning one that is not pinned changes nothing.
 func (s *Service) SetPinned(ctx context.Context, id domain.GlobalID, pinned bool) error {
-	viewer, err := signedIn(ctx)
+	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = s.moderate(ctx, changeTo(id, viewer, func(_ context.Context, u *unit, message *domain.Message) (outcome, error) {
-		switch err := u.checkModerator(viewer); {
+	_, err = s.submit(ctx, moderating, writeTo(id, viewer, func(_ context.Context, place *commit.Place, message *domain.Message) (none commit.Result, _ error) {
+		switch err := checkModerator(viewer, place); {
 		case err != nil:
-			return outcome{}, err
+			return none, err
 		case pinned && message.IsDeleted:
-			return outcome{}, errNoMessage
+			return none, errNoMessage
 		case pinned && message.Held:
-			return outcome{}, domain.Invalid("messageId", "is held: approve it first")
+			return none, domain.Invalid("messageId", "is held: approve it first")
 		case pinned:
-			u.pin(message.Number)
-		case u.place.Pinned == message.Number:
-			u.pin(0)
+			place.Pin(message.Number)
+		case place.Pinned == message.Number:
+			place.Pin(0)
 		}
-		return outcome{}, nil
+		return none, nil
 	}))
 	return err
-}
-
-func (u *unit) pin(number int64) {
-	if u.place.Pinned != number {
-		u.place.Pinned = number
-		u.emit(domain.Event{Kind: domain.EventPlaceUpdated})
-	}
-}
-
-func (u *unit) checkModerator(viewer domain.Viewer) error {
-	if !viewer.Moderates(u.place) {
-		return errNotModerator
-	}
-	return u.checkBans(viewer)
 }

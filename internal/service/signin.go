@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -37,7 +39,7 @@ func (s *Service) signInKnown(ctx context.Context, identity domain.Identity, kno
 		saving, cancel := context.WithTimeout(ctx, s.config.Timeout/2)
 		defer cancel()
 		user, err := s.saveProfile(saving, identity, profile)
-		if err == nil || errors.Is(err, errErased) {
+		if err == nil || errors.Is(err, access.ErrErased) {
 			return user, err
 		}
 		s.log.WarnContext(ctx, "a profile could not be updated", "error", err)
@@ -67,11 +69,11 @@ func supersedes(profile, known *domain.User) bool {
 	if profile.ProfileAt != known.ProfileAt {
 		return profile.ProfileAt > known.ProfileAt
 	}
-	return profile.Name != known.Name || orEmpty(profile.AvatarURL) != orEmpty(known.AvatarURL) || orEmpty(profile.ProfileURL) != orEmpty(known.ProfileURL)
+	return profile.Name != known.Name || or(profile.AvatarURL, "") != or(known.AvatarURL, "") || or(profile.ProfileURL, "") != or(known.ProfileURL, "")
 }
 
 func (s *Service) saveProfile(ctx context.Context, identity domain.Identity, profile *domain.User) (user *domain.User, err error) {
-	err = s.db.Write(ctx, func(tx store.Tx) error {
+	err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
 		// Saving comes first: it waits for an erasure in flight, which the check then sees.
 		if err := tx.SaveProfile(ctx, profile); err != nil {
 			return err
@@ -86,7 +88,7 @@ func (s *Service) saveProfile(ctx context.Context, identity domain.Identity, pro
 		return tx.InheritBans(ctx, erasure.UserID, user.ID)
 	})
 	if err == nil {
-		s.profiles.Invalidate(user.ID)
+		s.profiles.cached.Invalidate(user.ID)
 	}
 	return user, err
 }
@@ -95,7 +97,7 @@ func (s *Service) saveProfile(ctx context.Context, identity domain.Identity, pro
 func checkErasure(ctx context.Context, db store.Reader, identity domain.Identity) (*store.Erasure, error) {
 	erasure, err := db.Erasure(ctx, identity.Subject)
 	if erasure != nil && identity.IssuedAt <= erasure.ErasedAt {
-		return nil, errErased
+		return nil, access.ErrErased
 	}
 	return erasure, err
 }

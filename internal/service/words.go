@@ -3,8 +3,8 @@ package service
 import (
 	"context"
 
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/store"
 )
 
 // wordList is the blocked words, ready to match, at one version.
@@ -14,30 +14,31 @@ type wordList struct {
 }
 
 // wordFilter reads the list again only when the version, which comes with every place's lock, has changed.
-func (s *Service) wordFilter(ctx context.Context, db store.Reader, version int64) (*domain.WordFilter, error) {
-	if known := s.words.Load(); known != nil && known.version == version {
+func (s *Service) wordFilter(ctx context.Context, place *commit.Place) (*domain.WordFilter, error) {
+	if known := s.words.Load(); known != nil && known.version == place.WordsVersion {
 		return known.filter, nil
 	}
-	words, err := db.BlockedWords(ctx)
+	words, err := place.Tx.BlockedWords(ctx)
 	if err != nil {
 		return nil, err
 	}
 	filter := domain.NewWordFilter(words)
-	s.words.Store(&wordList{version: version, filter: filter})
+	s.words.Store(&wordList{version: place.WordsVersion, filter: filter})
 	return filter, nil
 }
 
 // BlockedWords is for site moderators.
 func (s *Service) BlockedWords(ctx context.Context) ([]string, error) {
-	if _, err := s.moderator(ctx, 0); err != nil {
+	if _, err := s.Access.Moderator(ctx, 0); err != nil {
 		return nil, err
 	}
 	return s.db.BlockedWords(ctx)
 }
 
-// SetBlockedWords replaces the list.
+// SetBlockedWords is for site moderators. It replaces the list.
 func (s *Service) SetBlockedWords(ctx context.Context, words []string) error {
-	if _, err := s.moderator(ctx, 0); err != nil {
+	viewer, err := s.Access.Moderator(ctx, 0)
+	if err != nil {
 		return err
 	}
 	if len(words) > domain.MaxBlockedWords {
@@ -48,5 +49,5 @@ func (s *Service) SetBlockedWords(ctx context.Context, words []string) error {
 			return err
 		}
 	}
-	return s.db.Write(ctx, func(tx store.Tx) error { return tx.SetBlockedWords(ctx, words) })
+	return s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error { return tx.SetBlockedWords(ctx, words) })
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -59,35 +58,6 @@ func (t Tx) ImportUsers(ctx context.Context, users []*domain.User) error {
 	return t.runFor(ctx, "import", "INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, erased) VALUES ?",
 		rowsOf(users, func(u *domain.User) row {
 			return row{u.ID, nullIfEmpty(u.Subject), u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, u.Erased}
-		}))
-}
-
-// ImportPlaces conflicts with another transaction that makes one of the places.
-func (t Tx) ImportPlaces(ctx context.Context, places []*domain.Place) error {
-	return t.runFor(ctx, "import", `INSERT INTO places
-		(id, kind, key, title, owner, peer, created_at, deleted, unlisted, is_locked, slow_mode_seconds, requires_approval, last_at) VALUES ?`,
-		rowsOf(places, func(p *domain.Place) row {
-			return row{p.ID, p.Kind, p.Key, p.Title, p.Owner, p.Peer, p.CreatedAt, p.Deleted, p.Unlisted, p.IsLocked, p.SlowModeSeconds, p.RequiresApproval, p.LastAt}
-		}))
-}
-
-// LockPlaces is LockPlace for many. It cannot deadlock: it locks in one order, and before any user.
-func (t Tx) LockPlaces(ctx context.Context, ids []domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
-	places, err := allFor[*domain.Place](ctx, t.Reader, slices.Compact(slices.Sorted(slices.Values(ids))), func(ids []domain.PlaceID) statement {
-		return query("import", "SELECT "+placeColumns+" FROM places WHERE id IN (?) ORDER BY id"+t.dialect.lockWrite, ids)
-	})
-	return index(places, func(p *domain.Place) domain.PlaceID { return p.ID }), err
-}
-
-// AdvancePlaces stores what new messages change of locked places.
-func (t Tx) AdvancePlaces(ctx context.Context, places []*domain.Place) error {
-	return t.runFor(ctx, "import", `
-		WITH moved (id, pinned, head, last_number, last_at, message_count, conversation_count) AS (VALUES ?)
-		UPDATE places SET (pinned, head, last_number, last_at, message_count, conversation_count) =
-			(moved.pinned, moved.head, moved.last_number, moved.last_at, moved.message_count, moved.conversation_count)
-		FROM moved WHERE places.id = moved.id`,
-		rowsOf(places, func(p *domain.Place) row {
-			return row{p.ID, p.Pinned, p.Head, p.LastNumber, p.LastAt, p.MessageCount, p.ConversationCount}
 		}))
 }
 
@@ -154,12 +124,12 @@ func (t Tx) ImportMessages(ctx context.Context, imported []*ImportedMessage) err
 	for i, m := range imported {
 		messages[i] = &m.Message
 	}
-	err := t.load(ctx, "messages (place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held, source_id)",
-		rowsOf(imported, func(m *ImportedMessage) row { return append(messageRow(&m.Message), nullIfEmpty(m.SourceID)) }))
+	err := t.load(ctx, "messages ("+messageTable.columns+", source_id)",
+		rowsOf(imported, func(m *ImportedMessage) row { return append(messageTable.row(&m.Message), nullIfEmpty(m.SourceID)) }))
 	if err != nil {
 		return err
 	}
-	return t.rankRoots(ctx, messages)
+	return t.saveAll(ctx, "import", bulk{insertLikeCounts, rootRows(messages)})
 }
 
 // load inserts many rows through one prepared statement. Parsing them as SQL would take longer than storing them.

@@ -15,12 +15,6 @@ type Dump struct {
 	User domain.UserID
 }
 
-// Like is one user's like of a message.
-type Like struct {
-	domain.MessageID
-	UserID domain.UserID
-}
-
 // Report is one user's report of a message.
 type Report struct {
 	domain.MessageID
@@ -77,7 +71,7 @@ type About[T any] struct {
 const placeKind = "COALESCE((SELECT p.kind FROM places p WHERE p.id = place), 0) AS place_kind"
 
 // Likes visits likes by message.
-func (d Dump) Likes(ctx context.Context, visit func(*About[Like]) error) error {
+func (d Dump) Likes(ctx context.Context, visit func(*About[domain.Like]) error) error {
 	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id")+", "+placeKind+" FROM likes WHERE ? ORDER BY place, number, user_id", "user_id")
 }
 

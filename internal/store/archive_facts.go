@@ -1,9 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/parley/parley/internal/domain"
@@ -16,28 +14,6 @@ func (t Tx) MarkImported(ctx context.Context, digests []int64) (map[int64]bool, 
 			rowsOf(digests, func(digest int64) row { return row{digest} }))
 	})
 	return setOf(found), err
-}
-
-// ImportLikes returns the likes that are new, having counted them.
-func (t Tx) ImportLikes(ctx context.Context, likes []Like) (map[Like]bool, error) {
-	added, err := allFor[Like](ctx, t.Reader, likes, func(likes []Like) statement {
-		return query("import", "INSERT INTO likes (place, number, user_id) VALUES ? ON CONFLICT DO NOTHING RETURNING place, number, user_id",
-			rowsOf(likes, func(l Like) row { return row{l.Place, l.Number, l.UserID} }))
-	})
-	if err != nil {
-		return nil, err
-	}
-	counts := map[domain.MessageID]int{}
-	for _, like := range added {
-		counts[like.MessageID]++
-	}
-	liked := slices.SortedFunc(maps.Keys(counts), func(a, b domain.MessageID) int {
-		return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(a.Number, b.Number))
-	})
-	return setOf(added), t.runFor(ctx, "import", `
-		INSERT INTO like_counts (place, number, likes, is_root) VALUES ?
-		ON CONFLICT (place, number) DO UPDATE SET likes = like_counts.likes + excluded.likes`,
-		rowsOf(liked, func(id domain.MessageID) row { return row{id.Place, id.Number, counts[id], false} }))
 }
 
 // ImportReport reports whether it is new.

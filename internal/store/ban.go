@@ -14,9 +14,12 @@ func (r Reader) bansInForce() string {
 
 // Bans returns the bans in force on any of the users, site-wide or in any of the places.
 func (r Reader) Bans(ctx context.Context, users []domain.UserID, places ...domain.PlaceID) ([]*domain.Ban, error) {
-	return allFor[*domain.Ban](ctx, r, users, func(users []domain.UserID) statement {
-		return query("bans", "SELECT "+banColumns+" FROM "+r.bansInForce()+" AND user_id IN (?) AND place IN (0, ?)", users, places)
-	})
+	return allFor[*domain.Ban](ctx, r, users, func(users []domain.UserID) statement { return r.bansOn(users, places) })
+}
+
+// bansOn has "+ 0" so that the index is searched once for each user, and not for each pair with a place.
+func (r Reader) bansOn(users []domain.UserID, places []domain.PlaceID) statement {
+	return query("bans", "SELECT "+banColumns+" FROM "+r.bansInForce()+" AND user_id IN (?) AND place + 0 IN (0, ?)", users, places)
 }
 
 func (r Reader) bansOf(place domain.PlaceID) keyset {

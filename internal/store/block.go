@@ -8,11 +8,14 @@ import (
 
 const blockColumns = "user_id, blocked, created_at"
 
-// Blocks returns every block of one of the senders by one of the recipients.
-func (r Reader) Blocks(ctx context.Context, recipients, senders []domain.UserID) ([]*domain.Block, error) {
-	return allFor[*domain.Block](ctx, r, recipients, func(recipients []domain.UserID) statement {
-		return query("blocks", "SELECT "+blockColumns+" FROM blocks WHERE user_id IN (?) AND blocked IN (?)", recipients, senders)
-	})
+// IsBlocked reports whether a user has blocked another.
+func (r Reader) IsBlocked(ctx context.Context, by, other domain.UserID) (bool, error) {
+	block, err := first[*domain.Block](ctx, r, selectBlocks([]domain.UserID{by}, []domain.UserID{other}))
+	return block != nil, err
+}
+
+func selectBlocks(recipients, senders []domain.UserID) statement {
+	return query("blocks", "SELECT "+blockColumns+" FROM blocks WHERE user_id IN (?) AND blocked IN (?)", recipients, senders)
 }
 
 // blocksBy leaves out the blocks of erased users, which wait for their return.

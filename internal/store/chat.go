@@ -8,6 +8,8 @@ import (
 
 const membershipColumns = "user_id, place, unread, active_at"
 
+var membershipTable = newTable[domain.Membership](membershipColumns)
+
 // Memberships returns a user's side of some chats.
 func (r Reader) Memberships(ctx context.Context, user domain.UserID, chats []domain.PlaceID) (map[domain.PlaceID]*domain.Membership, error) {
 	found, err := allFor[*domain.Membership](ctx, r, chats, func(chats []domain.PlaceID) statement {
@@ -30,11 +32,6 @@ func (r Reader) MembershipCount(ctx context.Context, user domain.UserID) (int, e
 	return chatsOf(user).count(ctx, r, "membership_count")
 }
 
-// MoveMemberships adds each Unread to the stored one, and moves ActiveAt forward, in locked inboxes.
-func (t Tx) MoveMemberships(ctx context.Context, moves []*domain.Membership) error {
-	return t.runFor(ctx, "move_memberships", "INSERT INTO memberships ("+membershipColumns+`) VALUES ?
-		ON CONFLICT (user_id, place) DO UPDATE
-		SET unread = memberships.unread + excluded.unread,
-			active_at = CASE WHEN excluded.active_at > memberships.active_at THEN excluded.active_at ELSE memberships.active_at END`,
-		rowsOf(moves, func(m *domain.Membership) row { return row{m.UserID, m.Place, m.Unread, m.ActiveAt} }))
-}
+var moveMemberships = membershipTable.insert("memberships") + ` WHERE TRUE ON CONFLICT (user_id, place) DO UPDATE
+	SET unread = memberships.unread + excluded.unread,
+		active_at = CASE WHEN excluded.active_at > memberships.active_at THEN excluded.active_at ELSE memberships.active_at END`

@@ -47,11 +47,8 @@ func (t Tx) InheritBans(ctx context.Context, erased, returned domain.UserID) err
 		query("inherit_bans", "UPDATE blocks SET blocked = ? WHERE blocked = ?", returned, erased))
 }
 
-// EraseTraces deletes all of an erased user's rows but their messages, and the bans and blocks against them. It is safe to repeat.
+// EraseTraces deletes all of an erased user's rows but their messages and likes, and the bans and blocks against them. It is safe to repeat.
 func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
-	if err := s.eraseLikes(ctx, user); err != nil {
-		return err
-	}
 	for _, table := range []struct{ name, owner, key string }{
 		{"notifications", "user_id", "number"}, {"memberships", "user_id", "place"}, {"receipts", "user_id", "key"},
 		{"blocks", "user_id", "blocked"}, {"tallies", "user_id", "kind"},
@@ -70,25 +67,4 @@ func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
 				AND NOT (SELECT held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)`, user, user),
 			query("erase_traces", "DELETE FROM reports WHERE user_id = ?", user))
 	})
-}
-
-func (s *Store) eraseLikes(ctx context.Context, user domain.UserID) error {
-	for {
-		liked, err := all[domain.MessageID](ctx, s.Reader, query("erase_traces",
-			"SELECT place, number FROM likes WHERE user_id = ? ORDER BY place, number LIMIT 100", user))
-		if err != nil || len(liked) == 0 {
-			return err
-		}
-		err = s.Write(ctx, func(tx Tx) error {
-			for _, id := range liked {
-				if err := tx.SetLiked(ctx, user, id, false); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
 }

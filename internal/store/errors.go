@@ -20,6 +20,9 @@ import (
 // errConflict marks a transaction that lost a race with another and may be run again.
 var errConflict = errors.New("conflict with a concurrent transaction")
 
+// errBusy marks a transaction that may not wait for a lock, and is to be run again a little later.
+var errBusy = errors.New("the row is locked")
+
 // classify tells the failures that a retry may not meet from the bugs.
 func classify(statement string, err error) error {
 	if err == nil {

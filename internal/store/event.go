@@ -25,8 +25,4 @@ func (r Reader) Span(ctx context.Context, stream domain.Stream, after, through i
 	return domain.UnbrokenSpan(events, through), nil
 }
 
-// AppendEvents logs events whose numbers were taken under their streams' locks.
-func (t Tx) AppendEvents(ctx context.Context, events []domain.Event, now domain.Time) error {
-	return t.runFor(ctx, "append_events", "INSERT INTO events (stream, seq, at, data) VALUES ?",
-		rowsOf(events, func(e domain.Event) row { return row{e.Stream, e.Seq, now, encodeJSON(e)} }))
-}
+func eventRow(e domain.Event) row { return row{e.Stream, e.Seq, encodeJSON(e)} }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -19,16 +18,24 @@ func (r Reader) InboxHeads(ctx context.Context, users []domain.UserID) (map[doma
 
 // Inboxes returns the users' tallies, each with the head that it shows.
 func (r Reader) Inboxes(ctx context.Context, users []domain.UserID) (map[domain.UserID]*domain.Inbox, error) {
-	type tally struct {
-		domain.Inbox
-		Kind domain.ReminderKind
-		domain.Tally
-	}
-	tallies, err := allFor[*tally](ctx, r, users, func(users []domain.UserID) statement {
-		return query("inboxes", "SELECT "+inboxColumns+`, COALESCE(kind, '') AS kind, COALESCE(unread, 0) AS unread, COALESCE(total, 0) AS total
-			FROM users LEFT JOIN tallies ON user_id = id WHERE id IN (?)`, users)
-	})
-	inboxes := make(map[domain.UserID]*domain.Inbox, len(users))
+	tallies, err := allFor[*tallyRow](ctx, r, users, selectTallies)
+	return inboxesOf(tallies), err
+}
+
+// tallyRow has no Kind for a user without notifications.
+type tallyRow struct {
+	domain.Inbox
+	Kind domain.ReminderKind
+	domain.Tally
+}
+
+func selectTallies(users []domain.UserID) statement {
+	return query("inboxes", "SELECT "+inboxColumns+`, COALESCE(kind, '') AS kind, COALESCE(unread, 0) AS unread, COALESCE(total, 0) AS total
+		FROM users LEFT JOIN tallies ON user_id = id WHERE id IN (?)`, users)
+}
+
+func inboxesOf(tallies []*tallyRow) map[domain.UserID]*domain.Inbox {
+	inboxes := make(map[domain.UserID]*domain.Inbox, len(tallies))
 	for _, one := range tallies {
 		if inboxes[one.User] == nil {
 			one.Tallies = make(map[domain.ReminderKind]domain.Tally)
@@ -38,36 +45,21 @@ func (r Reader) Inboxes(ctx context.Context, users []domain.UserID) (map[domain.
 			inboxes[one.User].Tallies[one.Kind] = one.Tally
 		}
 	}
-	return inboxes, err
+	return inboxes
 }
 
-// LockInboxes locks users' streams in one order everywhere. Call it once, after any LockPlace.
-func (t Tx) LockInboxes(ctx context.Context, users []domain.UserID) (map[domain.UserID]*domain.Inbox, error) {
-	locked, err := allFor[domain.UserID](ctx, t.Reader, slices.Compact(slices.Sorted(slices.Values(users))), func(users []domain.UserID) statement {
-		return query("lock_inboxes", "SELECT id FROM users WHERE id IN (?) AND NOT erased ORDER BY id"+t.dialect.lockWrite, users)
-	})
-	if err != nil {
-		return nil, err
-	}
-	// A statement of its own: one that waited for a lock sees the other tables as they were before the wait.
-	return t.Inboxes(ctx, locked)
-}
+const (
+	// The users exist, so the name is never stored.
+	saveInboxHeads = `INSERT INTO users (id, head, name) SELECT * FROM ? WHERE TRUE ON CONFLICT (id) DO UPDATE SET head = excluded.head`
+	saveTallies    = `INSERT INTO tallies (user_id, kind, unread, total) SELECT * FROM ? WHERE TRUE
+		ON CONFLICT (user_id, kind) DO UPDATE SET unread = excluded.unread, total = excluded.total`
+)
 
-// SaveInboxes stores the heads and tallies of locked inboxes.
-func (t Tx) SaveInboxes(ctx context.Context, inboxes []*domain.Inbox) error {
-	err := t.runFor(ctx, "save_heads",
-		"WITH moved (id, head) AS (VALUES ?) UPDATE users SET head = moved.head FROM moved WHERE users.id = moved.id",
-		rowsOf(inboxes, func(i *domain.Inbox) row { return row{i.User, i.Head} }))
-	if err != nil {
-		return err
-	}
-	var tallies rows
+func tallyRows(inboxes []*domain.Inbox) (tallies rows) {
 	for _, inbox := range inboxes {
 		for kind, tally := range inbox.Tallies {
 			tallies = append(tallies, row{inbox.User, kind, tally.Unread, tally.Total})
 		}
 	}
-	return t.runFor(ctx, "save_tallies", `
-		INSERT INTO tallies (user_id, kind, unread, total) VALUES ?
-		ON CONFLICT (user_id, kind) DO UPDATE SET unread = excluded.unread, total = excluded.total`, tallies)
+	return tallies
 }

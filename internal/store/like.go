@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -14,7 +17,7 @@ func (r Reader) LikeCounts(ctx context.Context, ids []domain.MessageID) (map[dom
 	}
 	found, err := allFor[count](ctx, r, ids, func(ids []domain.MessageID) statement {
 		return query("like_counts", `WITH ? SELECT c.place, c.number, likes FROM wanted CROSS JOIN like_counts c
-			WHERE c.place = wanted.place AND c.number = wanted.number`, wanted(ids))
+			WHERE c.place = wanted.place AND c.number = wanted.number AND likes <> 0`, wanted(ids))
 	})
 	counts := make(map[domain.MessageID]int, len(found))
 	for _, one := range found {
@@ -23,41 +26,79 @@ func (r Reader) LikeCounts(ctx context.Context, ids []domain.MessageID) (map[dom
 	return counts, err
 }
 
-// LikedBy returns which of the messages a user likes.
-func (r Reader) LikedBy(ctx context.Context, user domain.UserID, ids []domain.MessageID) (map[domain.MessageID]bool, error) {
-	found, err := allFor[domain.MessageID](ctx, r, ids, func(ids []domain.MessageID) statement {
-		return query("liked_by", `WITH ? SELECT l.place, l.number FROM wanted CROSS JOIN likes l
-			WHERE l.place = wanted.place AND l.number = wanted.number AND l.user_id = ?`, wanted(ids), user)
+// Readership is some users who read some messages of one place, numbered from First through Last.
+type Readership struct {
+	Users       []domain.UserID
+	Place       domain.PlaceID
+	First, Last int64
+}
+
+// LikesBy returns each readership's likes, with one look-up for each user however many the messages are.
+func (r Reader) LikesBy(ctx context.Context, readerships []Readership) ([]domain.Like, error) {
+	var ranges rows
+	for _, one := range readerships {
+		for _, user := range one.Users {
+			ranges = append(ranges, row{user, one.Place, one.First, one.Last})
+		}
+	}
+	return allFor[domain.Like](ctx, r, ranges, func(ranges []row) statement {
+		return query("likes_by", `WITH wanted (user_id, place, first, last) AS (VALUES ?)
+			SELECT l.place, l.number, l.user_id FROM wanted CROSS JOIN likes l
+			WHERE l.user_id = wanted.user_id AND l.place = wanted.place AND l.number BETWEEN wanted.first AND wanted.last`, ranges)
 	})
-	liked := make(map[domain.MessageID]bool, len(found))
-	for _, id := range found {
-		liked[id] = true
-	}
-	return liked, err
 }
 
-// SetLiked moves the message's count only if the like was not so already.
-func (t Tx) SetLiked(ctx context.Context, user domain.UserID, id domain.MessageID, liked bool) error {
-	like := row{id.Place, id.Number, user}
-	change, step := query("like", "INSERT INTO likes (place, number, user_id) VALUES ? ON CONFLICT DO NOTHING", like), 1
-	if !liked {
-		change, step = query("unlike", "DELETE FROM likes WHERE (place, number, user_id) = ?", like), -1
-	}
-	if changed, err := t.exec(ctx, change); err != nil || changed == 0 {
-		return err
-	}
-	return t.run(ctx, query("count_like", `
-		INSERT INTO like_counts (place, number, likes, is_root) VALUES ?
-		ON CONFLICT (place, number) DO UPDATE SET likes = like_counts.likes + excluded.likes`, row{id.Place, id.Number, step, false}))
+// NextLiked returns some of the messages that a user likes.
+func (r Reader) NextLiked(ctx context.Context, user domain.UserID) ([]domain.MessageID, error) {
+	return all[domain.MessageID](ctx, r, query("erase_traces", "SELECT place, number FROM likes WHERE user_id = ? ORDER BY place, number LIMIT 100", user))
 }
 
-// rankRoots gives new roots a count. A trigger keeps is_root true while their conversation is listed.
-func (t Tx) rankRoots(ctx context.Context, messages []*domain.Message) error {
-	var roots rows
+// SetLiked adds the likes that are true and removes the others. It returns those that were not so already, and has counted them.
+func (t Tx) SetLiked(ctx context.Context, likes map[domain.Like]bool) ([]domain.Like, error) {
+	// In one order everywhere, so that two such transactions do not deadlock.
+	byState := map[bool][]domain.Like{}
+	for _, like := range slices.SortedFunc(maps.Keys(likes), compareLikes) {
+		byState[likes[like]] = append(byState[likes[like]], like)
+	}
+	added, err := t.changeLikes(ctx, "INSERT INTO likes (place, number, user_id) VALUES ? ON CONFLICT DO NOTHING", byState[true])
+	if err != nil {
+		return nil, err
+	}
+	removed, err := t.changeLikes(ctx, "DELETE FROM likes WHERE (place, number, user_id) IN (SELECT * FROM (VALUES ?) AS gone)", byState[false])
+	if err != nil {
+		return nil, err
+	}
+	steps := map[domain.MessageID]int{}
+	for _, like := range added {
+		steps[like.MessageID]++
+	}
+	for _, like := range removed {
+		steps[like.MessageID]--
+	}
+	return append(added, removed...), t.saveAll(ctx, "count_likes", bulk{
+		insertLikeCounts + " WHERE TRUE ON CONFLICT (place, number) DO UPDATE SET likes = like_counts.likes + excluded.likes",
+		rowsOf(slices.SortedFunc(maps.Keys(steps), domain.MessageID.Compare), func(id domain.MessageID) row { return row{id.Place, id.Number, steps[id], false} }),
+	})
+}
+
+func (t Tx) changeLikes(ctx context.Context, text string, likes []domain.Like) (changed []domain.Like, _ error) {
+	return allFor[domain.Like](ctx, t.Reader, likes, func(likes []domain.Like) statement {
+		return query("set_liked", text+" RETURNING place, number, user_id", rowsOf(likes, func(l domain.Like) row { return row{l.Place, l.Number, l.UserID} }))
+	})
+}
+
+func compareLikes(a, b domain.Like) int {
+	return cmp.Or(a.Compare(b.MessageID), cmp.Compare(a.UserID, b.UserID))
+}
+
+const insertLikeCounts = "INSERT INTO like_counts (place, number, likes, is_root) SELECT * FROM ?"
+
+// rootRows gives new roots a count. A trigger keeps is_root true while their conversation is listed.
+func rootRows(messages []*domain.Message) (roots rows) {
 	for _, m := range messages {
 		if m.IsRoot() {
 			roots = append(roots, row{m.Place, m.Number, 0, m.ThreadSize > 0})
 		}
 	}
-	return t.runFor(ctx, "rank_roots", "INSERT INTO like_counts (place, number, likes, is_root) VALUES ?", roots)
+	return roots
 }

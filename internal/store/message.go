@@ -8,15 +8,24 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-const messageColumns = `m.place, m.number, m.kind, m.author, m.body, m.mentions, m.reply_to, m.root, m.thread_size,
-	m.created_at, m.edited_at, m.is_deleted, m.held`
+// messageTable is the one list of a message's columns.
+var messageTable = newTable[domain.Message](`place, number, kind, author, body, mentions, reply_to, root, thread_size,
+	created_at, edited_at, is_deleted, held`)
+
+var (
+	messageColumns = messageTable.each("m.*")
+	insertMessages = messageTable.insert("messages")
+	updateMessages = messageTable.upsert("messages", "place, number")
+)
+
+func selectMessages(ids []domain.MessageID) statement {
+	return query("messages", "WITH ? SELECT "+messageColumns+` FROM wanted CROSS JOIN messages m
+		WHERE m.place = wanted.place AND m.number = wanted.number`, wanted(ids))
+}
 
 // Messages returns the messages that exist, whoever may see them.
 func (r Reader) Messages(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
-	messages, err := allFor[*domain.Message](ctx, r, ids, func(ids []domain.MessageID) statement {
-		return query("messages", "WITH ? SELECT "+messageColumns+` FROM wanted CROSS JOIN messages m
-			WHERE m.place = wanted.place AND m.number = wanted.number`, wanted(ids))
-	})
+	messages, err := allFor[*domain.Message](ctx, r, ids, selectMessages)
 	return index(messages, func(m *domain.Message) domain.MessageID { return m.MessageID }), err
 }
 
@@ -73,32 +82,4 @@ func (r Reader) LastNumbers(ctx context.Context, writers []Writer) (map[Writer]i
 		numbers[one.Writer] = one.Number
 	}
 	return numbers, err
-}
-
-const insertMessages = `INSERT INTO messages
-	(place, number, kind, author, body, mentions, reply_to, root, thread_size, created_at, edited_at, is_deleted, held) VALUES ?`
-
-func messageRow(m *domain.Message) row {
-	mentions := ""
-	if len(m.Mentions) > 0 {
-		mentions = encodeJSON(m.Mentions)
-	}
-	return row{m.Place, m.Number, m.Kind, m.Author, m.Body, mentions, m.ReplyTo, m.Root, m.ThreadSize, m.CreatedAt, m.EditedAt, m.IsDeleted, m.Held}
-}
-
-// InsertMessages adds messages to a locked place.
-func (t Tx) InsertMessages(ctx context.Context, messages []*domain.Message) error {
-	if err := t.runFor(ctx, "insert_messages", insertMessages, rowsOf(messages, messageRow)); err != nil {
-		return err
-	}
-	return t.rankRoots(ctx, messages)
-}
-
-// UpdateMessages stores what can change of a locked place's messages.
-func (t Tx) UpdateMessages(ctx context.Context, messages []*domain.Message) error {
-	return t.runFor(ctx, "update_messages", insertMessages+`
-		ON CONFLICT (place, number) DO UPDATE
-		SET author = excluded.author, body = excluded.body, mentions = excluded.mentions, thread_size = excluded.thread_size,
-			created_at = excluded.created_at, edited_at = excluded.edited_at, is_deleted = excluded.is_deleted, held = excluded.held`,
-		rowsOf(messages, messageRow))
 }

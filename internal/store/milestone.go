@@ -50,8 +50,8 @@ func (r *Recount) Note(place *domain.Place, message *domain.Message, step int) {
 	}
 }
 
-// SaveRecount must come after the noted messages are stored.
-func (t Tx) SaveRecount(ctx context.Context, r Recount) error {
+// saveRecount must come after the noted messages are stored.
+func (t Tx) saveRecount(ctx context.Context, r Recount) error {
 	err := t.runFor(ctx, "shift_milestones", `
 		WITH steps (place, instant, step) AS (VALUES ?), shifts AS (
 			SELECT place, instant, LEAD(instant) OVER room AS next, SUM(step) OVER room AS shift

@@ -8,6 +8,11 @@ import (
 
 const notificationColumns = "user_id, number, kind, place, message_number, is_read"
 
+var (
+	notificationTable   = newTable[domain.Notification](notificationColumns)
+	insertNotifications = notificationTable.insert("notifications")
+)
+
 // Notifications returns those of a user's notifications that exist, by number.
 func (r Reader) Notifications(ctx context.Context, user domain.UserID, numbers []int64) (map[int64]*domain.Notification, error) {
 	found, err := allFor[*domain.Notification](ctx, r, numbers, func(numbers []int64) statement {
@@ -30,14 +35,6 @@ func (r Reader) NotificationsAbout(ctx context.Context, place domain.PlaceID, me
 	return allFor[*domain.Notification](ctx, r, messages, func(messages []int64) statement {
 		return query("notifications_about", "SELECT "+notificationColumns+" FROM notifications WHERE place = ? AND message_number IN (?)", place, messages)
 	})
-}
-
-// InsertNotifications adds to locked inboxes.
-func (t Tx) InsertNotifications(ctx context.Context, notifications []*domain.Notification) error {
-	return t.runFor(ctx, "insert_notifications", "INSERT INTO notifications ("+notificationColumns+") VALUES ?",
-		rowsOf(notifications, func(n *domain.Notification) row {
-			return row{n.UserID, n.Number, n.Kind, n.Place, n.MessageNumber, n.IsRead}
-		}))
 }
 
 // DeleteNotifications removes from locked inboxes, and returns the notifications as they were last.

@@ -21,6 +21,7 @@ var postgresDialect = &dialect{
 	now:              "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
 	lockWrite:        " FOR NO KEY UPDATE",
 	lockShared:       " FOR KEY SHARE",
+	skipLocked:       " SKIP LOCKED",
 	tryLockExclusive: " FOR UPDATE SKIP LOCKED",
 }
 
@@ -38,10 +39,7 @@ func openPostgres(ctx context.Context, options Options) (*Store, error) {
 	db.SetMaxIdleConns(size)
 	db.SetConnMaxLifetime(connectionLifetime)
 	s := &Store{Reader: Reader{dialect: postgresDialect}, reads: db, writes: db}
-	if s.pooled, err = isPooled(ctx, db.DB); err == nil {
-		err = s.reportSetup(ctx, options)
-	}
-	if err != nil {
+	if err := s.reportSetup(ctx, options); err != nil {
 		return nil, errors.Join(fmt.Errorf("inspect the database: %w", err), db.Close())
 	}
 	return s, nil
@@ -69,7 +67,11 @@ const anonCanRead = `SELECT EXISTS (
 		AND NOT relrowsecurity)`
 
 func (s *Store) reportSetup(ctx context.Context, options Options) error {
-	if s.pooled {
+	pooled, err := isPooled(ctx, s.reads.DB)
+	if err != nil {
+		return err
+	}
+	if pooled {
 		options.Log.Info("PostgreSQL is behind a pooler: each transaction sets its own timeouts")
 	}
 	var exposed bool

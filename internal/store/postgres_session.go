@@ -44,6 +44,7 @@ type session struct {
 	// setup follows every BEGIN.
 	setup         string
 	inTransaction bool
+	prepared      map[string]driver.StmtExecContext
 	broken        bool
 }
 
@@ -64,7 +65,7 @@ func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, re
 	if demoted && !readOnly {
 		return nil, errReadOnly
 	}
-	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly}
+	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly, prepared: map[string]driver.StmtExecContext{}}
 	if pooled {
 		for name, value := range timeouts {
 			s.setup += "; SET LOCAL " + name + " = " + pq.QuoteLiteral(value)
@@ -107,6 +108,25 @@ func (s *session) QueryContext(ctx context.Context, query string, args []driver.
 	}
 	rows, err := s.pqConn.QueryContext(ctx, query, args)
 	return rows, s.dropIfDemoted(err)
+}
+
+// reusable starts a statement that is worth preparing: its text seldom varies, and its plan does not depend on the data.
+const reusable = "/* reusable */ "
+
+const maxPrepared = 64
+
+func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if s.prepared[query] == nil && !s.pooled && len(s.prepared) < maxPrepared && strings.HasPrefix(query, reusable) {
+		prepared, err := s.PrepareContext(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		s.prepared[query] = prepared.(driver.StmtExecContext)
+	}
+	if prepared := s.prepared[query]; prepared != nil {
+		return prepared.ExecContext(ctx, args)
+	}
+	return s.pqConn.ExecContext(ctx, query, args)
 }
 
 func (s *session) IsValid() bool { return !s.broken && s.pqConn.IsValid() }

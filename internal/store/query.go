@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql/driver"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
-	"github.com/parley/parley/internal/share"
+	"github.com/parley/parley/internal/scope"
 )
 
 // maxRows bounds the rows that one statement names, which keeps it within both databases' limits.
@@ -55,6 +56,9 @@ func (b *builder) value(value any) {
 	switch part := value.(type) {
 	case statement:
 		b.text, b.args = append(b.text, part.text...), append(b.args, part.args...)
+		return
+	case driver.Valuer:
+		b.text, b.args = append(b.text, '?'), append(b.args, value)
 		return
 	case row:
 		b.text = append(b.text, '(')
@@ -101,7 +105,7 @@ func union(name string, selects []statement) statement {
 }
 
 func (r Reader) observe(ctx context.Context, s statement) (end func()) {
-	share.Volatile(ctx)
+	scope.Volatile(ctx)
 	r.metrics.SQLStatements.WithLabelValues(s.name).Inc()
 	return metrics.Span(ctx, "sql", s.name)
 }

@@ -8,6 +8,12 @@ import (
 
 const reviewColumns = "place, number, queued_at, tiebreak"
 
+var (
+	reviewTable = newTable[domain.Review](reviewColumns)
+	// A message that is queued already stays where it is.
+	queueReviews = reviewTable.insert("reviews") + " WHERE TRUE ON CONFLICT DO NOTHING"
+)
+
 // ReviewQueue names the queue of a place, or of the whole site when Place is zero.
 type ReviewQueue struct {
 	Place domain.PlaceID
@@ -67,12 +73,6 @@ func (r Reader) Reports(ctx context.Context, ids []domain.MessageID, reasons int
 func (t Tx) AddReport(ctx context.Context, user domain.UserID, id domain.MessageID, reason string, now domain.Time) error {
 	return t.run(ctx, query("add_report", "INSERT INTO reports (place, number, user_id, reason, created_at) VALUES ? ON CONFLICT DO NOTHING",
 		row{id.Place, id.Number, user, reason, now}))
-}
-
-// QueueReviews leaves a message that is queued already where it is.
-func (t Tx) QueueReviews(ctx context.Context, reviews []domain.Review) error {
-	return t.runFor(ctx, "queue_reviews", "INSERT INTO reviews ("+reviewColumns+") VALUES ? ON CONFLICT DO NOTHING",
-		rowsOf(reviews, func(r domain.Review) row { return row{r.Place, r.Number, r.QueuedAt, r.Tiebreak} }))
 }
 
 // CloseReviews takes messages of a locked place off the queue with their reports, and reports whether any was on it.

@@ -41,9 +41,9 @@ type Options struct {
 type Store struct {
 	Reader
 	reads, writes *sqlx.DB
-	epoch         atomic.Int64
-	// pooled says that PostgreSQL is behind a pooler, where no state, such as a prepared statement, outlives a transaction.
-	pooled bool
+	// writing has a slot for each connection that transactions may take, so that reads always have the others.
+	writing chan struct{}
+	epoch   atomic.Int64
 }
 
 // Reader runs queries: on the pool, in a snapshot or in a transaction.
@@ -63,6 +63,8 @@ type dialect struct {
 	now string
 	// The clauses that lock rows: against other writers, against tryLockExclusive only, and against both.
 	lockWrite, lockShared, tryLockExclusive string
+	// skipLocked follows lockWrite to pass over the rows that it would wait for.
+	skipLocked string
 }
 
 // Open connects and migrates.
@@ -77,6 +79,7 @@ func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, err
 		return nil, err
 	}
 	s.conn, s.metrics, s.charges = s.reads, m, true
+	s.writing = make(chan struct{}, max(1, s.writes.Stats().MaxOpenConnections/2))
 	s.reads.MapperFunc(columnName)
 	s.writes.MapperFunc(columnName)
 	m.Registry.MustRegister(collectors.NewDBStatsCollector(s.reads.DB, "parley"))
@@ -86,21 +89,37 @@ func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, err
 	return s, nil
 }
 
+// Writers returns how many transactions can write at once.
+func (s *Store) Writers() int { return cap(s.writing) }
+
 // Close closes every connection.
 func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }
 
-// Write runs change in a transaction. It runs it again after a conflict, which stores nothing,
-// but never after a failed commit, which may have stored everything.
+// Write runs change in a transaction. It runs it again after a conflict, which stores nothing, but never after a
+// failed commit, which may have stored everything. Outside this package, only the commit engine calls it.
 func (s *Store) Write(ctx context.Context, change func(Tx) error) error {
-	const attempts = 5
-	var err error
-	for range attempts {
-		err = s.transact(ctx, s.writes, nil, func(r Reader) error { return change(Tx{r}) })
-		if !errors.Is(err, errConflict) {
-			break
+	const maxConflicts, firstPause, maxPause = 5, time.Millisecond, 16 * time.Millisecond
+	for conflicts, pause := 0, firstPause; ; {
+		switch err := s.writeOnce(ctx, change); {
+		case errors.Is(err, errConflict) && conflicts < maxConflicts:
+			conflicts++
+		case errors.Is(err, errBusy):
+			time.Sleep(pause)
+			pause = min(2*pause, maxPause)
+		default:
+			return err
 		}
 	}
-	return err
+}
+
+func (s *Store) writeOnce(ctx context.Context, change func(Tx) error) error {
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return domain.Unavailable(ctx.Err())
+	}
+	return s.transact(ctx, s.writes, nil, func(r Reader) error { return change(Tx{r}) })
 }
 
 // Snapshot runs read on one unchanging view of the database.

@@ -14,8 +14,7 @@ const (
 )
 
 // blankMessage fills the message's columns in the row that carries an excerpt's version and total.
-const blankMessage = `0 AS place, 0 AS number, 0 AS kind, 0 AS author, '' AS body, '' AS mentions, 0 AS reply_to, 0 AS root,
-	0 AS thread_size, 0 AS created_at, 0 AS edited_at, FALSE AS is_deleted, FALSE AS held`
+var blankMessage = messageTable.blank()
 
 // maxSelects is the most that SQLite joins in one statement.
 const maxSelects = 500

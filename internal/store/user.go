@@ -2,14 +2,11 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"github.com/parley/parley/internal/domain"
 )
 
 const userColumns = "id, COALESCE(subject, '') AS subject, name, avatar_url, profile_url, profile_at, erased"
-
-const stopWriterPause = 2 * time.Millisecond
 
 // Users returns the profiles that exist, erased ones included, with names that are fit to show.
 func (r Reader) Users(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
@@ -41,9 +38,11 @@ func (t Tx) SaveProfile(ctx context.Context, u *domain.User) error {
 
 // HoldWriters returns those of the users who may write at all, in order, and keeps StopWriter from them until the commit.
 func (t Tx) HoldWriters(ctx context.Context, ids []domain.UserID) ([]*domain.User, error) {
-	return allFor[*domain.User](ctx, t.Reader, ids, func(ids []domain.UserID) statement {
-		return query("hold_writers", "SELECT "+userColumns+" FROM users WHERE id IN (?) AND NOT erased ORDER BY id"+t.dialect.lockShared, ids)
-	})
+	return allFor[*domain.User](ctx, t.Reader, ids, t.holdWriters)
+}
+
+func (t Tx) holdWriters(ids []domain.UserID) statement {
+	return query("hold_writers", "SELECT "+userColumns+" FROM users WHERE id IN (?) AND NOT erased ORDER BY id"+t.dialect.lockShared, ids)
 }
 
 // StopWriter waits for a user's writes in flight and holds off new ones. It returns nil for an unknown user.
@@ -54,10 +53,8 @@ func (t Tx) StopWriter(ctx context.Context, id domain.UserID) (*domain.User, err
 		return nil, err
 	}
 	// It never queues for the row: LockInboxes would queue behind it, holding inboxes that the user's writes wait for.
-	for {
-		if user, err = first[*domain.User](ctx, t.Reader, query("stop_writer", find+t.dialect.tryLockExclusive, id)); user != nil || err != nil {
-			return user, err
-		}
-		time.Sleep(stopWriterPause)
+	if user, err = first[*domain.User](ctx, t.Reader, query("stop_writer", find+t.dialect.tryLockExclusive, id)); user == nil && err == nil {
+		return nil, errBusy
 	}
+	return user, err
 }

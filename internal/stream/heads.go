@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -14,26 +15,23 @@ import (
 //
 // Its results are shared between callers, hold other callers' keys too, and must not be changed.
 type Heads struct {
-	places  batcher[domain.PlaceID, *domain.Place]
-	inboxes batcher[domain.UserID, *domain.Inbox]
+	places  *batch.Keyed[domain.PlaceID, *domain.Place]
+	inboxes *batch.Keyed[domain.UserID, *domain.Inbox]
 }
 
 // NewHeads gives each query timeout to answer.
 func NewHeads(db *store.Store, timeout time.Duration) *Heads {
-	return &Heads{
-		places:  batcher[domain.PlaceID, *domain.Place]{fetch: db.Places, timeout: timeout},
-		inboxes: batcher[domain.UserID, *domain.Inbox]{fetch: db.InboxHeads, timeout: timeout},
-	}
+	return &Heads{places: batch.NewKeyed(timeout, db.Places), inboxes: batch.NewKeyed(timeout, db.InboxHeads)}
 }
 
 // Places returns the places that exist, as they are now.
 func (h *Heads) Places(ctx context.Context, ids ...domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
-	return h.places.get(ctx, ids)
+	return h.places.Get(ctx, ids)
 }
 
 // Inboxes returns the heads of the users' streams.
 func (h *Heads) Inboxes(ctx context.Context, users ...domain.UserID) (map[domain.UserID]*domain.Inbox, error) {
-	return h.inboxes.get(ctx, users)
+	return h.inboxes.Get(ctx, users)
 }
 
 // Versions returns each stream's version, in order: the zero one if it does not exist.

@@ -40,20 +40,27 @@ func NewHub(db *store.Store, redis *cache.Cache, heads *Heads, m *metrics.Metric
 	}
 }
 
-// Announce hands committed events to the listeners here and on other nodes.
-func (h *Hub) Announce(ctx context.Context, epoch int64, events []domain.Event) {
-	if len(events) == 0 {
-		return
-	}
-	byTopic := make(map[cache.Topic][]domain.Event)
-	for _, event := range events {
-		name := cache.Topic{Epoch: epoch, Stream: event.Stream}
-		byTopic[name] = append(byTopic[name], event)
-	}
-	h.cache.Publish(ctx, byTopic)
-	for name, batch := range byTopic {
+// Deliver hands committed events to the listeners on this node.
+func (h *Hub) Deliver(epoch int64, events []domain.Event) {
+	for name, batch := range byTopic(epoch, events) {
 		h.Receive(name, batch)
 	}
+}
+
+// Publish hands committed events to the listeners on other nodes.
+func (h *Hub) Publish(ctx context.Context, epoch int64, events []domain.Event) {
+	if len(events) > 0 {
+		h.cache.Publish(ctx, byTopic(epoch, events))
+	}
+}
+
+func byTopic(epoch int64, events []domain.Event) map[cache.Topic][]domain.Event {
+	grouped := make(map[cache.Topic][]domain.Event)
+	for _, event := range events {
+		name := cache.Topic{Epoch: epoch, Stream: event.Stream}
+		grouped[name] = append(grouped[name], event)
+	}
+	return grouped
 }
 
 // Receive implements cache.Receiver.

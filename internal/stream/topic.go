@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/parley/parley/internal/domain"
@@ -15,8 +16,6 @@ const (
 
 // topic is what a node knows of a stream that it has listeners for.
 type topic struct {
-	// listeners is guarded by the hub's lock.
-	listeners int
 	// repairing lets one listener fetch missed events for all.
 	repairing sync.Mutex
 
@@ -27,22 +26,36 @@ type topic struct {
 	// head is the highest number known to be committed. Beyond last, it means events were missed.
 	head    int64
 	expired bool
-	changed chan struct{}
+	// listeners is replaced and never changed, so they can be woken without the lock.
+	listeners []*Listener
 }
 
-func newTopic(head int64) *topic {
-	return &topic{last: head, head: head, changed: make(chan struct{})}
+func newTopic(head int64) *topic { return &topic{last: head, head: head} }
+
+func (t *topic) add(l *Listener) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.listeners = append(slices.Clip(t.listeners), l)
+}
+
+func (t *topic) remove(l *Listener) (remaining int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.listeners = slices.DeleteFunc(slices.Clone(t.listeners), func(other *Listener) bool { return other == l })
+	return len(t.listeners)
 }
 
 // update changes the topic, and wakes its listeners if that gave them something to do.
 func (t *topic) update(change func()) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
 	last, head, expired := t.last, t.head, t.expired
 	change()
-	if t.last != last || t.head != head || t.expired != expired {
-		close(t.changed)
-		t.changed = make(chan struct{})
+	changed, listeners := t.last != last || t.head != head || t.expired != expired, t.listeners
+	t.mu.Unlock()
+	if changed {
+		for _, l := range listeners {
+			l.wake()
+		}
 	}
 }
 
@@ -55,12 +68,16 @@ func (t *topic) receive(events []domain.Event) {
 			}
 			t.head = max(t.head, event.Seq)
 		}
-		t.recent = t.recent[max(0, len(t.recent)-recentEvents):]
+		unread := int64(0)
+		for _, l := range t.listeners {
+			unread = max(unread, t.last-l.after.Load())
+		}
+		t.recent = t.recent[max(0, len(t.recent)-int(min(unread, recentEvents))):]
 	})
 }
 
-// mend takes what SQL has after a gap. If that leaves a gap too, the listeners before it will meet it in SQL.
-func (t *topic) mend(span domain.Span) {
+// fillGap takes what SQL has after a gap. If that leaves a gap too, the listeners before it will meet it in SQL.
+func (t *topic) fillGap(span domain.Span) {
 	t.update(func() {
 		if span.From > t.last {
 			t.recent, t.last = nil, span.From
@@ -73,22 +90,21 @@ func (t *topic) learn(head int64) { t.update(func() { t.head = max(t.head, head)
 
 func (t *topic) expire() { t.update(func() { t.expired = true }) }
 
-// outlook is a topic's state at one moment.
-type outlook struct {
+// topicState is a topic's state at one moment.
+type topicState struct {
 	recent     []domain.Event
 	last, head int64
 	expired    bool
-	changed    <-chan struct{}
 }
 
-func (t *topic) outlook() outlook {
+func (t *topic) state() topicState {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return outlook{recent: t.recent, last: t.last, head: t.head, expired: t.expired, changed: t.changed}
+	return topicState{recent: t.recent, last: t.last, head: t.head, expired: t.expired}
 }
 
 // since returns the next events after a number before last, if they are still in memory.
-func (o outlook) since(after int64) (domain.Span, bool) {
+func (o topicState) since(after int64) (domain.Span, bool) {
 	start := int64(len(o.recent)) - (o.last - after)
 	if start < 0 {
 		return domain.Span{}, false

@@ -11,8 +11,11 @@ import (
 	"github.com/parley/parley/internal/store"
 )
 
-// maxCatchUp is the most events that are worth applying in place of a fill.
-const maxCatchUp = 1000
+const (
+	// maxCatchUp is the most events that are worth applying in place of a fill.
+	maxCatchUp          = 1000
+	maxWaitingRefreshes = 64
+)
 
 // staleCache is a place whose cache is at an old head, or at a negative one when cold.
 type staleCache struct {
@@ -20,53 +23,59 @@ type staleCache struct {
 	head  int64
 }
 
-// Apply passes a commit on to Redis: place as it left it, and the messages it changed since the head from.
-// A failure costs only speed, as the next reader finds the cache behind.
-func (t *Timelines) Apply(ctx context.Context, place *domain.Place, from int64, messages []*domain.Message) {
-	if place.Kind == domain.PlaceChat || place.Head == from {
-		return
+// Apply passes commits on to Redis, in order.
+func (t *Timelines) Apply(ctx context.Context, committed []domain.PlaceChange) {
+	var changes []cache.Change
+	for _, change := range committed {
+		// A small post is not read from Redis, but it may have been there while it was larger.
+		if change.Rewrites || !t.small.admits(change.Place) {
+			changes = append(changes, cache.Change{PlaceChange: change})
+		}
 	}
-	behind, _ := t.cache.Apply(ctx, t.window, cache.Change{Place: place, From: from, Messages: messages})
-	// Deleted text must not wait in Redis for a reader who may never come.
-	if behind && slices.ContainsFunc(messages, func(m *domain.Message) bool { return m.IsDeleted }) {
-		_ = t.refresh(ctx, []staleCache{{place: place, head: -1}})
+	t.cache.Apply(ctx, t.window, changes...)
+}
+
+// refreshLater drops the refresh if many wait. A later reader asks for it again.
+func (t *Timelines) refreshLater(stale staleCache) {
+	select {
+	case t.stale <- stale:
+	default:
+	}
+}
+
+// Run brings stale caches up to date, one at a time, until ctx ends.
+func (t *Timelines) Run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			t.small.kept.StopAllGoroutines()
+			t.demand.reads.StopAllGoroutines()
+			t.horizons.cuts.StopAllGoroutines()
+			return
+		case stale := <-t.stale:
+			// A window of very large messages is left to SQL, and readers report an outage.
+			if err := t.refresh(ctx, stale); domain.CodeOf(err) == domain.CodeInternal {
+				t.log.ErrorContext(ctx, "a cached timeline could not be refreshed", "error", err)
+			}
+		}
 	}
 }
 
 // refresh reads from one snapshot, so that what it caches is exactly the state at a head.
-func (t *Timelines) refresh(ctx context.Context, caches []staleCache) error {
-	select {
-	case t.refreshing <- struct{}{}:
-		defer func() { <-t.refreshing }()
-	case <-ctx.Done():
-		return domain.Unavailable(ctx.Err())
-	}
+func (t *Timelines) refresh(ctx context.Context, stale staleCache) error {
+	ctx, cancel := context.WithTimeout(ctx, t.timeout)
+	defer cancel()
 	ctx, spending := budget.NewPool().Open(ctx, ctx)
 	defer spending.Close()
-	var changes []cache.Change
-	err := t.db.Snapshot(ctx, func(db store.Reader) error {
-		db = db.Charging()
-		var cold []*domain.Place
-		for _, stale := range caches {
-			change, err := t.catchUp(ctx, db, stale)
-			if err != nil {
-				return err
-			}
-			if change == nil {
-				cold = append(cold, stale.place)
-			} else {
-				changes = append(changes, *change)
-			}
+	var change *cache.Change
+	err := t.db.Snapshot(ctx, func(db store.Reader) (err error) {
+		if change, err = t.catchUp(ctx, db.Charging(), stale); err == nil && change == nil {
+			change, err = t.fill(ctx, db.Charging(), stale.place.ID)
 		}
-		fills, err := t.fill(ctx, db, cold)
-		changes = append(changes, fills...)
 		return err
 	})
 	if err == nil {
-		_, _ = t.cache.Apply(ctx, t.window, changes...) // The caller reads from SQL if this fails.
-	}
-	if domain.CodeOf(err) == domain.CodeTooComplex {
-		return nil // Such large messages are left to SQL.
+		t.cache.Apply(ctx, t.window, *change)
 	}
 	return err
 }
@@ -87,7 +96,7 @@ func (t *Timelines) catchUp(ctx context.Context, db store.Reader, stale staleCac
 	}
 	messages, err := touchedBy(ctx, db, span.Events)
 	t.metrics.TimelineRefreshes.WithLabelValues("catch_up").Inc()
-	return &cache.Change{Place: place, From: stale.head, Messages: messages}, err
+	return &cache.Change{PlaceChange: domain.PlaceChange{Place: place, From: stale.head, Messages: messages}}, err
 }
 
 // touchedBy returns the events' messages, and the roots whose conversations they changed.
@@ -110,27 +119,19 @@ func touchedBy(ctx context.Context, db store.Reader, events []domain.Event) ([]*
 	return slices.Collect(maps.Values(messages)), err
 }
 
-func (t *Timelines) fill(ctx context.Context, db store.Reader, places []*domain.Place) ([]cache.Change, error) {
+func (t *Timelines) fill(ctx context.Context, db store.Reader, place domain.PlaceID) (*cache.Change, error) {
 	var queries []store.ExcerptQuery
-	for _, place := range places {
-		for _, kind := range []domain.TimelineKind{domain.AllMessages, domain.Conversations} {
-			queries = append(queries, store.ExcerptQuery{
-				Timeline: domain.Timeline{Kind: kind, Place: place.ID},
-				Slice:    domain.Slice{Cut: domain.End, Below: t.window},
-				Stream:   place.ID.Stream(),
-			})
-		}
+	for _, kind := range []domain.TimelineKind{domain.AllMessages, domain.Conversations} {
+		queries = append(queries, store.ExcerptQuery{
+			Timeline: domain.Timeline{Kind: kind, Place: place}, Slice: domain.Slice{Cut: domain.End, Below: t.window}, Stream: place.Stream(),
+		})
 	}
 	excerpts, err := db.Excerpts(ctx, queries)
 	if err != nil {
 		return nil, err
 	}
-	fills := make([]cache.Change, len(places))
-	for i, place := range places {
-		fills[i] = fillOf(place.ID, excerpts[2*i], excerpts[2*i+1])
-		t.metrics.TimelineRefreshes.WithLabelValues("fill").Inc()
-	}
-	return fills, nil
+	t.metrics.TimelineRefreshes.WithLabelValues("fill").Inc()
+	return new(fillOf(place, excerpts[0], excerpts[1])), nil
 }
 
 // fillOf sets the floor where the first of the two lists was cut short.
@@ -150,5 +151,5 @@ func fillOf(id domain.PlaceID, messages, conversations domain.Excerpt) cache.Cha
 		}
 	}
 	place := &domain.Place{ID: id, Version: messages.Version, MessageCount: messages.Total, ConversationCount: conversations.Total}
-	return cache.Change{Place: place, Floor: &floor, Messages: slices.Collect(maps.Values(byNumber))}
+	return cache.Change{PlaceChange: domain.PlaceChange{Place: place, Messages: slices.Collect(maps.Values(byNumber))}, Floor: &floor}
 }

@@ -1,8 +1,13 @@
-// Package timeline reads pages of messages: from Redis when it is current, and else from SQL.
+// Package timeline reads messages and pages of them from the cheapest copy that is current: a small post
+// from the node's memory, a place that is read often from Redis, and all else from SQL.
 package timeline
 
 import (
 	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/cache"
@@ -11,21 +16,27 @@ import (
 	"github.com/parley/parley/internal/store"
 )
 
-// Timelines gives the same answers with Redis as without it.
+// Timelines gives the same answers whichever copy it reads.
 type Timelines struct {
 	db      *store.Store
 	cache   *cache.Cache
 	metrics *metrics.Metrics
+	log     *slog.Logger
+	timeout time.Duration
 	// window is how many of a place's newest messages Redis holds.
 	window   int
+	small    *smallPosts
+	demand   demand
 	horizons horizons
-	// refreshing lets one refresh at a time hold its messages in memory.
-	refreshing chan struct{}
+	stale    chan staleCache
 }
 
-// New caches the newest window messages of each post and room that is being read.
-func New(db *store.Store, redis *cache.Cache, window int, m *metrics.Metrics) *Timelines {
-	return &Timelines{db: db, cache: redis, window: window, horizons: newHorizons(), metrics: m, refreshing: make(chan struct{}, 1)}
+// New returns Timelines that fill Redis only while they are run.
+func New(db *store.Store, redis *cache.Cache, window int, timeout time.Duration, m *metrics.Metrics, log *slog.Logger) *Timelines {
+	return &Timelines{
+		db: db, cache: redis, metrics: m, log: log, timeout: timeout, window: window,
+		small: newSmallPosts(db, window, timeout), demand: newDemand(), horizons: newHorizons(), stale: make(chan staleCache, maxWaitingRefreshes),
+	}
 }
 
 // Request asks for a page that is at least as new as Place.
@@ -46,24 +57,13 @@ type read struct {
 // Pages answers any number of requests in the same few round trips.
 func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Page[*domain.Message], error) {
 	reads := make([]*read, len(requests))
-	var cacheable []*read
 	for i, request := range requests {
 		reads[i] = &read{Request: request}
-		if t.mayBeCached(request) {
-			cacheable = append(cacheable, reads[i])
-		}
 	}
-	if stale, refreshes := t.fromRedis(ctx, cacheable); len(refreshes) > 0 {
-		if err := t.refresh(ctx, refreshes); err != nil {
+	for _, source := range [...]func(context.Context, []*read) error{t.fromMemory, t.fromRedis, t.fromSQL} {
+		if err := source(ctx, reads); err != nil {
 			return nil, err
 		}
-		t.fromRedis(ctx, stale)
-	}
-	if err := budget.Of(ctx).Load(ctx, sizeOf(reads)); err != nil {
-		return nil, err
-	}
-	if err := t.fromSQL(ctx, reads); err != nil {
-		return nil, err
 	}
 	pages := make([]domain.Page[*domain.Message], len(reads))
 	for i, r := range reads {
@@ -73,43 +73,86 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 	return pages, nil
 }
 
-func sizeOf(reads []*read) (bytes int) {
-	for _, r := range reads {
-		if r.excerpt != nil {
-			for _, entry := range r.excerpt.Entries {
-				bytes += entry.Item.TextSize()
-			}
+// Messages returns those of the messages that exist, at least as new as their places.
+func (t *Timelines) Messages(ctx context.Context, places []*domain.Place, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
+	// Whoever looks into one post is likely to read its replies next, unlike the reader of a list of posts.
+	posts, err := t.small.get(ctx, places, len(places) == 1)
+	if err != nil {
+		return nil, err
+	}
+	found := make(map[domain.MessageID]*domain.Message, len(ids))
+	var missing []domain.MessageID
+	for _, id := range ids {
+		if post := posts[id.Place]; post != nil && post.byNumber[id.Number] != nil {
+			found[id] = post.byNumber[id.Number]
+		} else {
+			missing = append(missing, id)
 		}
 	}
-	return bytes
+	stored, err := t.db.Messages(ctx, missing)
+	maps.Copy(found, stored)
+	return found, err
 }
 
-func (t *Timelines) mayBeCached(r Request) bool {
-	return t.cache.Up() && r.Place.Kind != domain.PlaceChat && r.Timeline.Kind != domain.MostLiked && !t.horizons.hide(r)
+func (t *Timelines) fromMemory(ctx context.Context, reads []*read) error {
+	var places []*domain.Place
+	for _, r := range reads {
+		if r.Timeline.Kind != domain.MostLiked && !slices.Contains(places, r.Place) {
+			places = append(places, r.Place)
+		}
+	}
+	posts, err := t.small.get(ctx, places, true)
+	answered := 0
+	for _, r := range reads {
+		if post := posts[r.Place.ID]; post != nil && r.Timeline.Kind != domain.MostLiked {
+			r.excerpt = post.excerpt(r.Timeline)
+			answered++
+		}
+	}
+	t.count("memory", answered)
+	return err
 }
 
-// fromRedis answers what it can. It returns the reads that met a stale cache, and the refreshes that fell to this reader.
-func (t *Timelines) fromRedis(ctx context.Context, reads []*read) (stale []*read, refreshes []staleCache) {
+// fromRedis never waits for a cache to be brought up to date: SQL answers meanwhile.
+func (t *Timelines) fromRedis(ctx context.Context, all []*read) error {
+	reads := t.worthAskingRedis(all)
 	queries := make([]cache.ExcerptQuery, len(reads))
 	for i, r := range reads {
 		queries[i] = cache.ExcerptQuery{Timeline: r.Timeline, Slice: r.Window.Slice(), Version: r.Place.Version}
 	}
 	lookups, _ := t.cache.Excerpts(ctx, queries) // A failure leaves them all to SQL.
+	answered, size := 0, 0
 	for i, lookup := range lookups {
-		if reads[i].excerpt = lookup.Excerpt; lookup.Excerpt != nil {
-			t.metrics.TimelinePages.WithLabelValues("redis").Inc()
-		}
-		if lookup.TooOld {
+		switch reads[i].excerpt = lookup.Excerpt; {
+		case lookup.Excerpt != nil:
+			answered, size = answered+1, size+lookup.Excerpt.TextSize()
+		case lookup.TooOld:
 			t.horizons.advance(reads[i].Request)
-		}
-		if lookup.Stale {
-			stale = append(stale, reads[i])
-		}
-		if lookup.Refresh {
-			refreshes = append(refreshes, staleCache{place: reads[i].Place, head: lookup.CachedHead})
+		case lookup.Refresh:
+			t.refreshLater(staleCache{place: reads[i].Place, head: lookup.CachedHead})
 		}
 	}
-	return stale, refreshes
+	t.count("redis", answered)
+	return budget.Of(ctx).Load(ctx, size)
+}
+
+func (t *Timelines) worthAskingRedis(all []*read) (reads []*read) {
+	if !t.cache.Up() {
+		return nil
+	}
+	popular := map[domain.PlaceID]bool{}
+	for _, r := range all {
+		if r.excerpt != nil || r.Place.Kind == domain.PlaceChat || r.Timeline.Kind == domain.MostLiked || t.horizons.hide(r.Request) {
+			continue
+		}
+		if _, counted := popular[r.Place.ID]; !counted {
+			popular[r.Place.ID] = t.demand.note(r.Place.ID)
+		}
+		if popular[r.Place.ID] {
+			reads = append(reads, r)
+		}
+	}
+	return reads
 }
 
 func (t *Timelines) fromSQL(ctx context.Context, reads []*read) error {
@@ -124,7 +167,13 @@ func (t *Timelines) fromSQL(ctx context.Context, reads []*read) error {
 	excerpts, err := t.db.Excerpts(ctx, queries)
 	for i := range excerpts {
 		open[i].excerpt = &excerpts[i]
-		t.metrics.TimelinePages.WithLabelValues("sql").Inc()
 	}
+	t.count("sql", len(excerpts))
 	return err
+}
+
+func (t *Timelines) count(source string, pages int) {
+	if pages > 0 {
+		t.metrics.TimelinePages.WithLabelValues(source).Add(float64(pages))
+	}
 }

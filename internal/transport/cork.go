@@ -5,7 +5,7 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/parley/parley/internal/feed"
+	"github.com/parley/parley/internal/fanout"
 )
 
 // httpBufferSize is how much of a response net/http sends in one system call, less room for the header.
@@ -34,31 +34,31 @@ func (l corkListener) Accept() (net.Conn, error) {
 
 type corkConn struct {
 	net.Conn
-	held *buffer
+	held *fanout.Buffer
 }
 
 func (c *corkConn) Write(p []byte) (int, error) {
 	if c.held == nil {
 		return c.Conn.Write(p)
 	}
-	c.held.bytes = append(c.held.bytes, p...)
+	c.held.Bytes = append(c.held.Bytes, p...)
 	return len(p), nil
 }
 
 // writeBody fails only when the client has left, which nobody needs to know.
 func writeBody(w http.ResponseWriter, r *http.Request, body []byte) {
 	conn, corks := r.Context().Value(corkKey{}).(*corkConn)
-	if !corks || len(body) < httpBufferSize || len(body) > feed.BatchSize {
+	if !corks || len(body) < httpBufferSize || len(body) > fanout.BatchSize {
 		_, _ = w.Write(body)
 		return
 	}
-	held := takeBuffer()
-	defer held.release()
+	held := fanout.TakeBuffer()
+	defer held.Release()
 	conn.held = held
 	_, _ = w.Write(body)
 	_ = http.NewResponseController(w).Flush()
 	conn.held = nil
-	if _, err := conn.Write(held.bytes); err != nil {
+	if _, err := conn.Write(held.Bytes); err != nil {
 		_ = conn.Close() // net/http would go on to the next request after half an answer.
 	}
 }

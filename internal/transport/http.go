@@ -15,6 +15,8 @@ import (
 	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/engine"
+	"github.com/parley/parley/internal/fanout"
 )
 
 const (
@@ -39,8 +41,8 @@ type exchange struct {
 
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	x := &exchange{server: s, w: w, r: r, arrived: time.Now(), media: negotiate(r.Header.Get("Accept"))}
-	ctx := s.deadlines.from(x.arrived)
-	if s.config.Tracer != nil {
+	ctx := s.engine.Deadline(x.arrived)
+	if s.config.Traces {
 		ctx = propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header))
 	}
 	q, status, err := x.read()
@@ -48,13 +50,13 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		x.fail(ctx, status, err)
 		return
 	}
-	if x.viewer, err = s.sessions.viewer(ctx, r.Header.Get("Authorization"), x.arrived); err != nil {
+	if x.viewer, err = s.config.Sessions.Viewer(ctx, r.Header.Get("Authorization"), x.arrived); err != nil {
 		x.fail(ctx, statusOf(err), err)
 		return
 	}
-	q.byGuest = !x.viewer.SignedIn()
-	if known := s.sharing.known(q); known != nil {
-		x.query(ctx, q, known)
+	q.ByGuest = !x.viewer.SignedIn()
+	if known := s.engine.Known(q); known != nil {
+		x.query(ctx, known)
 	} else {
 		x.execute(ctx, q)
 	}
@@ -74,66 +76,58 @@ func negotiate(accept string) string {
 	return mediaJSON
 }
 
-func (x *exchange) read() (_ question, status int, _ error) {
+func (x *exchange) read() (_ engine.Question, status int, _ error) {
 	switch x.r.Method {
 	case http.MethodGet:
-		if len(x.r.URL.RawQuery) > maxRequestSize {
-			return question{}, http.StatusRequestURITooLong, errTooLarge
+		if len(x.r.URL.RawQuery) > engine.MaxRequestSize {
+			return engine.Question{}, http.StatusRequestURITooLong, engine.ErrTooLarge
 		}
-		return question{text: x.r.URL.RawQuery, isGet: true}, 0, nil
+		return engine.Question{Text: x.r.URL.RawQuery, IsGet: true}, 0, nil
 	case http.MethodPost:
 		return x.readBody()
 	}
 	x.w.Header().Set("Allow", "GET, POST")
-	return question{}, http.StatusMethodNotAllowed, domain.Invalid("method", "must be GET or POST")
+	return engine.Question{}, http.StatusMethodNotAllowed, domain.Invalid("method", "must be GET or POST")
 }
 
-func (x *exchange) readBody() (_ question, status int, _ error) {
+func (x *exchange) readBody() (_ engine.Question, status int, _ error) {
 	if media := x.r.Header.Get("Content-Type"); media != mediaJSON {
 		if media, _, _ = mime.ParseMediaType(media); media != mediaJSON {
-			return question{}, http.StatusUnsupportedMediaType, domain.Invalid("Content-Type", "must be %s", mediaJSON)
+			return engine.Question{}, http.StatusUnsupportedMediaType, domain.Invalid("Content-Type", "must be %s", mediaJSON)
 		}
 	}
-	buffer := takeBuffer()
-	defer buffer.release()
-	body := bytes.NewBuffer(buffer.bytes)
-	_, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, maxRequestSize))
+	buffer := fanout.TakeBuffer()
+	defer buffer.Release()
+	body := bytes.NewBuffer(buffer.Bytes)
+	_, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, engine.MaxRequestSize))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return question{}, http.StatusRequestEntityTooLarge, errTooLarge
+		return engine.Question{}, http.StatusRequestEntityTooLarge, engine.ErrTooLarge
 	}
 	if err != nil {
-		return question{}, http.StatusBadRequest, domain.Invalid("request", "was cut short")
+		return engine.Question{}, http.StatusBadRequest, domain.Invalid("request", "was cut short")
 	}
-	return question{text: body.String()}, 0, nil
+	return engine.Question{Text: body.String()}, 0, nil
 }
 
-func (q question) params() (params, error) {
-	if q.isGet {
-		return paramsFromQueryString(q.text)
-	}
-	return paramsFromJSON("request", []byte(q.text))
-}
-
-func (x *exchange) execute(ctx context.Context, q question) {
-	p, err := q.params()
+func (x *exchange) execute(ctx context.Context, q engine.Question) {
+	p, err := q.Request()
 	if err != nil {
 		x.fail(ctx, http.StatusBadRequest, err)
 		return
 	}
-	op, err := x.server.engine.prepare(p)
+	op, err := x.server.engine.Prepare(p)
 	if err != nil {
-		x.reply(x.server.engine.refuse(ctx, err))
+		x.reply(x.server.engine.Refuse(ctx, err))
 		return
 	}
-	switch x.kind = op.kind(); {
+	switch x.kind = op.Kind(); {
 	case x.kind == ast.Query:
-		x.query(ctx, q, x.server.sharing.open(q, op))
-	case x.kind == ast.Mutation && q.isGet:
+		x.query(ctx, x.server.engine.Share(q, op))
+	case x.kind == ast.Mutation && q.IsGet:
 		x.w.Header().Set("Allow", http.MethodPost)
 		x.fail(ctx, http.StatusMethodNotAllowed, domain.Invalid("method", "must be POST for a mutation"))
 	case x.kind == ast.Mutation:
-		result, _ := op.respond(ctx, context.WithoutCancel(ctx), x.viewer)
-		x.reply(result)
+		x.reply(op.Respond(ctx, x.r.Context(), x.viewer))
 	case strings.Contains(x.r.Header.Get("Accept"), mediaEvents):
 		x.subscribe(ctx, op)
 	default:
@@ -141,13 +135,9 @@ func (x *exchange) execute(ctx context.Context, q question) {
 	}
 }
 
-func (x *exchange) query(ctx context.Context, q question, in *slot) {
+func (x *exchange) query(ctx context.Context, shared *engine.SharedQuery) {
 	x.kind = ast.Query
-	result, err := x.server.sharing.answer(ctx, x.r.Context(), q, in, x.viewer, x.arrived)
-	if err != nil {
-		result = newAnswer([]byte("null"), x.server.engine.present(ctx, err))
-	}
-	x.reply(result)
+	x.reply(shared.Respond(ctx, x.r.Context(), x.viewer, x.arrived))
 }
 
 func statusOf(err error) int {
@@ -169,16 +159,16 @@ func (x *exchange) fail(ctx context.Context, status int, err error) {
 	case http.StatusServiceUnavailable:
 		x.w.Header().Set("Retry-After", "1")
 	}
-	x.write(status, x.server.engine.refuse(ctx, err))
+	x.write(status, x.server.engine.Refuse(ctx, err))
 }
 
-func (x *exchange) reply(a *answer) {
+func (x *exchange) reply(a engine.Response) {
 	switch {
 	case x.media == mediaEvents:
-		x.server.engine.observe(x.kind, a, x.arrived)
+		x.server.engine.Observe(x.kind, a, x.arrived)
 		x.openEvents().finish(a)
 	// Under application/json, clients take any other status for a failure of the network.
-	case a.refused && x.media == mediaGraphQL && a.errors[0].Message != errUnknownHash.Error():
+	case a.Refused && x.media == mediaGraphQL && !a.WantsText():
 		x.write(http.StatusBadRequest, a)
 	default:
 		x.write(http.StatusOK, a)
@@ -192,8 +182,8 @@ var (
 	noStore        = []string{"no-store"}
 )
 
-func (x *exchange) write(status int, a *answer) {
-	header, body := x.w.Header(), a.body
+func (x *exchange) write(status int, a engine.Response) {
+	header, body := x.w.Header(), a.Text.Bytes
 	header["Content-Type"], header["Cache-Control"] = contentJSON, noStore
 	if x.media == mediaGraphQL {
 		header["Content-Type"] = contentGraphQL
@@ -201,13 +191,11 @@ func (x *exchange) write(status int, a *answer) {
 	if len(body) >= minGzipSize && acceptsGzip(x.r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		header.Add("Vary", "Accept-Encoding")
-		body = a.gzipped()
+		body = a.Text.Gzipped()
 	}
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
-	x.server.engine.observe(x.kind, a, x.arrived)
-	if len(body) >= minTrackedSize {
-		defer x.server.sending.track(a, func() { _ = http.NewResponseController(x.w).SetWriteDeadline(time.Now()) })()
-	}
+	x.server.engine.Observe(x.kind, a, x.arrived)
+	defer x.server.sending.Track(a.Text, x.drop)()
 	x.w.WriteHeader(status)
 	writeBody(x.w, x.r, body)
 }
@@ -220,3 +208,6 @@ func acceptsGzip(encodings string) bool {
 	}
 	return false
 }
+
+// drop makes a write that waits for the client fail.
+func (x *exchange) drop() { _ = http.NewResponseController(x.w).SetWriteDeadline(time.Now()) }

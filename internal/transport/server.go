@@ -1,5 +1,4 @@
-// Package transport serves GraphQL over HTTP, server-sent events and websockets, on gqlgen's executor.
-// It holds every client to the limits, and lets a crowd that asks the same thing share one answer.
+// Package transport serves GraphQL over HTTP and server-sent events, and passes websockets on to package ws.
 package transport
 
 import (
@@ -10,31 +9,29 @@ import (
 	"strings"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/rs/cors"
-	"go.opentelemetry.io/otel/trace"
 
-	"github.com/parley/parley/internal/auth"
-	"github.com/parley/parley/internal/feed"
+	"github.com/parley/parley/internal/engine"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/panics"
 	"github.com/parley/parley/internal/presence"
-	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/session"
+	"github.com/parley/parley/internal/transport/quota"
+	"github.com/parley/parley/internal/transport/ws"
 )
 
 // Config is what a Server is made of.
 type Config struct {
-	Schema   graphql.ExecutableSchema
-	Service  *service.Service
-	Verifier *auth.Verifier
+	Engine   *engine.Engine
+	Sessions *session.Sessions
+	Presence *presence.Tracker
 	Metrics  *metrics.Metrics
 	Log      *slog.Logger
-	// Tracer is nil while tracing is off.
-	Tracer trace.Tracer
+	// Traces says that requests continue their callers' traces.
+	Traces bool
 
 	AllowedOrigins []string
-	RequestTimeout time.Duration
-	// SocketTimeout bounds the wait for connection_init and for each write, and is the period of pings.
+	// SocketTimeout bounds each write to a lasting connection, and is the period of its pings.
 	SocketTimeout  time.Duration
 	OnlineTimeout  time.Duration
 	MaxConnections int
@@ -43,14 +40,10 @@ type Config struct {
 // Server is the handler of /graphql.
 type Server struct {
 	config      Config
-	deadlines   *deadlines
-	engine      *engine
-	sessions    *sessions
-	sharing     *sharing
-	feeds       *feed.Feeds
-	connections *connections
-	sending     *sending
-	presence    *presence.Tracker
+	engine      *engine.Engine
+	connections *quota.Connections
+	sending     *quota.Sending
+	sockets     *ws.Server
 	// cors is nil if only the server's own origin is allowed.
 	cors *cors.Cors
 }
@@ -58,16 +51,13 @@ type Server struct {
 // New returns a Server that must be run.
 func New(config Config) *Server {
 	s := &Server{
-		config:      config,
-		deadlines:   &deadlines{timeout: config.RequestTimeout},
-		engine:      newEngine(config),
-		sessions:    newSessions(config),
-		sharing:     newSharing(config),
-		connections: newConnections(config),
-		sending:     &sending{drops: map[*answer]map[*func()]struct{}{}},
-		presence:    config.Service.Presence(),
+		config: config, engine: config.Engine,
+		connections: quota.NewConnections(config.MaxConnections, config.Metrics.Connections), sending: quota.NewSending(),
 	}
-	s.feeds = feed.New(config.RequestTimeout, s.engine.budgets)
+	s.sockets = ws.New(ws.Config{
+		Engine: config.Engine, Sessions: config.Sessions, Presence: config.Presence, Connections: s.connections, Sending: s.sending,
+		Metrics: config.Metrics, Log: config.Log, SocketTimeout: config.SocketTimeout, OnlineTimeout: config.OnlineTimeout,
+	})
 	if len(config.AllowedOrigins) > 0 {
 		s.cors = cors.New(cors.Options{
 			AllowedOrigins: config.AllowedOrigins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{"Retry-After"},
@@ -77,25 +67,30 @@ func New(config Config) *Server {
 	return s
 }
 
-// Run watches over the open sockets until ctx ends, and then frees the caches.
+// Run watches over the open sockets until ctx ends.
 func (s *Server) Run(ctx context.Context) {
-	panics.Restart(ctx, s.config.Log, "the sweep of sockets", func(ctx context.Context) {
-		s.connections.sweep(ctx, min(time.Second, s.config.SocketTimeout/4, s.config.OnlineTimeout/3))
-	})
-	s.feeds.Close()
-	s.engine.documents.close()
-	s.sessions.byToken.StopAllGoroutines()
-	s.sharing.slots.StopAllGoroutines()
+	panics.Restart(ctx, s.config.Log, "the sweep of sockets", s.sockets.Run)
 }
 
 // Shutdown ends every subscription in the way that makes its client resume elsewhere, and waits
 // until ctx ends for the sockets' requests in flight.
-func (s *Server) Shutdown(ctx context.Context) { s.connections.shutdown(ctx) }
+func (s *Server) Shutdown(ctx context.Context) {
+	ended := s.connections.Close()
+	s.sockets.Restart()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+		s.sockets.Drop()
+	}
+}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	isUpgrade := r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 	switch {
-	case r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
-		s.upgrade(w, r)
+	case isUpgrade && s.allowsOrigin(r):
+		s.sockets.ServeHTTP(w, r)
+	case isUpgrade:
+		http.Error(w, "this origin is not in PARLEY_ALLOWED_ORIGINS", http.StatusForbidden)
 	case s.cors != nil:
 		s.cors.ServeHTTP(w, r, s.serveRequest)
 	default:

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/feed"
+	"github.com/parley/parley/internal/engine"
+	"github.com/parley/parley/internal/fanout"
+	"github.com/parley/parley/internal/transport/quota"
 )
 
 // eventStream is a response in graphql-sse's mode of distinct connections. Clients reconnect when
@@ -19,45 +21,37 @@ type eventStream struct{ *exchange }
 // is still the first one, so the header wins over the subscription's "after".
 const lastEventID = "Last-Event-ID"
 
-func (x *exchange) subscribe(ctx context.Context, op *operation) {
+func (x *exchange) subscribe(ctx context.Context, op *engine.Operation) {
 	s := x.server
-	if err := s.connections.admit("sse"); err != nil {
+	if err := s.connections.Admit(quota.SSE); err != nil {
 		x.fail(ctx, http.StatusServiceUnavailable, err)
 		return
 	}
-	defer s.connections.dismiss("sse")
+	defer s.connections.Release(quota.SSE)
 	woken := make(chan struct{}, 1)
-	subscription, refusal := op.subscribe(feed.Resume(ctx, x.r.Header.Get(lastEventID)), s.feeds, x.viewer, func() {
+	subscription, refusal := op.Subscribe(ctx, x.viewer, x.r.Header.Get(lastEventID), func() {
 		select {
 		case woken <- struct{}{}:
 		default:
 		}
 	})
-	s.engine.observe(x.kind, refusal, x.arrived)
-	if refusal != nil {
-		x.openEvents().finish(x.blameLastEventID(ctx, refusal))
+	s.engine.Observe(x.kind, refusal, x.arrived)
+	if refusal.Refused {
+		x.openEvents().finish(refusal)
 		return
 	}
 	defer subscription.Close()
 	if room := subscription.Room(); room != 0 {
-		s.presence.AddViewers(room, +1)
-		defer s.presence.AddViewers(room, -1)
+		s.config.Presence.AddViewers(room, +1)
+		defer s.config.Presence.AddViewers(room, -1)
 	}
 	events := x.openEvents()
 	switch err := events.relay(subscription, woken); {
-	case errors.Is(err, feed.ErrTooSlow) || errors.Is(err, os.ErrDeadlineExceeded):
+	case errors.Is(err, fanout.ErrTooSlow) || errors.Is(err, os.ErrDeadlineExceeded):
 		s.config.Metrics.SlowClientDrops.Inc()
 	case domain.IsRefusal(err):
-		events.finish(s.engine.refuse(ctx, err))
+		events.finish(s.engine.Refuse(ctx, err))
 	}
-}
-
-// blameLastEventID names the header in the refusal of a cursor that came from it.
-func (x *exchange) blameLastEventID(ctx context.Context, refusal *answer) *answer {
-	if x.r.Header.Get(lastEventID) == "" || len(refusal.errors) == 0 || refusal.errors[0].Extensions["field"] != "after" {
-		return refusal
-	}
-	return x.server.engine.refuse(ctx, domain.Invalid(lastEventID, "is not an event cursor of this subscription"))
 }
 
 func (x *exchange) openEvents() eventStream {
@@ -68,7 +62,7 @@ func (x *exchange) openEvents() eventStream {
 	return eventStream{x}
 }
 
-func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{}) error {
+func (e eventStream) relay(subscription *fanout.Subscription, woken <-chan struct{}) error {
 	config := e.server.config
 	ticker := time.NewTicker(min(config.SocketTimeout, config.OnlineTimeout/3))
 	defer ticker.Stop()
@@ -84,17 +78,14 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 		select {
 		case <-woken:
 		case now := <-ticker.C:
-			if e.viewer.SignedIn() {
-				e.server.presence.Seen(e.viewer.ID, now)
-			}
-			if err = config.Service.CheckSession(e.viewer, now); err == nil {
+			if err = config.Sessions.Renew(e.viewer, now); err == nil {
 				err = e.keepAlive(subscription)
 			}
 		case <-expiry:
-			return config.Service.CheckSession(e.viewer, e.viewer.ExpiresAt.Std())
+			return config.Sessions.Renew(e.viewer, e.viewer.ExpiresAt.Std())
 		case <-e.r.Context().Done():
 			return nil
-		case <-e.server.connections.closing:
+		case <-e.server.connections.Closing():
 			return nil
 		}
 	}
@@ -102,7 +93,7 @@ func (e eventStream) relay(subscription *feed.Subscription, woken <-chan struct{
 }
 
 // keepAlive sends a comment and an id, so that even a client that has had no event knows where to resume.
-func (e eventStream) keepAlive(subscription *feed.Subscription) error {
+func (e eventStream) keepAlive(subscription *fanout.Subscription) error {
 	out := []byte(":\n")
 	if cursor, ok := subscription.Cursor(); ok {
 		out = appendID(out, cursor)
@@ -111,7 +102,7 @@ func (e eventStream) keepAlive(subscription *feed.Subscription) error {
 }
 
 // drain sends all that is ready.
-func (e eventStream) drain(subscription *feed.Subscription) error {
+func (e eventStream) drain(subscription *fanout.Subscription) error {
 	cursor, hasCursor := subscription.Cursor()
 	appendEvent := func(out, payload []byte, seq int64) []byte {
 		if hasCursor {
@@ -120,24 +111,24 @@ func (e eventStream) drain(subscription *feed.Subscription) error {
 		}
 		return appendNextEvent(out, payload)
 	}
-	buffer := takeBuffer()
-	defer buffer.release()
+	buffer := fanout.TakeBuffer()
+	defer buffer.Release()
 	for {
-		out, taken, ended := subscription.Take(buffer.bytes[:0], appendEvent)
-		if buffer.bytes = out; taken > 0 {
+		out, taken, ended := subscription.Take(buffer.Bytes[:0], appendEvent)
+		if buffer.Bytes = out; taken > 0 {
 			if err := e.send(out); err != nil {
 				return err
 			}
 			e.server.config.Metrics.Deliveries.Add(float64(taken))
 		}
-		if ended != nil || len(out) < feed.BatchSize {
+		if ended != nil || len(out) < fanout.BatchSize {
 			return ended
 		}
 	}
 }
 
-func (e eventStream) finish(last *answer) {
-	_ = e.send(append(appendNextEvent(nil, last.body), "event: complete\ndata:\n\n"...)) // The stream ends either way.
+func (e eventStream) finish(last engine.Response) {
+	_ = e.send(append(appendNextEvent(nil, last.Text.Bytes), "event: complete\ndata:\n\n"...)) // The stream ends either way.
 }
 
 func (e eventStream) send(text []byte) error {

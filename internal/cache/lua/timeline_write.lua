@@ -1,5 +1,5 @@
 -- Moves a cached place from one head to a later one, or fills it when given a floor.
--- Returns 0 if the cache is behind what the change starts from, and so was left alone.
+-- A cache that is behind what the change starts from is left alone, or dropped if the change rewrites text.
 local order, bodies, lock = KEYS[1], KEYS[2], KEYS[3]
 local from, to, floor = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
 local messages, conversations, window, ttl = ARGV[4], ARGV[5], tonumber(ARGV[6]), ARGV[7]
@@ -8,7 +8,10 @@ local no_root, filling = string.rep('0', 16), floor ~= ''
 local state = redis.call('HMGET', bodies, 'head', 'floor')
 local head = state[1] and redis.call('EXISTS', order) == 1 and tonumber(state[1]) or -1
 if not filling and head < from then
-  return head < 0 and 1 or 0
+  if ARGV[8] == '1' then
+    redis.call('UNLINK', order, bodies)
+  end
+  return 0
 end
 redis.call('DEL', lock)
 if head >= to then
@@ -46,7 +49,7 @@ local function put(position, root, lists, body)
   end
 end
 
-for i = 8, #ARGV, 3 do
+for i = 9, #ARGV, 3 do
   local position, lists, body = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   if position >= floor then
     put(position, string.sub(body, 1, 16), lists, body)

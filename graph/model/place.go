@@ -1,0 +1,92 @@
+package model
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/answer"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
+	"github.com/parley/parley/loaders"
+)
+
+// place has the fields that posts, rooms and chats have in common.
+type place struct {
+	id     domain.PlaceID
+	places *loaders.Places
+}
+
+// LoadPlace returns a post, a room or a chat of the set, or nil.
+func LoadPlace(ctx context.Context, places *loaders.Places, id domain.PlaceID) (Node, error) {
+	readable, err := places.Readable(ctx)
+	switch row := readable.Get(id); {
+	case row == nil:
+		return nil, err
+	case row.Kind == domain.PlaceRoom:
+		return NewRoom(places, row), nil
+	case row.Kind == domain.PlaceChat:
+		return NewChat(places, row), nil
+	}
+	return LoadPost(ctx, places, id)
+}
+
+// fromRow is a field that needs only the place's row.
+func fromRow[T any](ctx context.Context, p place, field func(*domain.Place) T) (none T, _ error) {
+	row, err := p.places.Row(ctx, p.id)
+	if err != nil {
+		return none, err
+	}
+	return field(row), nil
+}
+
+// List returns one of the place's own timelines.
+func (p place) List(kind domain.TimelineKind) loaders.List { return p.places.List(p.id, kind) }
+
+func (p place) Key(ctx context.Context) (*string, error) {
+	return fromRow(ctx, p, func(row *domain.Place) *string { return row.Key })
+}
+
+// PlaceSettings are the rules of one place.
+type PlaceSettings struct {
+	domain.Settings
+	place domain.PlaceID
+}
+
+func (s *PlaceSettings) GlobalID() string {
+	return domain.GlobalID{Type: domain.TypeSettings, Owner: int64(s.place)}.String()
+}
+
+func (p place) Settings(ctx context.Context) (*PlaceSettings, error) {
+	return fromRow(ctx, p, func(row *domain.Place) *PlaceSettings { return &PlaceSettings{Settings: row.Settings, place: row.ID} })
+}
+
+func (p place) ViewerCanModerate(ctx context.Context) (answer.Blank, error) {
+	return fromRow(ctx, p, answer.CanModerate)
+}
+
+func (p place) ViewerCanWriteAt(ctx context.Context) (answer.Blank, error) {
+	return fromRow(ctx, p, answer.CanWriteAt)
+}
+
+func (p place) ViewerBan(ctx context.Context) (*Ban, error) {
+	if scope.AssumeUnbanned(ctx, p.id) {
+		return nil, nil
+	}
+	ban, err := p.places.ViewerBan(ctx, p.id)
+	if ban == nil {
+		return nil, err
+	}
+	return NewBan(ban, p.places.Users(ban.UserID), p.places), nil
+}
+
+// pinned returns nil if nothing is pinned.
+func pinned[T any](ctx context.Context, p place, node func(loaders.Message) *T) (*T, error) {
+	row, err := p.places.Row(ctx, p.id)
+	if err != nil {
+		return nil, err
+	}
+	message, err := p.places.Pinned(ctx, row)
+	if message.Message == nil {
+		return nil, err
+	}
+	return node(message), nil
+}

@@ -1,0 +1,54 @@
+// Package answer holds encoded results that a crowd can share, although a few values in them differ by viewer.
+//
+// An execution leaves a Blank for each such value, and so gives a Template. A Filler reads the Facts that fill
+// the blanks, for many viewers at once. Viewers whose blanks come out alike get the same Text.
+package answer
+
+import (
+	"errors"
+	"io"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+type kind int
+
+const (
+	likeCount kind = iota
+	hasLiked
+	canModerate
+	canWriteAt
+	subject
+)
+
+// usual is what a guest gets, and most other viewers too.
+var usual = [...]string{hasLiked: "false", canModerate: "false", canWriteAt: "null", subject: "null"}
+
+// Blank is a scalar whose value is filled in after the execution.
+type Blank struct {
+	kind    kind
+	message domain.MessageID
+	place   *domain.Place
+	user    *domain.User
+}
+
+// LikeCount is the same for everyone, but no stream announces its changes.
+func LikeCount(message domain.MessageID) Blank { return Blank{kind: likeCount, message: message} }
+
+// HasLiked is whether the viewer likes a message.
+func HasLiked(message domain.MessageID) Blank { return Blank{kind: hasLiked, message: message} }
+
+// CanModerate is whether the viewer may moderate a place now.
+func CanModerate(place *domain.Place) Blank { return Blank{kind: canModerate, place: place} }
+
+// CanWriteAt is when slow mode lets the viewer write in a place again, or null if it does now.
+func CanWriteAt(place *domain.Place) Blank { return Blank{kind: canWriteAt, place: place} }
+
+// Subject is a user's subject for those who may read it, and else null.
+func Subject(user *domain.User) Blank { return Blank{kind: subject, user: user} }
+
+// MarshalGQL needs the writer that Encode gives.
+func (b Blank) MarshalGQL(w io.Writer) { w.(*builder).leave(b) }
+
+// UnmarshalGQL is here because gqlgen wants both methods. No argument is a Blank.
+func (*Blank) UnmarshalGQL(any) error { return errors.ErrUnsupported }

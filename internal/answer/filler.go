@@ -1,0 +1,126 @@
+package answer
+
+import (
+	"context"
+	"encoding/binary"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/parley/parley/internal/batch"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/store"
+)
+
+const (
+	maxVariantMemory = 32 << 20
+	maxVariantAge    = 2 * time.Second
+)
+
+// Filler reads Facts, always with queries that start after they were asked for. So a viewer
+// sees their own like at once, and the number of statements does not grow with the crowd.
+type Filler struct {
+	db       *store.Store
+	requests batch.Batcher[request, *Facts]
+	variants *otter.Cache[variant, *Text]
+}
+
+type request struct {
+	templates []*Template
+	viewer    domain.Viewer
+}
+
+// variant names a text that differs from the usual one.
+type variant struct {
+	of         *Text
+	exceptions string
+}
+
+// NewFiller returns a Filler that must be closed.
+func NewFiller(db *store.Store, timeout time.Duration) *Filler {
+	f := &Filler{db: db, variants: otter.Must(&otter.Options[variant, *Text]{
+		MaximumWeight:    maxVariantMemory,
+		Weigher:          func(v variant, text *Text) uint32 { return uint32(len(v.exceptions) + 2*len(text.Bytes)) },
+		ExpiryCalculator: otter.ExpiryWriting[variant, *Text](maxVariantAge),
+	})}
+	f.requests.Timeout, f.requests.Fetch = timeout, f.fetch
+	return f
+}
+
+// Close frees the Filler's cache.
+func (f *Filler) Close() { f.variants.StopAllGoroutines() }
+
+// Pending is a text whose Facts are on their way.
+type Pending struct {
+	filler   *Filler
+	template *Template
+	viewer   domain.Viewer
+	facts    batch.Pending[request, *Facts]
+}
+
+// Start asks for a template's text for a viewer, and does not wait for it.
+func (f *Filler) Start(t *Template, viewer domain.Viewer) Pending {
+	p := Pending{filler: f, template: t, viewer: viewer}
+	if t.Complete() == nil {
+		p.facts = f.requests.Join(request{templates: []*Template{t}, viewer: viewer})
+	}
+	return p
+}
+
+// Wait returns nil if the viewer needs an execution of their own.
+func (p Pending) Wait(ctx context.Context) (*Text, error) {
+	if text := p.template.Complete(); text != nil {
+		return text, nil
+	}
+	facts, err := p.facts.Wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	exceptions, fits := facts.exceptions(p.template, p.viewer)
+	switch base := facts.counted[p.template]; {
+	case !fits:
+		return nil, nil
+	case len(exceptions) == 0:
+		return base.text, nil
+	default:
+		return p.filler.variant(p.template, base, exceptions), nil
+	}
+}
+
+func (f *Filler) variant(t *Template, base *counted, exceptions []exception) *Text {
+	var key []byte
+	for _, e := range exceptions {
+		key = append(append(binary.AppendUvarint(key, uint64(e.blank)), e.value...), 0)
+	}
+	name := variant{of: base.text, exceptions: string(key)}
+	text, known := f.variants.GetIfPresent(name)
+	if !known {
+		text = &Text{Bytes: t.fill(base.counts, exceptions)}
+		f.variants.Set(name, text)
+	}
+	return text
+}
+
+// ForViewer reads Facts along with those of all who ask at the same time.
+func (f *Filler) ForViewer(ctx context.Context, templates []*Template, viewer domain.Viewer) (*Facts, error) {
+	return f.requests.Join(request{templates: templates, viewer: viewer}).Wait(ctx)
+}
+
+// ForCrowd reads the Facts of every template for every viewer.
+func (f *Filler) ForCrowd(ctx context.Context, templates []*Template, viewers []domain.Viewer) (*Facts, error) {
+	readers := make(map[*Template][]domain.Viewer, len(templates))
+	for _, t := range templates {
+		readers[t] = viewers
+	}
+	return f.read(ctx, readers)
+}
+
+func (f *Filler) fetch(ctx context.Context, requests []request) (*Facts, error) {
+	readers := map[*Template][]domain.Viewer{}
+	for _, r := range requests {
+		for _, t := range r.templates {
+			readers[t] = append(readers[t], r.viewer)
+		}
+	}
+	return f.read(ctx, readers)
+}

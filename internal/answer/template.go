@@ -1,0 +1,134 @@
+package answer
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Template is an encoded result with blanks. It is safe for concurrent use.
+type Template struct {
+	text   Text
+	blanks []placedBlank
+	// messages are those whose likes the blanks show, and showsLiked says that some show the viewer's.
+	messages   []domain.MessageID
+	showsLiked bool
+	// others are the indexes of the blanks that are not about likes.
+	others   []int
+	unbanned []domain.PlaceID
+	// latest spares encoding and compressing again while the counts stay the same.
+	latest atomic.Pointer[counted]
+}
+
+type placedBlank struct {
+	Blank
+	offset int
+	// index is that of its message among the template's.
+	index int
+}
+
+// counted is a template with its counts, and the usual value in every other blank.
+type counted struct {
+	counts []int
+	text   *Text
+}
+
+type builder struct {
+	bytes.Buffer
+	template *Template
+	indexes  map[domain.MessageID]int
+}
+
+// maxPooledSize keeps a rare large answer's buffer from staying in memory.
+const maxPooledSize = 256 << 10
+
+var builders = sync.Pool{New: func() any { return &builder{indexes: map[domain.MessageID]int{}} }}
+
+// Encode makes a template of what write writes. It is right only for viewers who are not banned in those places.
+func Encode(unbanned []domain.PlaceID, sizeHint int, write func(io.Writer)) *Template {
+	b, t := builders.Get().(*builder), &Template{unbanned: unbanned}
+	b.template = t
+	b.Grow(sizeHint)
+	write(b)
+	if b.Cap() > maxPooledSize {
+		t.text.Bytes = b.Bytes()
+		return t
+	}
+	t.text.Bytes, b.template = bytes.Clone(b.Bytes()), nil
+	b.Reset()
+	clear(b.indexes)
+	builders.Put(b)
+	return t
+}
+
+func (b *builder) leave(blank Blank) {
+	t, placed := b.template, placedBlank{Blank: blank, offset: b.Len()}
+	switch blank.kind {
+	case likeCount, hasLiked:
+		index, known := b.indexes[blank.message]
+		if !known {
+			index, t.messages = len(t.messages), append(t.messages, blank.message)
+			b.indexes[blank.message] = index
+		}
+		placed.index, t.showsLiked = index, t.showsLiked || blank.kind == hasLiked
+	default:
+		t.others = append(t.others, len(t.blanks))
+	}
+	t.blanks = append(t.blanks, placed)
+}
+
+// Size is about the template's memory.
+func (t *Template) Size() int {
+	const blankSize = 80
+	return len(t.text.Bytes) + blankSize*len(t.blanks)
+}
+
+// Complete returns the text if it is the same for everyone and needs no Facts, or else nil.
+func (t *Template) Complete() *Text {
+	if len(t.blanks) > 0 || len(t.unbanned) > 0 {
+		return nil
+	}
+	return &t.text
+}
+
+func (t *Template) withCounts(counts map[domain.MessageID]int) *counted {
+	next := &counted{counts: make([]int, len(t.messages))}
+	for i, id := range t.messages {
+		next.counts[i] = counts[id]
+	}
+	if latest := t.latest.Load(); latest != nil && slices.Equal(latest.counts, next.counts) {
+		return latest
+	}
+	next.text = &Text{Bytes: t.fill(next.counts, nil)}
+	t.latest.Store(next)
+	return next
+}
+
+// exception is a blank that does not have its usual value for a viewer.
+type exception struct {
+	blank int
+	value string
+}
+
+// fill takes the exceptions in order of their blanks.
+func (t *Template) fill(counts []int, exceptions []exception) []byte {
+	out, done := make([]byte, 0, len(t.text.Bytes)+len("false")*len(t.blanks)), 0
+	for i := range t.blanks {
+		blank := &t.blanks[i]
+		out, done = append(out, t.text.Bytes[done:blank.offset]...), blank.offset
+		switch {
+		case blank.kind == likeCount:
+			out = strconv.AppendInt(out, int64(counts[blank.index]), 10)
+		case len(exceptions) > 0 && exceptions[0].blank == i:
+			out, exceptions = append(out, exceptions[0].value...), exceptions[1:]
+		default:
+			out = append(out, usual[blank.kind]...)
+		}
+	}
+	return append(out, t.text.Bytes[done:]...)
+}

@@ -1,0 +1,41 @@
+package archive
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/commit"
+	"github.com/parley/parley/internal/domain"
+)
+
+// writeNotifications keeps each one's number, and so its ID, unless another here has taken it.
+func (im *importer) writeNotifications(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
+	inboxes, err := tx.LockInboxes(ctx, collect(drafts, func(d *factDraft) domain.UserID { return d.user.id })...)
+	if err != nil {
+		return err
+	}
+	wanted := collect(drafts, func(d *factDraft) *domain.Notification {
+		return &domain.Notification{
+			UserID: d.user.id, Number: d.number, Kind: d.record.Kind, Place: d.about.Place, MessageNumber: d.about.Number, IsRead: d.record.Read,
+		}
+	})
+	stored, err := tx.NotificationsLike(ctx, wanted)
+	if err != nil {
+		return err
+	}
+	taken := map[string]domain.MessageID{}
+	for _, n := range stored {
+		taken[n.GlobalID()] = n.MessageID()
+	}
+	for i, n := range wanted {
+		about, isTaken := taken[n.GlobalID()]
+		if drafts[i].isNew = about != n.MessageID(); !drafts[i].isNew || im.rehearsal.active() {
+			continue
+		}
+		if isTaken {
+			n.Number = 0
+		}
+		inboxes.Import(n)
+		taken[n.GlobalID()] = n.MessageID()
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package commit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Add makes a reply, a comment or a direct message the newest in the place or, if it is Held, queues it for review.
+func (p *Place) Add(message domain.Message) *domain.Message {
+	p.Now = max(p.Now, domain.Time(p.LastNumber+1))
+	message.MessageID, message.CreatedAt = domain.MessageID{Place: p.ID, Number: int64(p.Now)}, p.Now
+	p.lastNumbers[message.Author] = message.Number
+	p.enter(&message)
+	if message.Held {
+		p.QueueReview(&message)
+	} else {
+		p.Publish(&message)
+	}
+	return &message
+}
+
+// enter takes in a numbered message, and puts a reply in its parent's conversation.
+func (p *Place) enter(message *domain.Message) {
+	p.LastNumber = max(p.LastNumber, message.Number)
+	if message.IsRoot() {
+		message.Root = message.Number
+	} else if message.ReplyTo != 0 {
+		message.Root = p.messages[message.ReplyTo].Root
+	}
+	p.insert(message)
+}
+
+// QueueReview leaves a message that is queued already where it is.
+func (p *Place) QueueReview(message *domain.Message) {
+	p.Tx.QueueReview(domain.Review{MessageID: message.MessageID, QueuedAt: p.Now, Tiebreak: domain.RandomID()})
+}
+
+// Publish lists a message strictly after all others of its place, whatever the clock says.
+func (p *Place) Publish(message *domain.Message) {
+	p.LastAt = max(p.Now, p.LastAt+1)
+	message.Held, message.CreatedAt = false, p.LastAt
+	p.update(message)
+	opens := p.count(message, +1)
+	p.emit(domain.Event{Kind: domain.EventMessageAdded, Messages: []int64{message.Number}, Opens: opens})
+	p.remindOf(message)
+}
+
+// count moves a message into or out of its lists' lengths, and reports whether its conversation came or went with it.
+func (p *Place) count(message *domain.Message, step int) bool {
+	p.MessageCount, p.Unlisted = p.MessageCount+step, false
+	p.Tx.changes.Recount.Note(p.Place, message, step)
+	if message.Kind != domain.MessageReply {
+		return false
+	}
+	root := p.messages[message.Root]
+	wasListed := root.ThreadSize > 0
+	root.ThreadSize += step
+	p.update(root)
+	if wasListed == (root.ThreadSize > 0) {
+		return false
+	}
+	p.ConversationCount += step
+	return true
+}
+
+// Edit changes nothing if the text and the mentions are the same.
+func (p *Place) Edit(ctx context.Context, message *domain.Message, body string, mentions domain.UserIDs) error {
+	before := message.Mentions
+	if body == message.Body && slices.Equal(mentions, before) {
+		return nil
+	}
+	message.Body, message.Mentions, message.EditedAt = body, mentions, max(p.Now, message.CreatedAt, message.EditedAt+1)
+	p.update(message)
+	if message.Held {
+		return nil
+	}
+	p.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{message.Number}})
+	if slices.Equal(mentions, before) {
+		return nil
+	}
+	return p.remindOfEdit(ctx, message, before)
+}
+
+// Disown takes a message's author from it.
+func (p *Place) Disown(message *domain.Message) {
+	message.Author = 0
+	p.update(message)
+}
+
+// Delete turns messages into tombstones with one event, and takes back their reminders, reports and pin.
+func (p *Place) Delete(ctx context.Context, messages ...*domain.Message) (closedReview bool, err error) {
+	var numbers []int64
+	event := domain.Event{Kind: domain.EventMessagesDeleted}
+	for _, message := range messages {
+		if message.IsDeleted {
+			continue
+		}
+		numbers = append(numbers, message.Number)
+		if message.Listed() && p.count(message, -1) {
+			event.Emptied = append(event.Emptied, message.Root)
+		}
+		if !message.Held {
+			event.Messages = append(event.Messages, message.Number)
+		}
+		message.IsDeleted, message.Body, message.Mentions = true, "", nil
+		p.Deleted = p.Deleted || message.Kind == domain.MessagePost
+		p.update(message)
+	}
+	if len(numbers) == 0 {
+		return false, nil
+	}
+	if len(event.Messages) > 0 {
+		p.emit(event)
+	}
+	if p.Pinned != 0 && slices.Contains(numbers, p.Pinned) {
+		p.Pin(0)
+	}
+	retracted, err := p.Tx.NotificationsAbout(ctx, p.ID, event.Messages)
+	if err != nil {
+		return false, err
+	}
+	p.Tx.deliveries.retracted = append(p.Tx.deliveries.retracted, retracted...)
+	return p.Tx.CloseReviews(ctx, p.ID, numbers)
+}

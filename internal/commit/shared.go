@@ -1,0 +1,137 @@
+package commit
+
+import (
+	"context"
+	"errors"
+
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/panics"
+	"github.com/parley/parley/internal/store"
+)
+
+// commit runs writes in one transaction. A refusal goes to its own writer, and an outage to all.
+func (e *Engine) commit(requests []*request) {
+	// No writer's deadline, viewer or budget applies to the others. The statements show in the first one's trace.
+	ctx, cancel := context.WithTimeout(trace.ContextWithSpan(context.Background(), trace.SpanFromContext(requests[0].ctx)), e.timeout)
+	defer cancel()
+	var applied int
+	var announced <-chan struct{}
+	err := panics.Catch(func() (err error) {
+		announced, err = e.transact(ctx, func(tx *Tx) (err error) {
+			if applied, err = tx.applyAll(ctx, requests); err == nil && applied == 0 {
+				return errNothingToStore
+			}
+			return err
+		})
+		return err
+	})
+	if err == nil {
+		e.metrics.CommitBatchSize.Observe(float64(applied))
+	}
+	for _, r := range requests {
+		switch {
+		case err == nil || errors.Is(err, errNothingToStore):
+			r.announced = announced
+		case domain.CodeOf(err) == domain.CodeInternal && len(requests) > 1:
+			r.again, r.company = true, alone
+		default:
+			r.again, r.err = false, err
+		}
+	}
+}
+
+func (tx *Tx) applyAll(ctx context.Context, requests []*request) (applied int, _ error) {
+	if err := tx.Lock(ctx, needsOf(requests)); err != nil {
+		return 0, err
+	}
+	if err := tx.findAbsent(ctx, requests); err != nil {
+		return 0, err
+	}
+	for _, r := range requests {
+		if r.again {
+			continue
+		}
+		switch r.result, r.err = tx.apply(ctx, &r.Write); {
+		case r.err == nil && !r.result.IsRepeat:
+			applied++
+		case r.err != nil && !domain.IsRefusal(r.err):
+			return 0, r.err
+		}
+	}
+	return applied, nil
+}
+
+func needsOf(requests []*request) (needs store.Needs) {
+	needs.OnlyReadPlaces = requests[0].Unlocked
+	for _, r := range requests {
+		needs.Places, needs.SkipBusy = append(needs.Places, r.Place), needs.SkipBusy || r.Place != requests[0].Place
+		if needs.Writers = append(needs.Writers, r.Users...); r.Actor.SignedIn() {
+			needs.Writers = append(needs.Writers, r.Actor.ID)
+		}
+		if r.Receipt.Key != "" {
+			needs.Receipts = append(needs.Receipts, r.Receipt.ReceiptID)
+		}
+		for _, number := range r.Reads {
+			needs.Messages = append(needs.Messages, domain.MessageID{Place: r.Place, Number: number})
+		}
+	}
+	return needs
+}
+
+// findAbsent deals with the places that were not locked. The writes to a busy one go back to the queue.
+// One that does not exist is made in memory, if a write can create it.
+func (tx *Tx) findAbsent(ctx context.Context, requests []*request) error {
+	var absent []domain.PlaceID
+	for _, r := range requests {
+		if r.again = false; tx.places[r.Place] == nil {
+			absent = append(absent, r.Place)
+		}
+	}
+	busy, err := tx.Places(ctx, absent)
+	if err != nil {
+		return err
+	}
+	for _, r := range requests {
+		if busy[r.Place] != nil {
+			r.again, r.company = true, max(r.company, ownPlace)
+		} else if r.Create != nil && tx.places[r.Place] == nil {
+			if _, err := tx.Create(ctx, *r.Create); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// apply runs a write, unless its receipt shows that it has been applied before.
+func (tx *Tx) apply(ctx context.Context, w *Write) (Result, error) {
+	place := tx.places[w.Place]
+	switch {
+	case place == nil:
+		return Result{}, w.Missing
+	case w.Actor.IsServer:
+	case !access.Enters(w.Actor.Viewer, place.Place):
+		return Result{}, w.Missing
+	case tx.writers[w.Actor.ID] == nil:
+		return Result{}, access.ErrErased
+	}
+	if earlier := tx.receipts[w.Receipt.ReceiptID]; earlier != nil {
+		return Repeat(earlier, &w.Receipt)
+	}
+	result, err := w.Apply(ctx, place)
+	if err != nil {
+		return Result{}, err
+	}
+	if place.isWritten = true; w.Actor.SignedIn() {
+		tx.authors = append(tx.authors, tx.writers[w.Actor.ID])
+	}
+	if w.Receipt.Key != "" {
+		w.Receipt.MessageID = result.ID
+		tx.receipts[w.Receipt.ReceiptID] = &w.Receipt
+		tx.changes.Receipts = append(tx.changes.Receipts, &w.Receipt)
+	}
+	return result, nil
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/maypok86/otter/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator"
+	"github.com/vektah/gqlparser/v2/validator/rules"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+const (
+	maxTokens         = 5000
+	maxDocumentMemory = 16 << 20
+	// treeBytesPerByte is about how much larger a parsed document is than its text.
+	treeBytesPerByte    = 60
+	maxValidationErrors = 20
+	// entryOverhead is about what a cache spends on an entry beside its strings.
+	entryOverhead = 256
+)
+
+// Clients recognise this message and this code, and send the text.
+var errUnknownHash = domain.Errorf("PERSISTED_QUERY_NOT_FOUND", "PersistedQueryNotFound")
+
+// document is a valid GraphQL text. It never changes.
+type document struct {
+	*ast.QueryDocument
+	text string
+	hash string
+}
+
+// documents keeps valid documents by the hash of their text, which makes every one a persisted query too.
+type documents struct {
+	schema *ast.Schema
+	byHash *otter.Cache[string, *document]
+}
+
+func newDocuments(schema *ast.Schema) *documents {
+	return &documents{schema: schema, byHash: otter.Must(&otter.Options[string, *document]{
+		MaximumWeight: maxDocumentMemory,
+		Weigher: func(_ string, d *document) uint32 {
+			return uint32(entryOverhead + len(d.text) + treeBytesPerByte*min(len(d.text), 4*maxTokens))
+		},
+	})}
+}
+
+func (d *documents) close() { d.byHash.StopAllGoroutines() }
+
+func (d *documents) get(r Request) (*document, error) {
+	hash, err := hashOf(r)
+	if err != nil {
+		return nil, err
+	}
+	if known, found := d.byHash.GetIfPresent(hash); found {
+		return known, nil
+	}
+	if r.Query == "" {
+		return nil, errUnknownHash
+	}
+	tree, err := d.parse(r.Query)
+	if err != nil {
+		return nil, err
+	}
+	parsed := &document{QueryDocument: tree, text: r.Query, hash: hash}
+	d.byHash.Set(hash, parsed)
+	return parsed, nil
+}
+
+func hashOf(r Request) (string, error) {
+	sum := sha256.Sum256([]byte(r.Query))
+	hash, persisted := hex.EncodeToString(sum[:]), r.Extensions.PersistedQuery
+	switch {
+	case persisted == nil:
+		return hash, nil
+	case persisted.Version != 1:
+		return "", domain.Invalid("version", "of persistedQuery must be 1")
+	case r.Query != "" && !strings.EqualFold(persisted.Hash, hash):
+		return "", domain.Invalid("sha256Hash", "is not the hash of the query")
+	}
+	return strings.ToLower(persisted.Hash), nil
+}
+
+func (d *documents) parse(text string) (*ast.QueryDocument, error) {
+	tree, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, maxTokens)
+	if err != nil {
+		return nil, explainParseError(err)
+	}
+	if err := checkShape(tree); err != nil {
+		return nil, err
+	}
+	if failures := validator.ValidateWithRules(d.schema, tree, rules.NewDefaultRules()); len(failures) > 0 {
+		return nil, coded(errcode.ValidationFailed, failures[:min(len(failures), maxValidationErrors)]...)
+	}
+	return tree, nil
+}
+
+// explainParseError goes by the text, as the parser has no types for its limits.
+func explainParseError(err error) error {
+	switch text := err.Error(); {
+	case strings.Contains(text, "exceeded token limit"):
+		return domain.Errorf(domain.CodeTooComplex, "the document has more than %d tokens", maxTokens)
+	case strings.Contains(text, "exceeded maximum nesting depth"):
+		return domain.Errorf(domain.CodeTooComplex, "the document is nested too deeply")
+	}
+	return coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
+}
+
+func coded(code string, failures ...*gqlerror.Error) gqlerror.List {
+	for _, failure := range failures {
+		errcode.Set(failure, code)
+	}
+	return failures
+}

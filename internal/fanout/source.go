@@ -1,0 +1,96 @@
+// Package fanout does a subscription's work once for a crowd. Subscribers who ask the same of one source
+// read one feed of encoded results, each at their own position in it.
+//
+// An event goes one way: from the hub's Listener, through the Presenter and the Operation, into the feed.
+package fanout
+
+import (
+	"context"
+	"time"
+
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/answer"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
+)
+
+// Log is a source whose events must all arrive.
+type Log struct {
+	Grant     access.Grant
+	Presenter Presenter
+	// Room is set if subscribers count as its viewers.
+	Room domain.PlaceID
+}
+
+// Presenter returns the subscription field's value for each event, or nil for one that it leaves out.
+type Presenter interface {
+	Present(ctx context.Context, events []domain.Event) ([]any, error)
+}
+
+// Gauge is a source of one value that changes. A subscriber gets the latest, and then each that differs.
+type Gauge interface {
+	Read(ctx context.Context) (Reading, error)
+}
+
+// Reading is a gauge's value, and when to read it again: once it Lasts no longer, or else on an event in a stream.
+type Reading struct {
+	Value        any
+	Lasts        time.Duration
+	ChangesAfter domain.EventCursor
+}
+
+// Operation is a subscription's document. It can be executed any number of times, concurrently.
+type Operation interface {
+	// Key is equal for operations that show an event alike.
+	Key() OperationKey
+	// Show executes it for one value, in the scope that ctx has. If a retry may mend the result, the error is UNAVAILABLE.
+	Show(ctx context.Context, in *scope.Scope, value any) (*answer.Template, error)
+}
+
+// OperationKey tells apart subscriptions that need executions of their own.
+type OperationKey struct {
+	// Selection is a digest of what is asked of each event, and Arguments are those of the root field.
+	Selection [32]byte
+	Arguments string
+}
+
+// Opening is a new subscriber's run of the root resolver, which checks their access and offers a source.
+type Opening struct {
+	viewer      domain.Viewer
+	scope       *scope.Scope
+	lastEventID string
+
+	log   *Log
+	after int64
+	gauge Gauge
+}
+
+type openingKey struct{}
+
+// Open returns the context in which to run the root resolver. A lastEventID, which a client that
+// reconnects may send beside its first document, wins over the document's own cursor.
+func Open(ctx context.Context, viewer domain.Viewer, lastEventID string) (context.Context, *Opening) {
+	ctx, s := scope.Begin(ctx, viewer)
+	opening := &Opening{viewer: viewer, scope: s, lastEventID: lastEventID}
+	return context.WithValue(ctx, openingKey{}, opening), opening
+}
+
+// OfferLog is how a root resolver answers. The subscriber starts after a cursor or, without one, now.
+func OfferLog(ctx context.Context, log Log, after *string) error {
+	opening, head := ctx.Value(openingKey{}).(*Opening), log.Grant.Head()
+	field, text := "Last-Event-ID", opening.lastEventID
+	if text == "" && after != nil {
+		field, text = "after", *after
+	}
+	if opening.log, opening.after = &log, head.Head; text == "" {
+		return nil
+	}
+	cursor, err := domain.ParseEventCursor(field, text, head.Stream)
+	if opening.after = cursor.Head; err == nil && !head.Covers(cursor.Version) {
+		return domain.ErrCursorExpired
+	}
+	return err
+}
+
+// OfferGauge is OfferLog for a Gauge.
+func OfferGauge(ctx context.Context, gauge Gauge) { ctx.Value(openingKey{}).(*Opening).gauge = gauge }

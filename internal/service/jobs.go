@@ -1,0 +1,56 @@
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/parley/parley/internal/panics"
+)
+
+const (
+	jobInterval      = 2 * time.Second
+	maxPruneInterval = time.Minute
+)
+
+// Run does the background work until the lifetime ends.
+func (s *Service) Run() {
+	var jobs sync.WaitGroup
+	for name, loop := range map[string]func(context.Context){"the hub": s.Hub.Run, "presence": s.Presence.Run, "timelines": s.timelines.Run} {
+		jobs.Go(func() { panics.Restart(s.lifetime, s.log, name, loop) })
+	}
+	for name, job := range map[string]func(context.Context) error{
+		"read the epoch": s.db.RefreshEpoch, "learn of erasures": s.learnOfErasures,
+		"resume purges": s.resumePurges, "total the places": s.db.FoldPlaceCounts,
+	} {
+		jobs.Go(func() { s.every(jobInterval, name, job) })
+	}
+	jobs.Go(func() {
+		s.every(min(s.config.EventRetention/2, maxPruneInterval), "prune", func(ctx context.Context) error {
+			return s.db.Prune(ctx, s.config.EventRetention)
+		})
+	})
+	jobs.Wait()
+	s.announcer.flush()
+	s.profiles.cached.StopAllGoroutines()
+	s.erased.StopAllGoroutines()
+	s.limiter.local.StopAllGoroutines()
+}
+
+// every logs only the first of a run of failures.
+func (s *Service) every(interval time.Duration, name string, job func(context.Context) error) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for failing := false; ; {
+		select {
+		case <-s.lifetime.Done():
+			return
+		case <-ticker.C:
+		}
+		err := panics.Catch(func() error { return job(s.lifetime) })
+		if err != nil && !failing && s.lifetime.Err() == nil {
+			s.log.Warn("a background job failed and will be retried", "job", name, "error", err)
+		}
+		failing = err != nil
+	}
+}

@@ -1,0 +1,77 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/parley/parley/internal/batch"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
+	"github.com/parley/parley/internal/store"
+)
+
+const (
+	// profileLag is how long another node's change to a profile can go unseen.
+	profileLag        = 2 * time.Second
+	maxCachedProfiles = 50_000
+	// maxSharedProfiles is the most that a request may add to a shared load, which no budget pays for.
+	maxSharedProfiles = 100
+)
+
+// profiles keeps users' profiles for a moment, and reads those that it lacks for many requests at once.
+type profiles struct {
+	db     *store.Store
+	cached *otter.Cache[domain.UserID, *domain.User]
+	loads  *batch.Keyed[domain.UserID, *domain.User]
+}
+
+func newProfiles(db *store.Store, timeout time.Duration) *profiles {
+	p := &profiles{db: db, cached: otter.Must(&otter.Options[domain.UserID, *domain.User]{
+		MaximumSize:      maxCachedProfiles,
+		ExpiryCalculator: otter.ExpiryWriting[domain.UserID, *domain.User](profileLag),
+	})}
+	p.loads = batch.NewKeyed(timeout, p.load)
+	return p
+}
+
+func (p *profiles) get(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
+	users := make(map[domain.UserID]*domain.User, len(ids))
+	var missing []domain.UserID
+	for _, id := range ids {
+		if user, cached := p.cached.GetIfPresent(id); cached {
+			users[id] = user
+		} else if id != 0 {
+			missing = append(missing, id)
+		}
+	}
+	if len(missing) == 0 {
+		return users, nil
+	}
+	load := p.loads.Get
+	if missing = domain.Distinct(missing); len(missing) > maxSharedProfiles {
+		load = p.load
+	}
+	found, err := load(scope.Announced(ctx), missing)
+	for _, id := range missing {
+		if user := found[id]; user != nil {
+			users[id] = user
+		}
+	}
+	return users, err
+}
+
+func (p *profiles) load(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
+	found, err := p.db.Users(ctx, ids)
+	p.keep(slices.Collect(maps.Values(found)))
+	return found, err
+}
+
+func (p *profiles) keep(users []*domain.User) {
+	for _, user := range users {
+		p.cached.Set(user.ID, user)
+	}
+}

@@ -1,0 +1,90 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
+	"github.com/parley/parley/internal/domain"
+)
+
+var errNoMessage = domain.NotFound("message")
+
+// submit commits a write within one of its user's allowances, which a retry neither needs nor spends.
+func (s *Service) submit(ctx context.Context, a allowance, w commit.Write) (commit.Result, error) {
+	if refusal := s.limiter.spend(ctx, a, w.Actor.Viewer); refusal != nil {
+		return s.repeatOr(ctx, w.Receipt, refusal)
+	}
+	result, err := s.commits.Submit(ctx, w)
+	if result.IsRepeat {
+		s.limiter.refund(ctx, a, w.Actor.Viewer)
+	}
+	return result, err
+}
+
+func (s *Service) repeatOr(ctx context.Context, retry domain.Receipt, refusal error) (commit.Result, error) {
+	if retry.Key == "" {
+		return commit.Result{}, refusal
+	}
+	earlier, err := s.db.Receipt(ctx, retry.ReceiptID)
+	if earlier == nil {
+		return commit.Result{}, cmp.Or(err, refusal)
+	}
+	return commit.Repeat(earlier, &retry)
+}
+
+// submitMessage returns the message that a write made or, for a retry, that message as it is now.
+func (s *Service) submitMessage(ctx context.Context, w commit.Write) (*domain.Message, error) {
+	result, err := s.submit(ctx, writing, w)
+	if err != nil || !result.IsRepeat {
+		return result.Message, err
+	}
+	readable, err := s.Access.Places(ctx, []domain.PlaceID{result.ID.Place})
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.Messages(ctx, readable, []domain.MessageID{result.ID})
+	if err == nil && found[result.ID] == nil {
+		err = errNoMessage
+	}
+	return found[result.ID], err
+}
+
+// messageChange is the Apply of a write to one message.
+type messageChange func(context.Context, *commit.Place, *domain.Message) (commit.Result, error)
+
+// writeTo returns a write to one message, which the viewer must be able to see.
+func writeTo(id domain.GlobalID, viewer domain.Viewer, change messageChange) commit.Write {
+	return commit.Write{
+		Actor: viewer.Actor(), Place: id.Message().Place, Missing: errNoMessage, Reads: []int64{id.Number},
+		Apply: func(ctx context.Context, place *commit.Place) (commit.Result, error) {
+			message := place.Message(id.Number)
+			if message == nil || message.Kind.Type() != id.Type || !access.Sees(viewer, message, place.Place) {
+				return commit.Result{}, errNoMessage
+			}
+			return change(ctx, place, message)
+		},
+	}
+}
+
+// newReceipt returns the zero receipt for a write without an idempotency key.
+func newReceipt(user domain.UserID, key *string, input ...string) (domain.Receipt, error) {
+	if key == nil {
+		return domain.Receipt{}, nil
+	}
+	receipt := domain.Receipt{ReceiptID: domain.ReceiptID{UserID: user, Key: *key}, Digest: domain.DerivedID(input...)}
+	return receipt, domain.CheckKey("idempotencyKey", *key, domain.MaxIdempotencyKeySize)
+}
+
+func checkWriter(viewer domain.Viewer, place *commit.Place) error {
+	return access.CheckWriter(viewer, place.Bans(viewer.ID), place.Place)
+}
+
+func checkModerator(viewer domain.Viewer, place *commit.Place) error {
+	return access.CheckModerator(viewer, place.Bans(viewer.ID), place.Place)
+}
+
+func checkBans(viewer domain.Viewer, place *commit.Place) error {
+	return access.CheckBans(viewer, place.Bans(viewer.ID), place.ID)
+}

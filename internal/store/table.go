@@ -1,0 +1,75 @@
+package store
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/jmoiron/sqlx/reflectx"
+)
+
+// table pairs a table's columns with the fields of a struct, so that they are listed only once.
+type table[T any] struct {
+	// columns is the list as SQL.
+	columns string
+	names   []string
+	fields  [][]int
+}
+
+func newTable[T any](columns string) table[T] {
+	names := strings.FieldsFunc(columns, func(c rune) bool { return strings.ContainsRune(", \n\t", c) })
+	fields := reflectx.NewMapperFunc("db", columnName).TraversalsByName(reflect.TypeFor[T](), names)
+	for i, field := range fields {
+		if len(field) == 0 {
+			panic("no field for the column " + names[i])
+		}
+	}
+	return table[T]{columns: strings.Join(names, ", "), names: names, fields: fields}
+}
+
+// row returns an item's values in the order of the columns.
+func (t table[T]) row(item *T) row {
+	value, values := reflect.ValueOf(item).Elem(), make(row, len(t.fields))
+	for i, field := range t.fields {
+		values[i] = value.FieldByIndex(field).Interface()
+	}
+	return values
+}
+
+// each lists the columns in a pattern, in which * is the name.
+func (t table[T]) each(pattern string) string {
+	parts := make([]string, len(t.names))
+	for i, name := range t.names {
+		parts[i] = strings.ReplaceAll(pattern, "*", name)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// blank is a select list that scans as the zero T, for a row of a UNION that has no item.
+func (t table[T]) blank() string {
+	parts := make([]string, len(t.names))
+	for i, field := range t.fields {
+		zero := "0"
+		switch reflect.TypeFor[T]().FieldByIndex(field).Type.Kind() {
+		case reflect.Bool:
+			zero = "FALSE"
+		case reflect.String, reflect.Slice:
+			zero = "''"
+		}
+		parts[i] = zero + " AS " + t.names[i]
+	}
+	return strings.Join(parts, ", ")
+}
+
+// upsert is a statement that stores rows whole. Unlike an UPDATE with a join, it has no plan that could go stale.
+func (t table[T]) upsert(name, key string) string {
+	var changes []string
+	for _, column := range t.names[strings.Count(key, ",")+1:] {
+		changes = append(changes, column+" = excluded."+column)
+	}
+	return t.insert(name) + " WHERE TRUE ON CONFLICT (" + key + ") DO UPDATE SET " + strings.Join(changes, ", ")
+}
+
+// insert is a statement whose ? takes a source of rows.
+func (t table[T]) insert(name string) string {
+	return "INSERT INTO " + name + " (" + t.columns + ") SELECT * FROM ?"
+}
