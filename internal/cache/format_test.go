@@ -1,0 +1,54 @@
+package cache
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+var sampleEvents = []domain.Event{
+	{Seq: 1, Kind: domain.EventMessageAdded, Place: 1<<62 + 1, Messages: []int64{7}, Opens: true, Carried: []*domain.Message{{
+		MessageID: domain.MessageID{Place: 1<<62 + 1, Number: 7}, Kind: domain.MessageReply, Author: 2, Body: "<b>\"héllo\"</b>\n😀",
+		Mentions: domain.UserIDs{3}, ReplyTo: 6, Root: 5, ThreadSize: 4, CreatedAt: 8, EditedAt: 9, IsDeleted: true, Held: true,
+	}}},
+	{Seq: 2, Kind: domain.EventMessagesDeleted, Messages: []int64{7}, Emptied: []int64{5}},
+}
+
+func TestPublishedEventsArriveUnchanged(t *testing.T) {
+	payload, err := encodeEvents(sampleEvents)
+	require.NoError(t, err)
+	assert.Equal(t, sampleEvents, decodeEvents(string(payload)))
+	assert.Contains(t, string(payload), `"carried`+messageFormat+`"`)
+}
+
+func TestMessagesOfAnotherFormatAreDroppedAndTheirEventIsKept(t *testing.T) {
+	events := decodeEvents(`[{"seq":1,"kind":"added","carried":[{"Body":"older"}],"carried99":[{"Body":"newer"}]}]`)
+	assert.Equal(t, []domain.Event{{Seq: 1, Kind: domain.EventMessageAdded}}, events)
+}
+
+func TestAnUnreadablePayloadHasNoEvents(t *testing.T) {
+	for _, payload := range []string{"", "{}", `[{"seq":1},`, `[{"seq":1},{"seq":"2"}]`} {
+		assert.Empty(t, decodeEvents(payload), payload)
+	}
+}
+
+func BenchmarkEncodeEvents(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := encodeEvents(sampleEvents)
+		require.NoError(b, err)
+	}
+}
+
+func BenchmarkDecodeEvents(b *testing.B) {
+	encoded, err := encodeEvents(sampleEvents)
+	require.NoError(b, err)
+	payload := string(encoded)
+	b.ReportAllocs()
+	for b.Loop() {
+		decodeEvents(payload)
+	}
+}
