@@ -49,6 +49,7 @@ func TestRestoreFromAnOlderDump(t *testing.T) {
 		require.NoError(t, node.Restart())
 	}
 
+	s.awaitCachedPage(reader)
 	assert.Equal(t, []string{"kept"}, s.bodies(reader))
 	events := s.resume(reader, s.head(reader))
 	s.say(writer, "written since")

@@ -12,7 +12,10 @@ import (
 	"github.com/parley/parley/internal/testclient"
 )
 
-const maxLateness = 2 * time.Second
+const (
+	maxLateness  = 2 * time.Second
+	timelineKeys = "*:order*"
+)
 
 func TestServiceCarriesOnWithoutRedis(t *testing.T) {
 	for name, fail := range map[string]func(scene){
@@ -24,6 +27,7 @@ func TestServiceCarriesOnWithoutRedis(t *testing.T) {
 			s := newScene(t, rig.Redis, 2)
 			writer, reader := s.Nodes[0], s.Nodes[1]
 			events, _ := s.listen(reader)
+			s.awaitCachedPage(reader)
 			fail(s)
 
 			s.say(writer, "first")
@@ -49,7 +53,8 @@ func TestOnlyOneCallWaitsForADeadRedis(t *testing.T) {
 			node := s.Nodes[0]
 			_, member := s.signIn("member")
 			s.awaitCachedPage(node)
-			dead := s.Holder(t, "*:order:*")
+			dead := s.Holder(t, timelineKeys)
+			require.NotNil(t, dead, "no Redis holds a timeline")
 			dead.Freeze()
 
 			everyCall := []string{"timeline_read", "timeline_write", "rate", "inbox_write", "publish"}
@@ -58,13 +63,13 @@ func TestOnlyOneCallWaitsForADeadRedis(t *testing.T) {
 				deadCalls = everyCall[:2] // the other keys may be on a master that answers
 			}
 			callsIn := func(d time.Duration, calls []string) (total float64) {
-				before := s.metrics()
+				before := s.Metrics(s.t)
 				for start, more := time.Now(), true; more; more = time.Since(start) < d {
 					s.bodies(node)
 					s.say(node, "anyone there?", member)
 					time.Sleep(50 * time.Millisecond)
 				}
-				made := s.metrics().Since(before)
+				made := s.Metrics(s.t).Since(before)
 				for _, call := range calls {
 					total += made.Sum("parley_redis_round_trips_total", fmt.Sprintf("call=%q", call))
 				}
@@ -84,16 +89,18 @@ func TestColdRoomIsFilledOnce(t *testing.T) {
 	const readersPerNode = 8
 	s := newScene(t, rig.Redis, 3)
 	s.say(s.Nodes[0], "hello")
-	other := s.inNewRoom()
-	fills := func() float64 { return s.metrics().Sum("parley_timeline_refreshes_total", `how="fill"`) }
-	reads := func() float64 { return s.metrics().Sum("parley_redis_round_trips_total", `call="timeline_read"`) }
-
-	atBest(t, 1, "fills", func(int) float64 {
-		s.Redis[0].Kill()
-		require.NoError(t, s.Redis[0].Restart())
+	awaitCachedEverywhere := func() {
 		for _, node := range s.Nodes {
-			other.awaitCachedPage(node)
+			s.awaitCachedPage(node)
 		}
+	}
+	fills := func() float64 { return s.Metrics(s.t).Sum("parley_timeline_refreshes_total", `how="fill"`) }
+	reads := func() float64 { return s.Metrics(s.t).Sum("parley_redis_round_trips_total", `call="timeline_read"`) }
+
+	atBest(t, 1, "fills", func(trial int) float64 {
+		awaitCachedEverywhere()
+		s.say(s.Nodes[0], fmt.Sprint("outdates the answers that the nodes keep ", trial))
+		s.Redis[0].Do(t, "FLUSHALL")
 		// No fill can finish until the whole crowd has found the room cold. Their page sizes differ, so they share no answer.
 		release := s.Lock(t, "LOCK TABLE messages")
 		fillsBefore, readsBefore := fills(), reads()
@@ -101,12 +108,13 @@ func TestColdRoomIsFilledOnce(t *testing.T) {
 		for i := range readersPerNode * len(s.Nodes) {
 			crowd = append(crowd, s.inBackground(s.Nodes[i%len(s.Nodes)].As(""), roomPage, testclient.Vars{"room": s.room, "first": i + 1}))
 		}
-		rig.Eventually(t, "every reader waits for SQL", func() bool { return s.Halted(t) == len(crowd) })
+		rig.Eventually(t, "every reader and a fill wait for SQL", func() bool { return s.Halted(t) > len(crowd) })
 		askedRedis := reads() - readsBefore
 		release()
 		for _, answer := range crowd {
 			assert.Equal(t, "hello", (<-answer).Data.Get("room.comments.nodes.0.body").Str)
 		}
+		awaitCachedEverywhere() // fills end in the background
 		// A reader who took a slow Redis for dead says nothing about a stampede, so they count against the trial.
 		return fills() - fillsBefore + max(0, float64(len(crowd))-askedRedis)
 	})
@@ -131,25 +139,28 @@ func TestRedisIsUsedAgainAfterItMoves(t *testing.T) {
 			round := 0
 			rig.Eventually(t, "an event comes by pub/sub, and a page from the new server", func() bool {
 				round++
-				before := s.metrics()
+				before := s.Metrics(s.t)
 				s.say(writer, fmt.Sprint(round))
 				s.expect(events, fmt.Sprint(round))
 				assert.EqualValues(t, round+2, s.page(reader).Get("totalCount").Int())
-				changes := s.metrics().Since(before)
+				changes := s.Metrics(s.t).Since(before)
 				return changes.Sum("parley_stream_repairs_total") == 0 && changes.Sum("parley_timeline_pages_total", `source="redis"`) > 0 &&
-					s.Holder(t, "*:order:*") != nil
+					s.Holder(t, timelineKeys) != nil
 			})
 		})
 	}
 }
 
-// awaitCachedPage returns once a node serves the room from Redis.
+// awaitCachedPage reads the room until a node finds it popular and serves it from Redis.
 func (s scene) awaitCachedPage(node *rig.Node) {
 	s.t.Helper()
 	cached := func() float64 { return node.As("").Metrics(s.t).Sum("parley_timeline_pages_total", `source="redis"`) }
-	before := cached()
+	before, reads := cached(), 0
 	rig.Eventually(s.t, node.Name+" reads a page from Redis", func() bool {
 		s.page(node)
+		// The node reuses its answer to the same request, and does not count that as a read.
+		node.As("").Must(s.t, roomPage, testclient.Vars{"room": s.room, "first": 1 + reads%99})
+		reads++
 		return cached() > before
 	})
 }

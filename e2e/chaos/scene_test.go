@@ -111,18 +111,6 @@ func (s scene) inBackground(client testclient.Client, document string, vars test
 	return answer
 }
 
-// metrics adds up those of all the nodes.
-func (s scene) metrics() testclient.Metrics {
-	s.t.Helper()
-	total := testclient.Metrics{}
-	for _, node := range s.Nodes {
-		for series, value := range node.As("").Metrics(s.t) {
-			total[series] += value
-		}
-	}
-	return total
-}
-
 // atBest requires one of several measurements to be within a limit. A busy machine only ever adds to them, so
 // this cannot be failed by a passing load, while a server that is over the limit by itself is over it each time.
 func atBest[T time.Duration | float64](t *testing.T, limit T, what string, measure func(trial int) T) {

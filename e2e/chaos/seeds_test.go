@@ -55,8 +55,7 @@ func TestSeeds(t *testing.T) {
 
 func runSeed(t *testing.T, seed uint64, layout rig.Layout, binaries []string) []history.Violation {
 	t.Helper()
-	// The window is small so that walks cross from Redis to SQL.
-	site := layout.Start(t, binaries, "PARLEY_CACHE_WINDOW=40")
+	site := layout.Start(t, binaries, fmt.Sprint("PARLEY_CACHE_WINDOW=", workload.CacheWindow))
 	load, err := workload.Run(t.Context(), site, seed, func(ctx context.Context, load *workload.Workload) {
 		importing := rig.Fault{Name: "import", Inject: func(trial rig.Trial) { require.NoError(trial, load.Import(ctx, trial.TempDir())) }}
 		var tracks sync.WaitGroup
@@ -66,6 +65,7 @@ func runSeed(t *testing.T, seed uint64, layout rig.Layout, binaries []string) []
 			tracks.Go(func() { injectAll(t, faults, trial, load.History) })
 		}
 		tracks.Wait()
+		awaitEveryReadPath(ctx, t, site)
 		load.Await(ctx, *operations)
 	})
 	t.Log(load.Summary())
@@ -76,6 +76,24 @@ func runSeed(t *testing.T, seed uint64, layout rig.Layout, binaries []string) []
 		assert.Empty(t, site.Deadlocks(), "deadlocks in seed %d", seed)
 	}
 	return load.History.Check()
+}
+
+// awaitEveryReadPath fails a run whose clients, after the faults, no longer reach one of the places where an answer can go stale.
+func awaitEveryReadPath(ctx context.Context, t *testing.T, site *rig.Site) {
+	t.Helper()
+	if ctx.Err() != nil {
+		return
+	}
+	const pages, shared = "parley_timeline_pages_total", "parley_shared_responses_total"
+	paths := map[string]string{`source="memory"`: pages, `source="sql"`: pages, `result="hit"`: shared}
+	if site.Stack != rig.SQLite {
+		paths[`source="redis"`] = pages
+	}
+	before := site.Metrics(t)
+	for label, name := range paths {
+		t.Logf("%s{%s} since the nodes last started: %v", name, label, before.Sum(name, label))
+		rig.Eventually(t, "a read counts as "+label, func() bool { return ctx.Err() != nil || site.Metrics(t).Since(before).Sum(name, label) > 0 })
+	}
 }
 
 // injectAll injects each fault once, in the seed's order, with work in between.

@@ -82,6 +82,7 @@ func (h *History) Check() []Violation {
 	each(&h.Writes, c.checkOutcome)
 	each(&h.Walks, c.checkWalk)
 	each(&h.Lookups, c.checkLookup)
+	each(&h.Views, c.checkView)
 	each(&h.Inboxes, c.checkInbox)
 	each(&h.Feeds, c.checkFeed)
 	each(&h.Surprises, func(s Surprise) { c.report(Unexpected, s.Span, s.What) })

@@ -37,6 +37,11 @@ func (c *checker) eachPublished(visit func(Item, Span)) {
 			visitAll(page.Items, page.Span)
 		}
 	})
+	each(&c.history.Views, func(view View) {
+		for _, reply := range view.Replies {
+			visit(reply.Item, view.Span)
+		}
+	})
 	each(&c.history.Feeds, func(feed Feed) {
 		for _, event := range feed.Events {
 			visitAll(event.Items, event.Span)
@@ -136,18 +141,8 @@ func (c *checker) checkLookup(l Lookup) {
 		c.report(Leaked, l.Span, fmt.Sprintf("%s finds %s, which is not theirs to see", where, msg.tag), msg)
 	case l.Found:
 		c.shown(l.Item, l.Span, where)
-		c.checkLikes(l, msg, where)
+		c.checkLikeCount(msg, l.Likes, l.Span, where)
 	case open.throughout(l.Span):
 		c.report(Lost, l.Span, fmt.Sprintf("%s does not find %s", where, msg.tag), msg)
-	}
-}
-
-func (c *checker) checkLikes(l Lookup, msg *message, where string) {
-	var likes bounds
-	for _, like := range msg.likes {
-		likes.include(like.throughout(l.Span) && l.precedes(msg.listed.ends), like.possiblyDuring(l.Span))
-	}
-	if !likes.allow(l.Likes) {
-		c.report(Miscounted, l.Span, fmt.Sprintf("%s counts %d likes, not %d to %d", where, l.Likes, likes.least, likes.most), msg)
 	}
 }

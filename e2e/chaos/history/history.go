@@ -11,9 +11,12 @@ import (
 type History struct {
 	began time.Time
 
+	Moderators Log[Moderator]
+
 	Writes  Log[Write]
 	Walks   Log[Walk]
 	Lookups Log[Lookup]
+	Views   Log[View]
 	Inboxes Log[Inbox]
 	Feeds   Log[Feed]
 	Faults  Log[Fault]
@@ -46,6 +49,9 @@ func (l *Log[T]) All() []T {
 	defer l.mu.Unlock()
 	return l.entries
 }
+
+// Moderator is a user who moderates a place throughout the run.
+type Moderator struct{ User, Place string }
 
 // Fault is one injected failure, from its start to its repair.
 type Fault struct {

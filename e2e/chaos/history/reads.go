@@ -35,6 +35,23 @@ type Lookup struct {
 	Likes   int
 }
 
+// View is a post as one reader saw it, in a page or in an event. An event's span runs from the start of its subscription.
+type View struct {
+	Span
+	Node        string
+	Reader      string // empty for a guest
+	Post        string
+	CanModerate bool
+	Replies     []ViewedReply
+}
+
+// ViewedReply is one reply of a View.
+type ViewedReply struct {
+	Item
+	Likes    int
+	HasLiked bool
+}
+
 // Inbox is a user's reminders, with some or all of their notifications.
 type Inbox struct {
 	Span

@@ -36,7 +36,7 @@ func (s *Site) newPostgres(tb testing.TB, server *testenv.Server) *Postgres {
 	tb.Helper()
 	db, err := sql.Open("postgres", server.URL())
 	require.NoError(tb, err)
-	tb.Cleanup(func() { require.NoError(tb, db.Close()) })
+	tb.Cleanup(func() { _ = db.Close() }) // an idle connection to a server that was restarted cannot close cleanly
 	p := &Postgres{Server: server, front: server, db: db}
 	if s.Pooler {
 		p.front = own(tb)(testenv.StartPooler(server.URL()))

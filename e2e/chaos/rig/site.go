@@ -117,6 +117,18 @@ func (s *Site) Command(ctx context.Context, args ...string) error {
 	return nil
 }
 
+// Metrics adds up those of all the nodes.
+func (s *Site) Metrics(tb testing.TB) testclient.Metrics {
+	tb.Helper()
+	total := testclient.Metrics{}
+	for _, node := range s.Nodes {
+		for series, value := range node.As("").Metrics(tb) {
+			total[series] += value
+		}
+	}
+	return total
+}
+
 // As returns a client of the node with the given token, or a guest if it is empty.
 func (n *Node) As(token string) testclient.Client {
 	return testclient.Client{URL: n.URL(), Token: token}

@@ -25,6 +25,9 @@ func (w *Workload) newCaller() caller {
 	return caller{w, rand.New(rand.NewPCG(w.seed, w.callers.Add(1)))}
 }
 
+// fork returns a source of choices for another goroutine.
+func (c caller) fork() *rand.Rand { return rand.New(rand.NewPCG(c.rand.Uint64(), c.rand.Uint64())) }
+
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
 func (c caller) oneIn(n int) bool { return c.rand.IntN(n) == 0 }

@@ -1,6 +1,6 @@
 package workload
 
-// No document about a room or a post asks who the viewer is, so the server may share its answers.
+// No document about a room or a post asks for `viewer`, so the server may share its executions.
 const (
 	item     = `id body createdAt`
 	pageInfo = `totalCount eventCursor pageInfo { hasNextPage hasPreviousPage startCursor endCursor }`
@@ -15,6 +15,12 @@ const (
 		of: post(id: $id) { list: conversations(first: $first, after: $after, last: $last, before: $before, order: $order) {
 			nodes { root { ` + item + ` } } ` + pageInfo + ` } } }`
 	numberedPage = `query ($id: ID!) { of: room(id: $id) { list: commentPage(pageSize: 10) { nodes { ` + item + ` } totalCount hasNextPage } } }`
+
+	likedItem    = item + ` likeCount viewerHasLiked`
+	personalPage = `query ($id: ID!) { post(id: $id) { viewerCanModerate
+		replies(first: 15, order: NEWEST_FIRST) { nodes { ...liked } }
+		conversations(first: 5) { nodes { replies(first: 3) { nodes { ...liked } } } } } }
+		fragment liked on Reply { ` + likedItem + ` }`
 
 	lookup = `query ($id: ID!) { node(id: $id) { ... on Message { ` + item + ` } ... on Reply { likeCount } } }`
 	inbox  = `query ($first: Int, $after: String) { viewer { reminders { kind count } notifications(first: $first, after: $after) {
@@ -31,7 +37,7 @@ const (
 	roomEvents = `subscription ($id: ID!, $after: String) { roomEvents(roomId: $id, after: $after) {
 		` + anyEvent + ` ... on CommentAdded { edge { node { ` + item + ` } } } } }`
 	postEvents = `subscription ($id: ID!, $after: String) { postEvents(postId: $id, after: $after) {
-		` + anyEvent + ` ... on ReplyAdded { edge { node { ` + item + ` } } } } }`
+		` + anyEvent + ` ... on ReplyAdded { edge { node { ` + likedItem + ` post { viewerCanModerate } } } } } }`
 	viewerEvents = `subscription ($after: String) { viewerEvents(after: $after) {
 		` + anyEvent + ` ... on DirectMessageAdded { edge { node { ` + item + ` } } }
 		... on NotificationAdded { notification: edge { node { message { id body } } } } } }`

@@ -43,12 +43,21 @@ func (c caller) head(ctx context.Context, s *stream) string {
 	return a.Data.Get("viewer.notifications.eventCursor").Str
 }
 
+// followers says which of a stream's followers are restless. A post has enough for some to share a node.
+func (s *stream) followers() []bool {
+	if s.place != nil && s.place.isPost {
+		return []bool{false, false, true, true}
+	}
+	return []bool{false, true}
+}
+
 // follower subscribes to one stream, and resumes on a random node whenever it loses its connection.
-// A restless one also hangs up by itself, and sometimes starts over from a fresh page.
+// To a post it comes back as any viewer. A restless one also hangs up by itself, and sometimes starts over from a fresh page.
 type follower struct {
 	caller
 	*stream
 	restless bool
+	reader   *user
 	feed     history.Feed
 	cursor   string
 	last     string // the cursor of the stream's very last event, if that was known at the start
@@ -86,10 +95,13 @@ func (f *follower) startOver(from string) {
 func (f *follower) listen(ctx context.Context) (expired bool) {
 	node, start, appetite := f.anyNode(), f.History.Now(), 1+f.rand.IntN(40)
 	vars := testclient.Vars{"after": f.cursor}
-	if f.place != nil {
+	if f.reader = f.owner; f.place != nil {
 		vars["id"] = f.place.id
+		if f.place.isPost {
+			f.reader = pick(f.rand, f.viewers())
+		}
 	}
-	subscribe(ctx, node.As(f.owner.token), f.document, vars, func(res testclient.Response) bool {
+	subscribe(ctx, node.As(f.reader.token), f.document, vars, func(res testclient.Response) bool {
 		span := history.Span{Start: start, End: f.History.Now()}
 		if res.Err() != nil {
 			expired = res.Code() == "CURSOR_EXPIRED"
@@ -110,6 +122,9 @@ func (f *follower) receive(event history.Event, res testclient.Response) {
 	event.Cursor, event.Type = data.Get("cursor").Str, data.Get("__typename").Str
 	for _, message := range either(data, "edge.node", "message", "messages", "notification.node.message").Array() {
 		event.Items = append(event.Items, itemOf(message))
+	}
+	if reply := data.Get("edge.node"); event.Type == "ReplyAdded" {
+		f.noteView(history.View{Span: event.Span, Node: event.Node, Reader: f.reader.name, Post: f.name}, reply.Get("post"), reply)
 	}
 	f.feed.Events, f.cursor = append(f.feed.Events, event), event.Cursor
 }

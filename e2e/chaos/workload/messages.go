@@ -32,6 +32,17 @@ func (w *worker) wrote(ctx context.Context, m *message) {
 		w.published.add(m)
 	}
 	w.glance(ctx, m)
+	if m.place != nil && m.place.newest != nil {
+		w.trim(ctx, m)
+	}
+}
+
+// trim deletes the reply that a new one pushes out of its post's newest.
+func (w *worker) trim(ctx context.Context, added *message) {
+	if old := added.place.newest.push(added, smallPost+1); old != nil {
+		w.write(ctx, w.host, history.Write{Action: history.Delete, Message: old.tag}, deleteMessage, testclient.Vars{"id": old.id})
+		w.glance(ctx, old)
+	}
 }
 
 // glance often reads the newest page straight after a write, when a cache is likeliest to be behind.
@@ -52,7 +63,7 @@ func (c caller) postIn(ctx context.Context, p *place, author *user) *message {
 		return c.send(ctx, m, draft, addComment, testclient.Vars{"roomId": p.id, "mentionIds": mentionIDs})
 	}
 	input := testclient.Vars{"postId": p.id, "mentionIds": mentionIDs}
-	draft.IsReply, draft.PostOwner = true, c.host.name
+	draft.IsReply, draft.PostOwner = true, p.author.name
 	m.conversation = list{name: history.ConversationList(m.tag), document: conversation}
 	if parent := c.published.pick(c.rand, func(m *message) bool { return m.place == p }); parent != nil && !c.oneIn(3) {
 		draft.Parent, input["replyToId"], m.conversation = parent.tag, parent.id, parent.conversation

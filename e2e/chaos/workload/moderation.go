@@ -2,6 +2,7 @@ package workload
 
 import (
 	"context"
+	"slices"
 
 	"github.com/parley/parley/e2e/chaos/history"
 	"github.com/parley/parley/e2e/chaos/rig"
@@ -53,10 +54,13 @@ func (w *worker) like(ctx context.Context) bool {
 		input := testclient.Vars{"messageId": m.id, "liked": action == history.Like}
 		write, _ := w.write(ctx, fan, history.Write{Action: action, Message: m.tag}, setLiked, input)
 		w.find(ctx, m, w.anyReader())
+		if slices.Contains(w.members, fan) { // a visitor may have been erased
+			w.viewAs(ctx, m.place, fan, w.memberBesides(fan))
+		}
 		return write
 	}
 	// A like whose first attempt was given up may yet land, after the unlike.
-	if liked := set(history.Like); liked.Attempts == 1 && w.oneIn(4) {
+	if liked := set(history.Like); liked.Attempts == 1 && w.oneIn(3) {
 		set(history.Unlike)
 	}
 	return true

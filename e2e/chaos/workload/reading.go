@@ -60,6 +60,15 @@ func (w *worker) browse(ctx context.Context) bool {
 	return true
 }
 
+// rush makes a place popular, since a node takes only those from Redis. The page sizes differ, so no answer is reused.
+func (w *worker) rush(ctx context.Context) bool {
+	p := pick(w.rand, w.places)
+	for size := range 30 {
+		w.walk(ctx, p.list, route{newestFirst: true, size: size + 1, pages: 1})
+	}
+	return true
+}
+
 // walk asks a random node for each page, and returns the first page's eventCursor.
 func (c caller) walk(ctx context.Context, l list, r route) string {
 	walk, reader, cursor := history.Walk{List: l.name, NewestFirst: r.newestFirst}, cmp.Or(l.owner, c.anyReader()), ""

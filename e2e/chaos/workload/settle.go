@@ -56,6 +56,7 @@ func (c caller) readAllLists(ctx context.Context) {
 		c.walk(ctx, p.list, wholeList)
 		if p.isPost {
 			c.walk(ctx, p.conversations(), wholeList)
+			c.viewAs(ctx, p, c.viewers()...)
 		}
 	}
 	for i, member := range c.members {

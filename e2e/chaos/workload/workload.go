@@ -5,6 +5,7 @@ package workload
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,9 @@ import (
 )
 
 const workers = 12
+
+// CacheWindow is the site's PARLEY_CACHE_WINDOW. It is small so that walks cross from Redis to SQL.
+const CacheWindow = 40
 
 // Workload is one run.
 type Workload struct {
@@ -44,9 +48,10 @@ func Run(ctx context.Context, site *rig.Site, seed uint64, during func(context.C
 	director := w.newCaller()
 	director.populate(ctx)
 	for _, s := range w.streams {
-		steady, restless := w.newFollower(s, false), w.newFollower(s, true)
-		w.following.Go(func() { steady.follow(ctx, s.origin) })
-		w.following.Go(func() { restless.follow(ctx, s.origin) })
+		for _, restless := range s.followers() {
+			f := w.newFollower(s, restless)
+			w.following.Go(func() { f.follow(ctx, s.origin) })
+		}
 	}
 	for _, member := range w.members {
 		watcher := w.newCaller()
@@ -73,13 +78,19 @@ func (w *Workload) Await(ctx context.Context, operations int) {
 
 // Summary says how much the run did.
 func (w *Workload) Summary() string {
-	var retried, events int
+	var retried, events, ownLikes int
 	for _, write := range w.History.Writes.All() {
 		retried += min(write.Attempts-1, 1)
 	}
 	for _, feed := range w.History.Feeds.All() {
 		events += len(feed.Events)
 	}
-	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d events received, %d faults",
-		w.Operations(), len(w.History.Writes.All()), retried, len(w.History.Walks.All()), events, len(w.History.Faults.All()))
+	for _, view := range w.History.Views.All() {
+		if slices.ContainsFunc(view.Replies, func(reply history.ViewedReply) bool { return reply.HasLiked }) {
+			ownLikes++
+		}
+	}
+	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d views (%d with the reader's like), %d events received, %d faults",
+		w.Operations(), len(w.History.Writes.All()), retried, len(w.History.Walks.All()),
+		len(w.History.Views.All()), ownLikes, events, len(w.History.Faults.All()))
 }

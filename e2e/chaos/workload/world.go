@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -15,6 +16,8 @@ import (
 const (
 	members     = 5
 	importedKey = "imported"
+	// smallPost is the most replies with which a node keeps a post in its own memory.
+	smallPost = CacheWindow / 4
 )
 
 type user struct{ name, id, token string }
@@ -24,6 +27,9 @@ var guest = &user{}
 type place struct {
 	list
 	isPost, holds bool
+	author        *user
+	// newest is set for a post whose older replies are deleted, so that it keeps crossing the size of a small post.
+	newest *recent
 }
 
 // list is something to page through. Only its owner can, if it has one.
@@ -43,7 +49,7 @@ type message struct {
 
 // world is who and what the clients have to work with. It is small, so that they collide.
 type world struct {
-	// The host is an admin who owns every place, and writes in none.
+	// The host is an admin who owns every place but one, and writes in none.
 	host    *user
 	members []*user
 	// The visitor writes like a member, until they are banned or erased and another takes their place.
@@ -69,6 +75,7 @@ func (c caller) populate(ctx context.Context) {
 	c.places = []*place{
 		c.create(ctx, "lobby", place{}), c.create(ctx, "stage", place{}), c.create(ctx, importedKey, place{}),
 		c.create(ctx, "article", place{isPost: true}),
+		c.create(ctx, "note", place{isPost: true, author: c.members[1], newest: &recent{}}),
 		c.create(ctx, "guarded room", place{holds: true}), c.create(ctx, "guarded article", place{isPost: true, holds: true}),
 	}
 	c.openStreams(ctx)
@@ -91,7 +98,13 @@ func (c caller) create(ctx context.Context, key string, p place) *place {
 	if p.isPost {
 		document, input, p.document = createPost, testclient.Vars{"key": key, "body": key}, replies
 	}
-	a, _ := c.read(ctx, c.host, document, testclient.Vars{"input": input})
+	p.author = cmp.Or(p.author, c.host)
+	if p.author != c.host {
+		delete(input, "key") // a member may not choose one
+	}
+	c.History.Moderators.Add(history.Moderator{User: c.host.name, Place: key})
+	c.History.Moderators.Add(history.Moderator{User: p.author.name, Place: key})
+	a, _ := c.read(ctx, p.author, document, testclient.Vars{"input": input})
 	p.id = a.Data.Get("*.place.id").Str
 	if p.holds {
 		c.read(ctx, c.host, updatePlace, testclient.Vars{"input": testclient.Vars{"placeId": p.id, "requiresApproval": true}})
@@ -113,11 +126,16 @@ type recent struct {
 	messages []*message
 }
 
-func (r *recent) add(m *message) {
-	const keep = 24
+func (r *recent) add(m *message) { r.push(m, 25) }
+
+// push returns the message, if any, that is no longer among the last keep.
+func (r *recent) push(m *message, keep int) (dropped *message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.messages = append(r.messages[max(0, len(r.messages)-keep):], m)
+	if r.messages = append(r.messages, m); len(r.messages) > keep {
+		dropped, r.messages = r.messages[0], r.messages[1:]
+	}
+	return dropped
 }
 
 // pick returns one that suits, or nil.
