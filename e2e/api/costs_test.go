@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/parley/parley/internal/testclient"
 )
@@ -83,6 +85,50 @@ func TestABacklogOfLargeEventsIsReplayedWhole(t *testing.T) {
 	assert.Equal(t, tooComplex, watch(aliased(40, "body")).Failure(t).Code)
 }
 
+func TestAWriteWhosePayloadIsTooLargeSaysThatItWasMade(t *testing.T) {
+	t.Parallel()
+	lily := sharedSite(t, sqlite).member(t, "Lily")
+	post := lily.createPost(t, "post")
+	for range 99 {
+		lily.reply(t, post, largestBody)
+	}
+
+	response := lily.Send(t, `mutation($id: ID!) { addReply(input: {postId: $id, body: "last"}) {
+		reply { post { replies(first: 100) { nodes { `+aliased(3, "body")+` } } } } } }`, vars{"id": post})
+
+	assert.Equal(t, tooComplex, response.Code())
+	assert.ErrorContains(t, response.Err(), "a write was made")
+	assert.EqualValues(t, 100, lily.Must(t, nodeQuery("Post", "replies { totalCount }"), vars{"id": post}).Get("node.replies.totalCount").Int())
+}
+
+// The test's own transaction stands for a node that stalls with many places locked.
+func TestLockedPlacesDoNotHoldUpWritesToOthers(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, postgres)
+	lily, db := s.member(t, "Lily"), s.database(t)
+	locked := times(12, func(int) string { return lily.createRoom(t) })
+	stalled, err := db.BeginTx(t.Context(), nil)
+	require.NoError(t, err)
+	_, err = stalled.Exec("SELECT FROM places FOR UPDATE")
+	require.NoError(t, err)
+	var writers errgroup.Group
+	for _, room := range locked {
+		r := lily.request("addComment", vars{"roomId": room, "body": "waits"}, "comment { id }")
+		writers.Go(func() error {
+			response, err := lily.Do(t.Context(), r.query, r.vars)
+			return errors.Join(err, response.Err())
+		})
+	}
+	eventually(t, 3, func() int {
+		return len(db.rows(t, "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"))
+	})
+
+	lily.comments(t, lily.createRoom(t), 20)
+
+	require.NoError(t, stalled.Rollback())
+	assert.NoError(t, writers.Wait())
+}
+
 func TestSubscriptionsThatDifferOnlyInSpellingShareAnExecution(t *testing.T) {
 	onOwnSites(t, func(t *testing.T, s *site) {
 		lily := s.member(t, "Lily")
@@ -111,7 +157,7 @@ func TestAStreamTakesOnlySoManyDifferentSubscriptions(t *testing.T) {
 	room := lily.createRoom(t)
 	args := vars{"id": room, "after": lily.roomCursor(t, room)}
 	lily.comment(t, room, "hello")
-	guest, member := s.guest().Connect(t), lily.Connect(t)
+	guest, member, other := s.guest().Connect(t), lily.Connect(t), s.member(t, "Tom").Connect(t)
 	var running []*testclient.Subscription
 	watch := func(socket *testclient.Socket, alias int) string {
 		events := socket.Subscribe(t, fmt.Sprintf("subscription($id: ID!, $after: String) { roomEvents(roomId: $id, after: $after) { a%d: cursor } }", alias), args)
@@ -121,10 +167,13 @@ func TestAStreamTakesOnlySoManyDifferentSubscriptions(t *testing.T) {
 
 	assert.Equal(t, append(make([]string, 32), tooComplex), times(33, func(i int) string { return watch(guest, i) }))
 	assert.Empty(t, watch(guest, 1), "one that is running already")
-	assert.Equal(t, append(make([]string, 32), tooComplex), times(33, func(i int) string { return watch(member, 100+i) }))
+	assert.Equal(t, append(make([]string, 16), tooComplex), times(17, func(i int) string { return watch(member, 100+i) }))
+	assert.Equal(t, make([]string, 16), times(16, func(i int) string { return watch(other, 150+i) }))
+	latecomer := s.member(t, "Mei").Connect(t)
+	assert.Equal(t, tooComplex, watch(latecomer, 200))
 
 	running[0].Complete(t)
-	eventually(t, "", func() string { return watch(member, 200) })
+	eventually(t, "", func() string { return watch(latecomer, 200) })
 }
 
 // Damaged rows stand in for bugs: a reply whose root is gone, and an event that names no message.

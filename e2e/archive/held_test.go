@@ -65,3 +65,21 @@ func shownReplies(t *testing.T, server server) string {
 	require.NotContains(t, post.Raw, "held")
 	return post.Get("replies.nodes.#.[body,replyTo.body]").Raw
 }
+
+func TestAPostWithOnlyHeldRepliesStaysUnlistedThroughAnExport(t *testing.T) {
+	onEachStack(t, func(t *testing.T, to *site) {
+		const page, listed = "https://blog.example/page", "{ posts { totalCount } }"
+		from := newSite(t, sqlite)
+		source := from.serve("PARLEY_POST_KEY_PREFIXES=https://blog.example/")
+		mutate(t, source.as("root"), "setBlockedWords", vars{"words": []string{"spam"}})
+		mutate(t, source.as("tom"), "addReply", vars{"postKey": page, "body": "spam"})
+
+		to.importText(from.export())
+
+		server := to.serve()
+		assert.Zero(t, server.Must(t, listed, nil).Get("posts.totalCount").Int())
+		held := server.as("root").Must(t, "{ reviewQueue { nodes { message { id } } } }", nil).Get("reviewQueue.nodes.0.message.id").Str
+		mutate(t, server.as("root"), "approveMessage", vars{"messageId": held})
+		assert.EqualValues(t, 1, server.Must(t, listed, nil).Get("posts.totalCount").Int())
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,18 +85,21 @@ func TestWriteRelease(t *testing.T) {
 	server := s.serve()
 	buildCommunity(t, s, server)
 	require.NoError(t, os.Mkdir(*release, 0o750))
-	for name, content := range map[string]string{"view.json": view(t, server), "export.jsonl": s.export(), "database.sql": s.dump()} {
+	for name, content := range map[string]string{
+		"view.json": view(t, server), "export.jsonl": s.export(), "database.postgres.sql": s.dump(sqlite), "database.sqlite.sql": s.dump(postgres),
+	} {
 		require.NoError(t, os.WriteFile(filepath.Join(*release, name), []byte(content), 0o600))
 	}
 }
 
-// dump returns the migrations and a PostgreSQL database's rows, in SQL that both databases run.
-func (s *site) dump() string {
+// dump returns the migrations and a PostgreSQL database's rows, without the migrations that are only for one stack.
+func (s *site) dump(without stack) string {
 	s.t.Helper()
 	root, err := testenv.Root()
 	require.NoError(s.t, err)
 	migrations, err := filepath.Glob(root + "/internal/store/migrations/*.sql")
 	require.NoError(s.t, err)
+	migrations = slices.DeleteFunc(migrations, func(path string) bool { return strings.HasSuffix(path, "."+string(without)+".sql") })
 	var dump strings.Builder
 	dump.WriteString("-- Written by TestWriteRelease. Never edit it.\n\n")
 	for _, migration := range migrations {
@@ -105,7 +109,8 @@ func (s *site) dump() string {
 	for version := range migrations {
 		fmt.Fprintf(&dump, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (%d, TRUE);\n", version+1)
 	}
-	for _, table := range s.column("SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version' ORDER BY 1") {
+	// Triggers fill place_counts again.
+	for _, table := range s.column("SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('goose_db_version', 'place_counts') ORDER BY 1") {
 		for _, row := range s.column("SELECT row_to_json(t) FROM " + table + " t") {
 			fmt.Fprintf(&dump, "INSERT INTO %s VALUES (%s);\n", table, literals(row))
 		}

@@ -58,7 +58,7 @@ func (c *Checker) Among(ctx context.Context, rows []*domain.Place) (Readable, er
 		if isPublic(place) {
 			scope.DependsOn(ctx, place.ID.Stream(), place.Version)
 			readable.rows[place.ID] = place
-		} else if Enters(scope.Viewer(ctx), place) {
+		} else if CanOpen(scope.Viewer(ctx), place) {
 			readable.rows[place.ID], hasPrivate = place, true
 		}
 	}

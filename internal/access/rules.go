@@ -1,7 +1,7 @@
 // Package access decides who may read, write and moderate.
 //
 // Every way to a message passes through it: a read needs a Readable, a subscription a Grant, and the commit
-// engine asks Enters before it applies a write. The functions of this file are the rules, and read nothing.
+// engine asks CanOpen before it applies a write. The functions of this file are the rules, and read nothing.
 package access
 
 import "github.com/parley/parley/internal/domain"
@@ -17,8 +17,8 @@ var (
 // isPublic reports whether everyone may read the place.
 func isPublic(place *domain.Place) bool { return place.Kind != domain.PlaceChat }
 
-// Enters reports whether the viewer may read the place.
-func Enters(v domain.Viewer, place *domain.Place) bool {
+// CanOpen reports whether the viewer may read the place.
+func CanOpen(v domain.Viewer, place *domain.Place) bool {
 	return isPublic(place) || v.SignedIn() && (v.ID == place.Owner || v.ID == place.Peer)
 }
 
@@ -27,7 +27,7 @@ func Sees(v domain.Viewer, message *domain.Message, place *domain.Place) bool {
 	if message.Held {
 		return Moderates(v, place) || v.SignedIn() && v.ID == message.Author
 	}
-	return Enters(v, place)
+	return CanOpen(v, place)
 }
 
 // SeesSubject reports whether the viewer may read a user's subject.

@@ -26,14 +26,14 @@ func (f *Facts) Fill(t *Template, viewer domain.Viewer) ([]byte, bool) {
 	if text := t.Complete(); text != nil {
 		return text.Bytes, true
 	}
-	exceptions, fits := f.exceptions(t, viewer)
-	if len(exceptions) == 0 {
+	overrides, fits := f.overrides(t, viewer)
+	if len(overrides) == 0 {
 		return f.counted[t].text.Bytes, fits
 	}
-	return t.fill(f.counted[t].counts, exceptions), true
+	return t.fill(f.counted[t].counts, overrides), true
 }
 
-func (f *Facts) exceptions(t *Template, viewer domain.Viewer) (exceptions []exception, fits bool) {
+func (f *Facts) overrides(t *Template, viewer domain.Viewer) (overrides []override, fits bool) {
 	if !viewer.SignedIn() {
 		return nil, true
 	}
@@ -43,19 +43,19 @@ func (f *Facts) exceptions(t *Template, viewer domain.Viewer) (exceptions []exce
 	}
 	for _, i := range t.others {
 		if value := f.valueOf(t.blanks[i].Blank, viewer); value != "" {
-			exceptions = append(exceptions, exception{blank: i, value: value})
+			overrides = append(overrides, override{blank: i, value: value})
 		}
 	}
 	if len(likes) == 0 {
-		return exceptions, true
+		return overrides, true
 	}
 	for i := range t.blanks {
 		if blank := &t.blanks[i]; blank.kind == hasLiked && likes[blank.message] {
-			exceptions = append(exceptions, exception{blank: i, value: "true"})
+			overrides = append(overrides, override{blank: i, value: "true"})
 		}
 	}
-	slices.SortFunc(exceptions, func(a, b exception) int { return a.blank - b.blank })
-	return exceptions, true
+	slices.SortFunc(overrides, func(a, b override) int { return a.blank - b.blank })
+	return overrides, true
 }
 
 // valueOf returns "" for the usual value.

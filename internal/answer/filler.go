@@ -3,6 +3,7 @@ package answer
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -15,14 +16,17 @@ import (
 const (
 	maxVariantMemory = 32 << 20
 	maxVariantAge    = 2 * time.Second
+	maxUsualMessages = 500
+	maxLargeRequests = 32
 )
 
 // Filler reads Facts, always with queries that start after they were asked for. So a viewer
 // sees their own like at once, and the number of statements does not grow with the crowd.
 type Filler struct {
-	db       *store.Store
-	requests batch.Batcher[request, *Facts]
-	variants *otter.Cache[variant, *Text]
+	db *store.Store
+	// The rare requests for very many messages wait for each other, and not the pages for them.
+	usual, large batch.Batcher[request, *Facts]
+	variants     *otter.Cache[variant, *Text]
 }
 
 type request struct {
@@ -32,18 +36,19 @@ type request struct {
 
 // variant names a text that differs from the usual one.
 type variant struct {
-	of         *Text
-	exceptions string
+	of        *Text
+	overrides string
 }
 
 // NewFiller returns a Filler that must be closed.
 func NewFiller(db *store.Store, timeout time.Duration) *Filler {
 	f := &Filler{db: db, variants: otter.Must(&otter.Options[variant, *Text]{
 		MaximumWeight:    maxVariantMemory,
-		Weigher:          func(v variant, text *Text) uint32 { return uint32(len(v.exceptions) + 2*len(text.Bytes)) },
+		Weigher:          func(v variant, text *Text) uint32 { return uint32(len(v.overrides) + 2*len(text.Bytes)) },
 		ExpiryCalculator: otter.ExpiryWriting[variant, *Text](maxVariantAge),
 	})}
-	f.requests.Timeout, f.requests.Fetch = timeout, f.fetch
+	f.usual.Timeout, f.usual.Fetch = timeout, f.fetch
+	f.large.Timeout, f.large.Fetch, f.large.Limit = timeout, f.fetch, maxLargeRequests
 	return f
 }
 
@@ -62,9 +67,17 @@ type Pending struct {
 func (f *Filler) Start(t *Template, viewer domain.Viewer) Pending {
 	p := Pending{filler: f, template: t, viewer: viewer}
 	if t.Complete() == nil {
-		p.facts = f.requests.Join(request{templates: []*Template{t}, viewer: viewer})
+		p.facts = f.join([]*Template{t}, viewer)
 	}
 	return p
+}
+
+func (f *Filler) join(templates []*Template, viewer domain.Viewer) batch.Pending[request, *Facts] {
+	batcher := &f.usual
+	if slices.ContainsFunc(templates, func(t *Template) bool { return len(t.messages) > maxUsualMessages }) {
+		batcher = &f.large
+	}
+	return batcher.Join(request{templates: templates, viewer: viewer})
 }
 
 // Wait returns nil if the viewer needs an execution of their own.
@@ -76,26 +89,26 @@ func (p Pending) Wait(ctx context.Context) (*Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	exceptions, fits := facts.exceptions(p.template, p.viewer)
+	overrides, fits := facts.overrides(p.template, p.viewer)
 	switch base := facts.counted[p.template]; {
 	case !fits:
 		return nil, nil
-	case len(exceptions) == 0:
+	case len(overrides) == 0:
 		return base.text, nil
 	default:
-		return p.filler.variant(p.template, base, exceptions), nil
+		return p.filler.variant(p.template, base, overrides), nil
 	}
 }
 
-func (f *Filler) variant(t *Template, base *counted, exceptions []exception) *Text {
+func (f *Filler) variant(t *Template, base *counted, overrides []override) *Text {
 	var key []byte
-	for _, e := range exceptions {
+	for _, e := range overrides {
 		key = append(append(binary.AppendUvarint(key, uint64(e.blank)), e.value...), 0)
 	}
-	name := variant{of: base.text, exceptions: string(key)}
+	name := variant{of: base.text, overrides: string(key)}
 	text, known := f.variants.GetIfPresent(name)
 	if !known {
-		text = &Text{Bytes: t.fill(base.counts, exceptions)}
+		text = &Text{Bytes: t.fill(base.counts, overrides)}
 		f.variants.Set(name, text)
 	}
 	return text
@@ -103,7 +116,7 @@ func (f *Filler) variant(t *Template, base *counted, exceptions []exception) *Te
 
 // ForViewer reads Facts along with those of all who ask at the same time.
 func (f *Filler) ForViewer(ctx context.Context, templates []*Template, viewer domain.Viewer) (*Facts, error) {
-	return f.requests.Join(request{templates: templates, viewer: viewer}).Wait(ctx)
+	return f.join(templates, viewer).Wait(ctx)
 }
 
 // ForCrowd reads the Facts of every template for every viewer.

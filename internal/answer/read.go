@@ -25,17 +25,17 @@ func (f *Filler) read(ctx context.Context, readers map[*Template][]domain.Viewer
 	for t, viewers := range readers {
 		facts.counted[t] = t.withCounts(counts)
 		n.addLikes(t, viewers, counts)
-		n.addStanding(t, viewers)
+		n.addBansAndSlowMode(t, viewers)
 	}
 	if err := facts.readLikes(ctx, f.db, n); err != nil {
 		return nil, err
 	}
-	return facts, facts.readStanding(ctx, f.db, n)
+	return facts, facts.readBansAndSlowMode(ctx, f.db, n)
 }
 
 // needs is what has to be read about viewers.
 type needs struct {
-	likers map[domain.PlaceID]*store.Readership
+	likers map[domain.PlaceID]*store.LikeQuery
 	// The bans of these users in these places.
 	users  []domain.UserID
 	places []domain.PlaceID
@@ -43,7 +43,7 @@ type needs struct {
 }
 
 func newNeeds() *needs {
-	return &needs{likers: map[domain.PlaceID]*store.Readership{}, slowed: map[store.Writer]bool{}}
+	return &needs{likers: map[domain.PlaceID]*store.LikeQuery{}, slowed: map[store.Writer]bool{}}
 }
 
 // addLikes passes over the messages that nobody likes, such as every new one.
@@ -55,7 +55,7 @@ func (n *needs) addLikes(t *Template, viewers []domain.Viewer, counts map[domain
 		}
 		r := n.likers[id.Place]
 		if r == nil {
-			r = &store.Readership{Place: id.Place, First: id.Number}
+			r = &store.LikeQuery{Place: id.Place, First: id.Number}
 			n.likers[id.Place] = r
 		}
 		if r.First, r.Last = min(r.First, id.Number), max(r.Last, id.Number); !slices.Contains(places, id.Place) {
@@ -64,7 +64,7 @@ func (n *needs) addLikes(t *Template, viewers []domain.Viewer, counts map[domain
 	}
 }
 
-func (n *needs) addStanding(t *Template, viewers []domain.Viewer) {
+func (n *needs) addBansAndSlowMode(t *Template, viewers []domain.Viewer) {
 	if len(t.unbanned) > 0 {
 		n.users, n.places = appendSignedIn(n.users, viewers), append(n.places, t.unbanned...)
 	}
@@ -92,12 +92,12 @@ func appendSignedIn(users []domain.UserID, viewers []domain.Viewer) []domain.Use
 }
 
 func (f *Facts) readLikes(ctx context.Context, db *store.Store, n *needs) error {
-	var readerships []store.Readership
+	var queries []store.LikeQuery
 	for _, r := range n.likers {
 		r.Users = domain.Distinct(r.Users)
-		readerships = append(readerships, *r)
+		queries = append(queries, *r)
 	}
-	likes, err := db.LikesBy(ctx, readerships)
+	likes, err := db.LikesBy(ctx, queries)
 	f.likes = map[domain.UserID]map[domain.MessageID]bool{}
 	for _, like := range likes {
 		if f.likes[like.UserID] == nil {
@@ -108,7 +108,7 @@ func (f *Facts) readLikes(ctx context.Context, db *store.Store, n *needs) error 
 	return err
 }
 
-func (f *Facts) readStanding(ctx context.Context, db *store.Store, n *needs) error {
+func (f *Facts) readBansAndSlowMode(ctx context.Context, db *store.Store, n *needs) error {
 	bans, err := db.Bans(ctx, domain.Distinct(n.users), domain.Distinct(n.places)...)
 	f.bans = map[domain.UserID][]*domain.Ban{}
 	for _, ban := range bans {

@@ -109,14 +109,14 @@ func (t *Template) withCounts(counts map[domain.MessageID]int) *counted {
 	return next
 }
 
-// exception is a blank that does not have its usual value for a viewer.
-type exception struct {
+// override is a blank that does not have its usual value for a viewer.
+type override struct {
 	blank int
 	value string
 }
 
-// fill takes the exceptions in order of their blanks.
-func (t *Template) fill(counts []int, exceptions []exception) []byte {
+// fill takes the overrides in order of their blanks.
+func (t *Template) fill(counts []int, overrides []override) []byte {
 	out, done := make([]byte, 0, len(t.text.Bytes)+len("false")*len(t.blanks)), 0
 	for i := range t.blanks {
 		blank := &t.blanks[i]
@@ -124,8 +124,8 @@ func (t *Template) fill(counts []int, exceptions []exception) []byte {
 		switch {
 		case blank.kind == likeCount:
 			out = strconv.AppendInt(out, int64(counts[blank.index]), 10)
-		case len(exceptions) > 0 && exceptions[0].blank == i:
-			out, exceptions = append(out, exceptions[0].value...), exceptions[1:]
+		case len(overrides) > 0 && overrides[0].blank == i:
+			out, overrides = append(out, overrides[0].value...), overrides[1:]
 		default:
 			out = append(out, usual[blank.kind]...)
 		}

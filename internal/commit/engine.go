@@ -5,11 +5,13 @@ package commit
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/panics"
 	"github.com/parley/parley/internal/store"
 )
 
@@ -77,11 +79,13 @@ type Engine struct {
 	// timeout bounds a commit that writes share.
 	timeout           time.Duration
 	locking, unlocked queue
+	// waiters has a slot for each commit that may be waiting for a lock.
+	waiters chan struct{}
 }
 
 // New returns an Engine for a server.
 func New(db *store.Store, timeout time.Duration, announce Announcer, m *metrics.Metrics) *Engine {
-	e := &Engine{db: db, metrics: m, announce: announce, timeout: timeout}
+	e := &Engine{db: db, metrics: m, announce: announce, timeout: timeout, waiters: make(chan struct{}, max(1, db.Writers()/2))}
 	e.locking.start(min(maxLanes, db.Writers()), e.commit)
 	e.unlocked.start(1, e.commit)
 	return e
@@ -142,7 +146,11 @@ func (e *Engine) transact(ctx context.Context, change func(*Tx) error) (announce
 	if err != nil {
 		return nil, err
 	}
-	return e.announce(committed), nil
+	// The writes are stored, so no failure here may have them tried again.
+	if err := panics.Catch(func() error { announced = e.announce(committed); return nil }); err != nil {
+		slog.ErrorContext(ctx, "a commit could not be announced", "error", err)
+	}
+	return announced, nil
 }
 
 func await(ctx context.Context, announced <-chan struct{}) {

@@ -29,7 +29,7 @@ func (p *Place) Import(m *store.ImportedMessage, pinned bool) {
 		p.Unlisted = true
 	}
 	p.isImported, p.LastAt = true, max(p.LastAt, m.CreatedAt)
-	p.enter(&m.Message)
+	p.register(&m.Message)
 	p.Tx.imported = append(p.Tx.imported, m)
 	if m.Held && !m.IsDeleted {
 		p.Tx.QueueReview(ImportedReview(m.MessageID, m.CreatedAt))

@@ -12,7 +12,7 @@ func (p *Place) Add(message domain.Message) *domain.Message {
 	p.Now = max(p.Now, domain.Time(p.LastNumber+1))
 	message.MessageID, message.CreatedAt = domain.MessageID{Place: p.ID, Number: int64(p.Now)}, p.Now
 	p.lastNumbers[message.Author] = message.Number
-	p.enter(&message)
+	p.register(&message)
 	if message.Held {
 		p.QueueReview(&message)
 	} else {
@@ -21,8 +21,8 @@ func (p *Place) Add(message domain.Message) *domain.Message {
 	return &message
 }
 
-// enter takes in a numbered message, and puts a reply in its parent's conversation.
-func (p *Place) enter(message *domain.Message) {
+// register records a numbered message, and puts a reply in its parent's conversation.
+func (p *Place) register(message *domain.Message) {
 	p.LastNumber = max(p.LastNumber, message.Number)
 	if message.IsRoot() {
 		message.Root = message.Number

@@ -51,9 +51,9 @@ func TestWritesShareCommitsAndKeepTheirOrderInEachPlace(t *testing.T) {
 	}{
 		"all are shareable":        {func([]*request) {}, [][]int{{0, 2, 3, 1}}},
 		"one is not shareable":     {func(r []*request) { r[2].Shareable = false }, [][]int{{0, 1}, {2}, {3}}},
-		"one must be alone":        {func(r []*request) { r[0].company = alone }, [][]int{{0}, {1, 2, 3}}},
-		"the first place is busy":  {func(r []*request) { r[0].company = ownPlace }, [][]int{{0, 2, 3}, {1}}},
-		"the second place is busy": {func(r []*request) { r[1].company = ownPlace }, [][]int{{0, 2, 3}, {1}}},
+		"one must be alone":        {func(r []*request) { r[0].grouping = alone }, [][]int{{0}, {1, 2, 3}}},
+		"the first place is busy":  {func(r []*request) { r[0].grouping = ownPlace }, [][]int{{0, 2, 3}, {1}}},
+		"the second place is busy": {func(r []*request) { r[1].grouping = ownPlace }, [][]int{{0, 2, 3}, {1}}},
 		"two writers have left":    {func(r []*request) { r[1].ctx, r[2].ctx = left, left }, [][]int{{0, 3}}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -96,7 +96,8 @@ func TestRequeuedWritesStayUnansweredAndGoBeforeLaterOnes(t *testing.T) {
 			assert.NoError(t, q.push(later))
 		}
 	}
-	q.release(1, nil, nil)
+	q.lanes = 1
+	q.release(0, nil, nil)
 	<-first.done
 	require.Len(t, commits, 2)
 	assert.Equal(t, []*request{first, second}, <-commits)
@@ -119,6 +120,34 @@ func TestASlowCommitFreesItsLaneButNotItsPlace(t *testing.T) {
 	assert.GreaterOrEqual(t, time.Since(began), slowCommit, "until then, the only lane was taken")
 	close(finish)
 	assert.Same(t, behind, <-commits)
+}
+
+func TestASecondLaneStartsOnlyForManyWrites(t *testing.T) {
+	q := queueOf(t)
+	sizes := make(chan int, 1)
+	q.lanes, q.busyLanes, q.commit = 2, 1, func(requests []*request) { sizes <- len(requests) }
+	for place := range domain.PlaceID(goodCommitSize) {
+		require.NoError(t, q.push(shareable(t.Context(), place+1)))
+	}
+	assert.Equal(t, goodCommitSize, <-sizes)
+}
+
+func TestAWriteToALockedPlacePausesWithoutItsLane(t *testing.T) {
+	locked, other := shareable(t.Context(), 1), shareable(t.Context(), 2)
+	q := new(queue)
+	q.start(1, func(requests []*request) {
+		select {
+		case <-other.done:
+		default:
+			for _, r := range requests {
+				r.again, r.later = r == locked, r == locked
+			}
+		}
+	})
+	require.NoError(t, q.push(locked))
+	require.NoError(t, q.push(other))
+	<-locked.done
+	assert.NoError(t, locked.err)
 }
 
 func BenchmarkQueue(b *testing.B) {

@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"go.opentelemetry.io/otel/trace"
 
@@ -17,11 +18,15 @@ func (e *Engine) commit(requests []*request) {
 	// No writer's deadline, viewer or budget applies to the others. The statements show in the first one's trace.
 	ctx, cancel := context.WithTimeout(trace.ContextWithSpan(context.Background(), trace.SpanFromContext(requests[0].ctx)), e.timeout)
 	defer cancel()
+	needs, mayWait := needsOf(requests), e.admitWaiter(requests)
+	if needs.SkipBusy = !mayWait; mayWait {
+		defer func() { <-e.waiters }()
+	}
 	var applied int
 	var announced <-chan struct{}
 	err := panics.Catch(func() (err error) {
 		announced, err = e.transact(ctx, func(tx *Tx) (err error) {
-			if applied, err = tx.applyAll(ctx, requests); err == nil && applied == 0 {
+			if applied, err = tx.applyAll(ctx, needs, requests); err == nil && applied == 0 {
 				return errNothingToStore
 			}
 			return err
@@ -31,20 +36,41 @@ func (e *Engine) commit(requests []*request) {
 	if err == nil {
 		e.metrics.CommitBatchSize.Observe(float64(applied))
 	}
+	noRoom := len(e.waiters) == cap(e.waiters)
 	for _, r := range requests {
 		switch {
 		case err == nil || errors.Is(err, errNothingToStore):
-			r.announced = announced
+			// A write to a locked place waits in a commit of its own if it can, and else asks again with the others.
+			if r.announced, r.later = announced, r.again && noRoom; r.later && r.grouping == ownPlace {
+				r.grouping = anyPlaces
+			}
 		case domain.CodeOf(err) == domain.CodeInternal && len(requests) > 1:
-			r.again, r.company = true, alone
+			r.again, r.grouping = true, alone
 		default:
 			r.again, r.err = false, err
 		}
 	}
 }
 
-func (tx *Tx) applyAll(ctx context.Context, requests []*request) (applied int, _ error) {
-	if err := tx.Lock(ctx, needsOf(requests)); err != nil {
+// admitWaiter reports whether a commit may wait for its place's lock. Only one for a single place may, and only
+// a few at a time, so that places which a stalled node has locked cannot take all the connections.
+func (e *Engine) admitWaiter(requests []*request) bool {
+	if requests[0].Unlocked || slices.ContainsFunc(requests, func(r *request) bool { return r.Place != requests[0].Place }) {
+		return false
+	}
+	select {
+	case e.waiters <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (tx *Tx) applyAll(ctx context.Context, needs store.Needs, requests []*request) (applied int, _ error) {
+	if err := tx.Lock(ctx, needs); err != nil {
+		return 0, err
+	}
+	if err := tx.loadLastNumbers(ctx, requests); err != nil {
 		return 0, err
 	}
 	if err := tx.findAbsent(ctx, requests); err != nil {
@@ -67,7 +93,7 @@ func (tx *Tx) applyAll(ctx context.Context, requests []*request) (applied int, _
 func needsOf(requests []*request) (needs store.Needs) {
 	needs.OnlyReadPlaces = requests[0].Unlocked
 	for _, r := range requests {
-		needs.Places, needs.SkipBusy = append(needs.Places, r.Place), needs.SkipBusy || r.Place != requests[0].Place
+		needs.Places = append(needs.Places, r.Place)
 		if needs.Writers = append(needs.Writers, r.Users...); r.Actor.SignedIn() {
 			needs.Writers = append(needs.Writers, r.Actor.ID)
 		}
@@ -96,7 +122,7 @@ func (tx *Tx) findAbsent(ctx context.Context, requests []*request) error {
 	}
 	for _, r := range requests {
 		if busy[r.Place] != nil {
-			r.again, r.company = true, max(r.company, ownPlace)
+			r.again, r.grouping = true, max(r.grouping, ownPlace)
 		} else if r.Create != nil && tx.places[r.Place] == nil {
 			if _, err := tx.Create(ctx, *r.Create); err != nil {
 				return err
@@ -113,7 +139,7 @@ func (tx *Tx) apply(ctx context.Context, w *Write) (Result, error) {
 	case place == nil:
 		return Result{}, w.Missing
 	case w.Actor.IsServer:
-	case !access.Enters(w.Actor.Viewer, place.Place):
+	case !access.CanOpen(w.Actor.Viewer, place.Place):
 		return Result{}, w.Missing
 	case tx.writers[w.Actor.ID] == nil:
 		return Result{}, access.ErrErased

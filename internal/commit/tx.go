@@ -68,10 +68,8 @@ func (tx *Tx) Lock(ctx context.Context, needs store.Needs) error {
 	for _, receipt := range locked.Receipts {
 		tx.receipts[receipt.ReceiptID] = receipt
 	}
-	if _, err := tx.loadMissing(ctx, tx.keep(slices.Values(locked.Messages))); err != nil {
-		return err
-	}
-	return tx.loadLastNumbers(ctx)
+	_, err = tx.loadMissing(ctx, tx.keep(slices.Values(locked.Messages)))
+	return err
 }
 
 // Load reads messages of locked places, and then their roots and parents.
@@ -104,13 +102,11 @@ func (tx *Tx) keep(messages iter.Seq[*domain.Message]) (related []domain.Message
 	return related
 }
 
-func (tx *Tx) loadLastNumbers(ctx context.Context) error {
+func (tx *Tx) loadLastNumbers(ctx context.Context, requests []*request) error {
 	var slowed []store.Writer
-	for _, place := range tx.places {
-		if place.SlowModeSeconds > 0 {
-			for user := range tx.writers {
-				slowed = append(slowed, store.Writer{UserID: user, Place: place.ID})
-			}
+	for _, r := range requests {
+		if place := tx.places[r.Place]; place != nil && place.SlowModeSeconds > 0 && !r.Unlocked {
+			slowed = append(slowed, store.Writer{UserID: r.Actor.ID, Place: r.Place})
 		}
 	}
 	numbers, err := tx.LastNumbers(ctx, slowed)

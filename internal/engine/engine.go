@@ -28,8 +28,8 @@ import (
 
 const (
 	maxRunningQueries = 256
-	// Mutations mostly wait for a commit, which is the cheaper the more of them share it.
-	maxRunningMutations = 1024
+	// Mutations mostly wait for a commit. All that can wait for one place must leave room for the others.
+	maxRunningMutations = 8192
 )
 
 // Config is what an Engine is made of.

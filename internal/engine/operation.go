@@ -46,6 +46,9 @@ func (o *Operation) Respond(ctx, wanted context.Context, viewer domain.Viewer) R
 	}
 	scoped, in := scope.Begin(ctx, viewer)
 	r, err := o.run(scoped, wanted, in)
+	if o.Kind() == ast.Mutation && domain.CodeOf(err) == domain.CodeTooComplex {
+		err = domain.Errorf(domain.CodeTooComplex, "a write was made, but its payload cannot be given: %v", err)
+	}
 	if err != nil {
 		return o.engine.fail(ctx, err)
 	}

@@ -129,7 +129,7 @@ func (f *feed) extend(next *segment) (previous *segment, subscribers []*Subscrip
 		f.tail, f.oldestReplayable = next, previous
 	default:
 		f.tail = next
-		f.expireReplayable(next.outdates)
+		f.expireReplayable(next.endsReplay)
 	}
 	if f.grown != nil {
 		close(f.grown)

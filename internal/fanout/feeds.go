@@ -26,7 +26,7 @@ type Feeds struct {
 	mu     sync.Mutex
 	shared map[key]*feed
 	// selections counts the feeds of each stream by what they ask of an event.
-	selections map[domain.Stream]map[[32]byte]int
+	selections map[domain.Stream]map[[32]byte]*selection
 	opened     uint64
 }
 
@@ -40,7 +40,7 @@ type key struct {
 func New(hub *stream.Hub, filler *answer.Filler, budgets *budget.Pool, timeout time.Duration) *Feeds {
 	return &Feeds{
 		hub: hub, filler: filler, timeout: timeout, budgets: budgets, replays: newReplayCache(),
-		shared: map[key]*feed{}, selections: map[domain.Stream]map[[32]byte]int{},
+		shared: map[key]*feed{}, selections: map[domain.Stream]map[[32]byte]*selection{},
 	}
 }
 
@@ -101,35 +101,55 @@ func (fs *Feeds) acquire(opening *Opening, operation Operation) (*feed, error) {
 	return f, nil
 }
 
-// Each event is executed once for each distinct selection on its stream. Guests cannot take all that are allowed.
-const maxSelectionsByGuests, maxSelections = 32, 64
+// Each event is executed once for each distinct selection on its stream. Neither guests nor one user can take all that are allowed.
+const maxSelectionsByGuests, maxSelectionsByUser, maxSelections = 32, 16, 64
+
+// selection is the feeds of a stream that ask the same of an event.
+type selection struct {
+	feeds     int
+	startedBy domain.UserID
+}
 
 var errTooManySelections = domain.Errorf(domain.CodeTooComplex, "too many different subscriptions to this are running: use the same fields as the other clients")
 
 // countSelection needs the lock.
 func (fs *Feeds) countSelection(name key, viewer domain.Viewer) error {
-	running, limit := fs.selections[name.stream], maxSelections
-	if !viewer.SignedIn() {
-		limit = maxSelectionsByGuests
-	}
-	switch {
-	case name.stream == 0: // A gauge loads nothing for its selection.
+	if name.stream == 0 { // A gauge loads nothing for its selection.
 		return nil
-	case running == nil:
-		running = map[[32]byte]int{}
-		fs.selections[name.stream] = running
-	case running[name.operation.Selection] == 0 && len(running) >= limit:
-		return errTooManySelections
 	}
-	running[name.operation.Selection]++
+	running := fs.selections[name.stream]
+	if running == nil {
+		running = map[[32]byte]*selection{}
+		fs.selections[name.stream] = running
+	}
+	if running[name.operation.Selection] == nil {
+		if !mayStart(viewer, running) {
+			return errTooManySelections
+		}
+		running[name.operation.Selection] = &selection{startedBy: viewer.ID}
+	}
+	running[name.operation.Selection].feeds++
 	return nil
+}
+
+func mayStart(viewer domain.Viewer, running map[[32]byte]*selection) bool {
+	if !viewer.SignedIn() {
+		return len(running) < maxSelectionsByGuests
+	}
+	own := 0
+	for _, s := range running {
+		if s.startedBy == viewer.ID {
+			own++
+		}
+	}
+	return len(running) < maxSelections && own < maxSelectionsByUser
 }
 
 // uncountSelection needs the lock.
 func (fs *Feeds) uncountSelection(name key) {
 	running := fs.selections[name.stream]
-	if running[name.operation.Selection] > 1 {
-		running[name.operation.Selection]--
+	if s := running[name.operation.Selection]; s != nil && s.feeds > 1 {
+		s.feeds--
 	} else if delete(running, name.operation.Selection); len(running) == 0 {
 		delete(fs.selections, name.stream)
 	}

@@ -52,10 +52,10 @@ func (f *feed) publishSpan(span domain.Span) error {
 		return err
 	}
 	events := span.Events[:next.through-span.From]
-	next.outdates = next.outdates || span.From > f.last().through || slices.ContainsFunc(events, domain.Event.Rewrites)
+	next.endsReplay = next.endsReplay || span.From > f.last().through || slices.ContainsFunc(events, domain.Event.Rewrites)
 	took := f.publish(next)
 	if next.size() > maxKeptSize {
-		f.publish(&segment{from: next.through, through: next.through, outdates: true})
+		f.publish(&segment{from: next.through, through: next.through, endsReplay: true})
 	}
 	if viewers >= crowdSize && busySpan <= len(events) && len(events) < backlogSpan {
 		time.Sleep(min(restFactor*took, maxRoundTime-took))

@@ -51,8 +51,10 @@ func (f *feed) renderAll(span domain.Span, viewer domain.Viewer, forCrowd bool) 
 		if template.Size() > maxResultSize {
 			return nil, errResultTooLarge
 		}
-		rendered.add(frame{seq: span.Events[i].Seq, template: template, event: &span.Events[i], forGuests: forCrowd && in.Personal})
+		event := span.Events[i]
+		event.Carried = nil // A frame's size does not count it.
+		rendered.add(frame{seq: event.Seq, template: template, event: &event, forGuests: forCrowd && in.Personal})
 	}
-	rendered.outdates = in.Volatile
+	rendered.endsReplay = in.Volatile
 	return rendered, nil
 }

@@ -36,7 +36,7 @@ func (f *feed) replay(viewer domain.Viewer, after, replayable int64) (*segment, 
 		shared, err := f.feeds.replays.Get(f.ctx, name, otter.LoaderFunc[replayKey, *segment](func(context.Context, replayKey) (*segment, error) {
 			return f.renderPast(name.from, name.through, f.viewer, true)
 		}))
-		if err != nil || !shared.outdates && shared.through > after {
+		if err != nil || !shared.endsReplay && shared.through > after {
 			return shared, err
 		}
 	}

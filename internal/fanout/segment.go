@@ -26,8 +26,8 @@ type segment struct {
 	blanks       []*answer.Template
 	facts        *answer.Facts
 	factsThrough uint64
-	// outdates is set if a subscriber who comes later must not be given this segment or an earlier one.
-	outdates bool
+	// endsReplay is set if a subscriber who comes later must not be given this segment or an earlier one.
+	endsReplay bool
 	// err ends the feed.
 	err error
 	// offset is the size of the feed's results so far.

@@ -13,6 +13,8 @@ import (
 	"github.com/99designs/gqlgen/api"
 	"github.com/99designs/gqlgen/codegen"
 	"github.com/99designs/gqlgen/codegen/config"
+	"github.com/99designs/gqlgen/plugin"
+	"github.com/99designs/gqlgen/plugin"
 )
 
 // rewrites cover what gqlgen has no option for. The replacements are in graph/runtime.go.
@@ -42,6 +44,10 @@ func generate() error {
 type sequentialFields struct{}
 
 func (sequentialFields) Name() string { return "sequentialFields" }
+
+var _ plugin.CodeGenerator = sequentialFields{}
+
+var _ plugin.CodeGenerator = sequentialFields{}
 
 func (sequentialFields) GenerateCode(data *codegen.Data) error {
 	for _, object := range data.Objects {

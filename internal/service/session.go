@@ -27,7 +27,7 @@ func newErasureCache() *otter.Cache[domain.UserID, struct{}] {
 	})
 }
 
-// CheckSession tells, without SQL, why a viewer from SignIn is no longer welcome. It learns of an erasure
+// CheckSession fails, without SQL, if a viewer's token has expired or the user is erased. It learns of an erasure
 // on another node within seconds. Writes and inboxes do not rely on it: they ask the database.
 func (s *Service) CheckSession(viewer domain.Viewer, now time.Time) error {
 	if viewer.Expired(now) {

@@ -63,7 +63,7 @@ func (s *Sessions) Viewer(ctx context.Context, authorization string, now time.Ti
 	return viewer, err
 }
 
-// Renew says why a viewer who is still connected is no longer welcome, or else notes that they are online.
+// Renew fails if a connected viewer's token has expired or the user is erased, and else notes that they are online.
 func (s *Sessions) Renew(viewer domain.Viewer, now time.Time) error {
 	err := s.service.CheckSession(viewer, now)
 	if err == nil && viewer.SignedIn() {

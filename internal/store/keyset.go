@@ -16,10 +16,10 @@ type keyset struct {
 
 // sides returns the selects for the two sides of a slice. Neither costs more for lying deep in the list.
 func (k keyset) sides(slice domain.Slice) []statement {
-	position, cut := "("+k.major+", "+k.minor+")", row{slice.Cut.Major, slice.Cut.Minor}
+	position, cut := "("+k.major+", "+k.minor+")", row{param(slice.Cut.Major), param(slice.Cut.Minor)}
 	up, down := k.major+", "+k.minor, k.major+" DESC, "+k.minor+" DESC"
 	if k.minor == "" {
-		position, cut = k.major, row{slice.Cut.Major + min(slice.Cut.Minor, 1)}
+		position, cut = k.major, row{param(slice.Cut.Major + min(slice.Cut.Minor, 1))}
 		up, down = k.major, k.major+" DESC"
 	}
 	var selects []statement
@@ -38,9 +38,9 @@ func (k keyset) sides(slice domain.Slice) []statement {
 // reads and sorts all of a list that it takes to be shorter, such as a room made since the last ANALYZE.
 func blindLimit(count, skip int) statement {
 	if skip == 0 {
-		return part("LIMIT (SELECT ?)", count)
+		return part("LIMIT (SELECT ?)", param(count))
 	}
-	return part("LIMIT (SELECT ?) OFFSET (SELECT ?)", count, skip)
+	return part("LIMIT (SELECT ?) OFFSET (SELECT ?)", param(count), param(skip))
 }
 
 // page reads a window of the list.

@@ -26,17 +26,17 @@ func (r Reader) LikeCounts(ctx context.Context, ids []domain.MessageID) (map[dom
 	return counts, err
 }
 
-// Readership is some users who read some messages of one place, numbered from First through Last.
-type Readership struct {
+// LikeQuery asks what some users like among the messages of one place, numbered from First through Last.
+type LikeQuery struct {
 	Users       []domain.UserID
 	Place       domain.PlaceID
 	First, Last int64
 }
 
-// LikesBy returns each readership's likes, with one look-up for each user however many the messages are.
-func (r Reader) LikesBy(ctx context.Context, readerships []Readership) ([]domain.Like, error) {
+// LikesBy returns the likes that each query asks for, with one look-up for each user however many the messages are.
+func (r Reader) LikesBy(ctx context.Context, queries []LikeQuery) ([]domain.Like, error) {
 	var ranges rows
-	for _, one := range readerships {
+	for _, one := range queries {
 		for _, user := range one.Users {
 			ranges = append(ranges, row{user, one.Place, one.First, one.Last})
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-// turn is who wrote one reply of a conversation.
-type turn struct {
+// replyAuthor is who wrote one reply of a conversation.
+type replyAuthor struct {
 	// Walk indexes the walks of one statement.
 	Walk   int
 	Author domain.UserID
@@ -55,9 +55,9 @@ func (r Reader) advance(ctx context.Context, walks []*participantWalk, step, lim
 		replies.columns, w.read = part("? AS walk, m.author, m.created_at AS major, m.number AS minor", i), 0
 		selects = append(selects, replies.sides(domain.Slice{Cut: w.next, Above: max(step, 1)})...)
 	}
-	turns, err := all[turn](ctx, r, union("participants", selects))
-	slices.SortFunc(turns, func(a, b turn) int { return a.Compare(b.Position) })
-	for _, t := range turns {
+	replies, err := all[replyAuthor](ctx, r, union("participants", selects))
+	slices.SortFunc(replies, func(a, b replyAuthor) int { return a.Compare(b.Position) })
+	for _, t := range replies {
 		w := walks[t.Walk]
 		w.read, w.next = w.read+1, t.Next()
 		if t.Author != 0 && len(w.authors) < limit && !slices.Contains(w.authors, t.Author) {

@@ -44,7 +44,7 @@ type session struct {
 	// setup follows every BEGIN.
 	setup         string
 	inTransaction bool
-	prepared      map[string]driver.StmtExecContext
+	prepared      map[string]preparedStatement
 	broken        bool
 }
 
@@ -65,7 +65,7 @@ func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, re
 	if demoted && !readOnly {
 		return nil, errReadOnly
 	}
-	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly, prepared: map[string]driver.StmtExecContext{}}
+	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly, prepared: map[string]preparedStatement{}}
 	if pooled {
 		for name, value := range timeouts {
 			s.setup += "; SET LOCAL " + name + " = " + pq.QuoteLiteral(value)
@@ -102,28 +102,52 @@ func (s *session) Rollback() error {
 }
 
 func (s *session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	isReusable := strings.HasPrefix(query, reusable)
 	if !s.inTransaction && !s.readOnly {
 		// PostgreSQL tests the condition once, and leaves the subquery's plan and order alone.
 		query = "SELECT * FROM (" + query + ") AS checked WHERE " + requireWritable
 	}
-	rows, err := s.pqConn.QueryContext(ctx, query, args)
+	var rows driver.Rows
+	prepared, err := s.prepare(ctx, query, isReusable)
+	if prepared != nil {
+		rows, err = prepared.QueryContext(ctx, args)
+	} else if err == nil {
+		rows, err = s.pqConn.QueryContext(ctx, query, args)
+	}
 	return rows, s.dropIfDemoted(err)
 }
 
-// reusable starts a statement that is worth preparing: its text seldom varies, and its plan does not depend on the data.
+// reusable starts a statement that is worth preparing: its text seldom varies, and one plan suits all its values.
 const reusable = "/* reusable */ "
 
-const maxPrepared = 64
+const maxPrepared = 128
 
-func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	if s.prepared[query] == nil && !s.pooled && len(s.prepared) < maxPrepared && strings.HasPrefix(query, reusable) {
+type preparedStatement interface {
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+// prepare returns nil for a statement that is to be sent as it is.
+func (s *session) prepare(ctx context.Context, query string, isReusable bool) (preparedStatement, error) {
+	if !isReusable || s.pooled {
+		return nil, nil
+	}
+	if s.prepared[query] == nil && len(s.prepared) < maxPrepared {
 		prepared, err := s.PrepareContext(ctx, query)
 		if err != nil {
 			return nil, err
 		}
-		s.prepared[query] = prepared.(driver.StmtExecContext)
+		s.prepared[query] = prepared.(preparedStatement)
 	}
-	if prepared := s.prepared[query]; prepared != nil {
+	return s.prepared[query], nil
+}
+
+func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	prepared, err := s.prepare(ctx, query, strings.HasPrefix(query, reusable))
+	switch {
+	case err != nil:
+		return nil, err
+	case prepared != nil:
 		return prepared.ExecContext(ctx, args)
 	}
 	return s.pqConn.ExecContext(ctx, query, args)

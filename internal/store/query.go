@@ -28,6 +28,9 @@ type (
 	rows []row
 )
 
+// param is a number that is sent as a parameter, so that the statement's text does not vary with it.
+type param int64
+
 // statement is SQL with a name for metrics and errors.
 type statement struct {
 	name, text string
@@ -56,6 +59,9 @@ func (b *builder) value(value any) {
 	switch part := value.(type) {
 	case statement:
 		b.text, b.args = append(b.text, part.text...), append(b.args, part.args...)
+		return
+	case param:
+		b.text, b.args = append(b.text, "CAST(? AS BIGINT)"...), append(b.args, int64(part))
 		return
 	case driver.Valuer:
 		b.text, b.args = append(b.text, '?'), append(b.args, value)

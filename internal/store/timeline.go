@@ -44,7 +44,11 @@ func (r Reader) Excerpts(ctx context.Context, queries []ExcerptQuery) ([]domain.
 			q := queries[next]
 			selects = append(append(selects, q.header(next)), q.keyset(next).sides(q.Slice)...)
 		}
-		found, err := all[*excerptRow](ctx, r, union("excerpts", selects))
+		s := union("excerpts", selects)
+		if len(queries) == 1 {
+			s.text = reusable + s.text // Planning one page takes longer than reading it.
+		}
+		found, err := all[*excerptRow](ctx, r, s)
 		if err != nil {
 			return nil, err
 		}
@@ -67,10 +71,10 @@ func (row *excerptRow) addTo(excerpt *domain.Excerpt) {
 func (q ExcerptQuery) header(excerpt int) statement {
 	head := part("head")
 	if user, ok := q.Stream.User(); ok {
-		head = part("(SELECT head FROM users WHERE id = ?)", user)
+		head = part("(SELECT head FROM users WHERE id = ?)", param(user))
 	}
 	return part("SELECT ? AS excerpt, (SELECT epoch FROM site) AS epoch, ? AS head, ? AS amount, "+blankMessage+" FROM places WHERE id = ?",
-		excerpt, head, total(q.Timeline), q.Timeline.Place)
+		excerpt, head, total(q.Timeline), param(q.Timeline.Place))
 }
 
 func total(t domain.Timeline) statement {
@@ -79,9 +83,9 @@ func total(t domain.Timeline) statement {
 	case domain.Conversations, domain.MostLiked:
 		return part("conversation_count")
 	case domain.Conversation:
-		return part("(SELECT thread_size"+ofRoot, t.Place, t.Root)
+		return part("(SELECT thread_size"+ofRoot, param(t.Place), param(t.Root))
 	case domain.Descendants:
-		return part("(SELECT thread_size - CASE WHEN is_deleted OR held THEN 0 ELSE 1 END"+ofRoot, t.Place, t.Root)
+		return part("(SELECT thread_size - CASE WHEN is_deleted OR held THEN 0 ELSE 1 END"+ofRoot, param(t.Place), param(t.Root))
 	default:
 		return part("message_count")
 	}
@@ -92,18 +96,18 @@ func (q ExcerptQuery) keyset(excerpt int) keyset {
 	k := keyset{major: "m.created_at", minor: "m.number"}
 	switch t.Kind {
 	case domain.AllMessages:
-		k.from = part("messages m WHERE m.place = ? AND "+inTimeline, t.Place)
+		k.from = part("messages m WHERE m.place = ? AND "+inTimeline, param(t.Place))
 	case domain.Conversations:
-		k.from = part("messages m WHERE m.place = ? AND "+isListedRoot, t.Place)
+		k.from = part("messages m WHERE m.place = ? AND "+isListedRoot, param(t.Place))
 	case domain.Conversation:
-		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND "+inConversation, t.Place, t.Root)
+		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND "+inConversation, param(t.Place), param(t.Root))
 	case domain.Descendants:
-		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND m.reply_to <> 0 AND "+inConversation, t.Place, t.Root)
+		k.from = part("messages m WHERE m.place = ? AND m.root = ? AND m.reply_to <> 0 AND "+inConversation, param(t.Place), param(t.Root))
 	case domain.MostLiked:
 		k.major, k.minor = "c.likes", "c.number"
 		// The outer join, "+ 0" and COALESCE hold PostgreSQL to one look-up for each count, in the index's order.
 		k.from = part(`like_counts c LEFT JOIN messages m ON m.place = c.place + 0 AND m.number = c.number
-			WHERE c.place = ? AND c.is_root AND COALESCE(m.thread_size, 0) <> 0`, t.Place)
+			WHERE c.place = ? AND c.is_root AND COALESCE(m.thread_size, 0) <> 0`, param(t.Place))
 	}
 	k.columns = part("? AS excerpt, 0 AS epoch, 0 AS head, "+k.major+" AS amount, "+messageColumns, excerpt)
 	return k

@@ -29,7 +29,7 @@ func newHorizons() horizons {
 
 func (h horizons) advance(r Request) { h.cuts.Set(r.Timeline, r.Window.Slice().Cut) }
 
-func (h horizons) hide(r Request) bool {
+func (h horizons) isTooOld(r Request) bool {
 	horizon, known := h.cuts.GetIfPresent(r.Timeline)
 	return known && r.Window.Slice().Cut.Compare(horizon) <= 0
 }

@@ -142,7 +142,7 @@ func (t *Timelines) worthAskingRedis(all []*read) (reads []*read) {
 	}
 	popular := map[domain.PlaceID]bool{}
 	for _, r := range all {
-		if r.excerpt != nil || r.Place.Kind == domain.PlaceChat || r.Timeline.Kind == domain.MostLiked || t.horizons.hide(r.Request) {
+		if r.excerpt != nil || r.Place.Kind == domain.PlaceChat || r.Timeline.Kind == domain.MostLiked || t.horizons.isTooOld(r.Request) {
 			continue
 		}
 		if _, counted := popular[r.Place.ID]; !counted {

@@ -35,7 +35,7 @@ func (s *socket) start(m message) {
 	case viewer == nil:
 		s.close(closeNotInitialised, "Unauthorized")
 		return
-	case s.closeIfUnwelcome(*viewer, began):
+	case s.closeIfSignedOut(*viewer, began):
 		return
 	case s.protocol.isLegacy:
 		s.cancel(m.ID)

@@ -146,15 +146,15 @@ func (s *socket) check(now time.Time) {
 		s.wire.drop()
 	case !s.initReceived.Load() && now.Sub(s.openedAt) > period:
 		go s.close(closeInitTimeout, "Connection initialisation timeout")
-	case viewer == nil || s.closeIfUnwelcome(*viewer, now):
+	case viewer == nil || s.closeIfSignedOut(*viewer, now):
 	case now.Sub(s.pingedAt) >= period:
 		s.pingedAt = now
 		go s.ping()
 	}
 }
 
-// closeIfUnwelcome closes the socket if its token has expired or its user has been erased. It does not block.
-func (s *socket) closeIfUnwelcome(viewer domain.Viewer, now time.Time) bool {
+// closeIfSignedOut closes the socket if its token has expired or its user has been erased. It does not block.
+func (s *socket) closeIfSignedOut(viewer domain.Viewer, now time.Time) bool {
 	err := s.server.Sessions.Renew(viewer, now)
 	if err != nil {
 		go s.close(closeForbidden, err.Error())
