@@ -79,7 +79,8 @@ func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, re
 
 // BeginTx takes a read-only transaction for a snapshot. Unlike pq's, it never overrides a server's read-only default.
 func (s *session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	begin := "BEGIN" + s.setup
+	// A write looks up a few dozen keys. At the default cost PostgreSQL would rather scan a table of some thousand rows.
+	begin := "BEGIN; SET LOCAL random_page_cost = 1" + s.setup
 	if options.ReadOnly {
 		begin = "BEGIN ISOLATION LEVEL REPEATABLE READ" + s.setup + "; SET TRANSACTION READ ONLY"
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // httpBufferSize is how much of a response net/http sends in one system call, less room for the header.
-// A page of comments is a little more, and a second call would be a fifth of its cost.
+// A page of comments is a little more. With a second call the "read" benchmark takes half as much CPU again.
 const httpBufferSize = 3800
 
 // Cork lets a Server under this http.Server send an answer in one piece, on connections from the returned listener.
