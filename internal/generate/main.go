@@ -14,7 +14,6 @@ import (
 	"github.com/99designs/gqlgen/codegen"
 	"github.com/99designs/gqlgen/codegen/config"
 	"github.com/99designs/gqlgen/plugin"
-	"github.com/99designs/gqlgen/plugin"
 )
 
 // rewrites cover what gqlgen has no option for. The replacements are in graph/runtime.go.
@@ -44,8 +43,6 @@ func generate() error {
 type sequentialFields struct{}
 
 func (sequentialFields) Name() string { return "sequentialFields" }
-
-var _ plugin.CodeGenerator = sequentialFields{}
 
 var _ plugin.CodeGenerator = sequentialFields{}
 
