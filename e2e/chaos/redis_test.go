@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,6 +77,8 @@ func TestOnlyOneCallWaitsForADeadRedis(t *testing.T) {
 				return total
 			}
 			assert.LessOrEqual(t, callsIn(0, deadCalls), 1.0, "calls to the dead Redis by the first requests")
+			// A write tells Redis in the background, so that call may still be waiting.
+			rig.Eventually(t, "the first call fails", func() bool { return strings.Contains(node.Stderr(), "redis failed") })
 			// Long enough to meet several of the breaker's probes.
 			assert.Zero(t, callsIn(3*time.Second, everyCall), "calls to Redis by later requests")
 
