@@ -35,7 +35,7 @@ linters:
 
     # Imports point one way:
     #   app → transport → engine, resolvers, graph, loaders → fanout, answer → service, session, archive
-    #       → commit, access, timeline, stream, presence → store, cache → auth, batch, budget, metrics, scope → domain
+    #       → commit, access, timeline, stream, presence → store, cache → auth, batch, budget, memo, metrics, scope → domain
     # Each rule shuts a layer out of the whole module, then lets in itself and what lies below it.
     depguard:
       rules:
@@ -47,13 +47,14 @@ linters:
               desc: imports point one way, as .golangci.yml draws it
         basics:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/batch/**", "**/internal/budget/**", "**/internal/metrics/**", "**/internal/panics/**", "**/internal/scope/**", "!$test"]
+          files: ["**/internal/auth/**", "**/internal/batch/**", "**/internal/budget/**", "**/internal/memo/**", "**/internal/metrics/**", "**/internal/panics/**", "**/internal/scope/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
@@ -66,6 +67,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
@@ -80,6 +82,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
@@ -99,6 +102,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
@@ -122,6 +126,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
@@ -147,6 +152,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope

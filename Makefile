@@ -16,7 +16,9 @@ QUICK_GRAPH := -gcflags=github.com/parley/parley/graph=-N -l -dwarf=false
 # SQLite is C turned into Go, so checking its pointers only slows the tests. It must stay under -race, though:
 # the linker may pick its copy of a generic function, such as sync.Map's, for the whole program.
 RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' '$(QUICK_GRAPH)'
-SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand
+# These tests move a lot of data, or wait for long.
+SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand|ManySubscriptions
+SLOW_TESTS := $(SLOW_TESTS)|EveryFieldGives|PlainModel|InTheManual|TooLarge|LargeEvents|LargeAnswers|LengthOfTheList|InBatches|QuietClients
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -70,13 +72,12 @@ quick: tools ## The unit tests, and all but the slowest API tests on PostgreSQL,
 
 test: test-go test-faults test-clients test-web ## All four of these:
 
-test-go: tools build ##   Go tests on SQLite and on PostgreSQL with Redis, the API's under the race detector
-	$(GO_TEST) $(RACE) -timeout 20m $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
-	$(GO_TEST) -count=1 ./e2e/archive
+test-go: tools build ##   Go tests on both stacks; then those of `make quick` under the race detector
+	$(GO_TEST) -count=1 -p 1 ./e2e/api ./e2e/archive
+	$(GO_TEST) -count=1 $(RACE) -skip 'Test/sqlite|$(SLOW_TESTS)' $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
 
 test-faults: tools build ##   a short chaos run, a rolling restart behind nginx, and an upgrade from the last release
-	$(GO_TEST) -count=1 ./e2e/chaos/...
-	$(GO_TEST) -count=1 ./e2e/proxy ./e2e/upgrade
+	$(GO_TEST) -count=1 ./e2e/chaos/... ./e2e/upgrade ./e2e/proxy
 
 test-clients: build $(CLIENT_PACKAGES) ##   npm's GraphQL clients, the HTTP audit and the breaking-change check
 	npm --prefix e2e/clients test
@@ -103,7 +104,7 @@ check-generated:
 
 # For CI, which compiles while it downloads.
 prebuild:
-	go build $(RACE) ./graph ./internal/store ./internal/transport
+	go build $(RACE) ./internal/transport
 
 tools: ## Install the servers and the browser that tests need, where missing
 	@$(INSTALL) postgres pgbouncer redis-server nginx chromium pgrep

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parley/parley/internal/app"
+	"github.com/parley/parley/internal/testclient"
 )
 
 func TestWhatOneNodeAcknowledgesAnotherShowsAndPushes(t *testing.T) {
@@ -116,5 +117,28 @@ func TestTwoDeploymentsOnOneRedisNeverMeet(t *testing.T) {
 	assert.Contains(t, []string{cursorExpired, badInput}, foreign.Failure(t).Code)
 	for _, key := range redis.keys(t) {
 		assert.True(t, strings.HasPrefix(key, "parley:"), key)
+	}
+}
+
+// A node with this many streams does not read every head each second.
+func TestANodeWithManySubscriptionsHearsOfWritesWithoutPubSub(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, postgres, withoutRedis)
+	writer := s.admin(t).on(s.addNode(t))
+	rooms := allTogether(t, times(600, func(int) request { return writer.request("createRoom", vars{"title": "room"}, "room { id }") }))
+	var socket *testclient.Socket
+	var subscriptions []*testclient.Subscription
+	for i, room := range rooms {
+		if i%100 == 0 {
+			socket = s.nodes[0].Connect(t)
+		}
+		subscriptions = append(subscriptions, socket.Subscribe(t, `subscription($room: ID!, $after: String) {
+			roomEvents(roomId: $room, after: $after) { ... on CommentAdded { edge { node { id } } } } }`, vars{"room": room, "after": writer.roomCursor(t, room)}))
+	}
+	for round := range 2 {
+		comments := times(20, func(i int) string { return writer.comment(t, rooms[30*i+round], "hello") })
+		for i, comment := range comments {
+			assert.Equal(t, comment, subscriptions[30*i+round].Next(t).Get("edge.node.id").Str)
+		}
 	}
 }

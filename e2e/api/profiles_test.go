@@ -1,11 +1,15 @@
 package api
 
 import (
+	"crypto/rand"
 	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/parley/parley/internal/testclient"
+	"github.com/parley/parley/internal/testenv"
 )
 
 const madeUpName = `User \d{6}`
@@ -78,5 +82,26 @@ func TestAKnownUserSignsInWhileProfilesCannotBeSavedUnlessErased(t *testing.T) {
 
 		assertJSONf(t, renewed.viewer(t, "user { id name }"), `{"user": {"id": %q, "name": "Lily"}}`, lily.id)
 		assertTurnedAway(t, tom.reissued(t, claims{"name": "Renamed", "iat": now - 1}), "issued before the erasure")
+	})
+}
+
+func TestACrowdOfNewUsersSignsInTogetherAndEachStaysThemselves(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		erased := s.member(t, "Erased")
+		erased.erase(t, erased)
+		subjects := times(40, func(int) string { return rand.Text() })
+		// Each subject comes twice, with different tokens, and an erased one among them.
+		requests := times(2*len(subjects), func(i int) request {
+			token := testclient.Token(t, testenv.Secret, claims{"sub": subjects[i/2], "name": subjects[i/2], "jti": i})
+			return request{s.guest().withToken(token), "{ viewer { user { id name subject } } }", nil}
+		})
+		stale := testclient.Token(t, testenv.Secret, claims{"sub": erased.subject, "name": "Back", "iat": time.Now().Add(-time.Hour).Unix()})
+		responses := together(t, append(requests, request{s.guest().withToken(stale), "{ viewer { id } }", nil}))
+		for i, subject := range subjects {
+			user := responses[2*i].Data.Get("viewer.user")
+			assert.Equal(t, []string{subject, subject}, []string{user.Get("name").Str, user.Get("subject").Str})
+			assert.Equal(t, responses[2*i].Body, responses[2*i+1].Body)
+		}
+		assert.Equal(t, unauthenticated, responses[len(requests)].Code())
 	})
 }

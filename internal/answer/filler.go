@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/store"
 )
 
@@ -26,7 +25,7 @@ type Filler struct {
 	db *store.Store
 	// The rare requests for very many messages wait for each other, and not the pages for them.
 	usual, large batch.Batcher[request, *Facts]
-	variants     *otter.Cache[variant, *Text]
+	variants     memo.Cache[variant, *Text]
 }
 
 type request struct {
@@ -42,18 +41,15 @@ type variant struct {
 
 // NewFiller returns a Filler that must be closed.
 func NewFiller(db *store.Store, timeout time.Duration) *Filler {
-	f := &Filler{db: db, variants: otter.Must(&otter.Options[variant, *Text]{
-		MaximumWeight:    maxVariantMemory,
-		Weigher:          func(v variant, text *Text) uint32 { return uint32(len(v.overrides) + 2*len(text.Bytes)) },
-		ExpiryCalculator: otter.ExpiryWriting[variant, *Text](maxVariantAge),
-	})}
+	f := &Filler{db: db, variants: memo.NewWeighed(memo.Limits{Size: maxVariantMemory, Age: maxVariantAge},
+		func(v variant, text *Text) int { return len(v.overrides) + 2*len(text.Bytes) })}
 	f.usual.Timeout, f.usual.Fetch = timeout, f.fetch
 	f.large.Timeout, f.large.Fetch, f.large.Limit = timeout, f.fetch, maxLargeRequests
 	return f
 }
 
 // Close frees the Filler's cache.
-func (f *Filler) Close() { f.variants.StopAllGoroutines() }
+func (f *Filler) Close() { f.variants.Close() }
 
 // Pending is a text whose Facts are on their way.
 type Pending struct {
@@ -106,7 +102,7 @@ func (f *Filler) variant(t *Template, base *counted, overrides []override) *Text
 		key = append(append(binary.AppendUvarint(key, uint64(e.blank)), e.value...), 0)
 	}
 	name := variant{of: base.text, overrides: string(key)}
-	text, known := f.variants.GetIfPresent(name)
+	text, known := f.variants.Get(name)
 	if !known {
 		text = &Text{Bytes: t.fill(base.counts, overrides)}
 		f.variants.Set(name, text)

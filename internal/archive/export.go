@@ -47,7 +47,8 @@ func findUser(ctx context.Context, snapshot store.Reader, name string) (domain.U
 	if err := domain.CheckKey("--user", name, domain.MaxSubjectSize); err != nil {
 		return 0, err
 	}
-	user, err := snapshot.UserBySubject(ctx, name)
+	bySubject, err := snapshot.UsersBySubject(ctx, []string{name})
+	user := bySubject[name]
 	if id, notID := domain.ParseID("--user", name, domain.TypeUser); user == nil && err == nil && notID == nil {
 		var users map[domain.UserID]*domain.User
 		users, err = snapshot.Users(ctx, []domain.UserID{domain.UserID(id.Owner)})

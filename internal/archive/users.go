@@ -100,7 +100,7 @@ func (im *importer) writeUsers(ctx context.Context, tx *commit.Tx, drafts []*use
 		return err
 	}
 	// Read last, so that an erasure in between is seen by one query or the other.
-	erased, err := tx.ErasedSubjects(ctx, subjects)
+	erased, err := tx.Erasures(ctx, subjects)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (im *importer) writeUsers(ctx context.Context, tx *commit.Tx, drafts []*use
 	for _, d := range drafts {
 		stored := byID[d.user.ID]
 		if was, found := erased[d.user.Subject]; found && stored == nil {
-			stored = &domain.User{ID: was, Erased: true}
+			stored = &domain.User{ID: was.UserID, Erased: true}
 		}
 		if stored = cmp.Or(stored, bySubject[d.user.Subject]); stored == nil {
 			stored, d.isNew = &d.user, !im.rehearsal.has(d.person)

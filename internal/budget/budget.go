@@ -62,6 +62,9 @@ func (p *Pool) Open(ctx, wanted context.Context) (context.Context, *Budget) {
 	return context.WithValue(ctx, budgetKey{}, b), b
 }
 
+// Alone is Open for work that a node does one at a time. It takes no slot, since those who hold them may be waiting for it.
+func Alone(ctx context.Context) (context.Context, *Budget) { return NewPool().Open(ctx, ctx) }
+
 // Of returns the Budget of the execution, or nil outside one.
 func Of(ctx context.Context) *Budget {
 	b, _ := ctx.Value(budgetKey{}).(*Budget)

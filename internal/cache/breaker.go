@@ -58,26 +58,26 @@ func (c *Cache) checkHealth() error {
 	defer cancel()
 	name := key(0, "probe", 0)
 	// An ACL may allow only one of EVAL and EVALSHA.
-	if err := probeScript.Eval(ctx, c.client, []string{name}).Err(); err != nil {
+	if err := probeScript.Eval(ctx, clientOf(c), []string{name}).Err(); err != nil {
 		return err
 	}
-	if err := probeScript.Run(ctx, c.client, []string{name}).Err(); err != nil {
+	if err := probeScript.Run(ctx, clientOf(c), []string{name}).Err(); err != nil {
 		return err
 	}
 	if err := c.checkPubSub(ctx, name); err != nil {
 		return err
 	}
-	if cluster, ok := c.client.(*redis.ClusterClient); ok {
+	if cluster, ok := clientOf(c).(*redis.ClusterClient); ok {
 		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *redis.Client) error { return master.Ping(ctx).Err() })
 	}
 	return nil
 }
 
 func (c *Cache) checkPubSub(ctx context.Context, channel string) error {
-	if err := c.client.Publish(ctx, channel, "").Err(); err != nil {
+	if err := clientOf(c).Publish(ctx, channel, "").Err(); err != nil {
 		return err
 	}
-	connection := c.client.Subscribe(ctx, channel)
+	connection := clientOf(c).Subscribe(ctx, channel)
 	defer connection.Close()
 	_, err := connection.Receive(ctx)
 	return err

@@ -28,13 +28,16 @@ var ErrDown = errors.New("redis is down")
 
 // Cache is a Redis client behind a circuit breaker. A nil Cache is a Redis that is always down.
 type Cache struct {
-	client  redis.UniversalClient
+	// client has no type here, or the compiler would spend seconds on go-redis in every package that can reach a Cache.
+	client  any
 	metrics *metrics.Metrics
 	log     *slog.Logger
 	// node tells this process's entries from other nodes'.
 	node string
 	down atomic.Bool
 }
+
+func clientOf(c *Cache) redis.UniversalClient { return c.client.(redis.UniversalClient) }
 
 // Open returns nil for an empty URL. It does not wait for Redis to answer.
 func Open(url string, m *metrics.Metrics, log *slog.Logger) (*Cache, error) {
@@ -62,7 +65,7 @@ func (c *Cache) Close() error {
 	if c == nil {
 		return nil
 	}
-	return c.client.Close()
+	return clientOf(c).Close()
 }
 
 // Up reports whether calls are being made.

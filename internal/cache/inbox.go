@@ -21,7 +21,7 @@ func (c *Cache) Inboxes(ctx context.Context, heads []*domain.Inbox) map[domain.U
 	found := make(map[domain.UserID]*domain.Inbox, len(heads))
 	answers := make([]*redis.SliceCmd, len(heads))
 	err := c.call(ctx, "inbox_read", func(ctx context.Context) error {
-		_, err := c.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		_, err := clientOf(c).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 			for i, head := range heads {
 				answers[i] = pipe.HMGet(ctx, inboxKey(head), "head", "tallies")
 			}

@@ -28,7 +28,7 @@ func (t Topic) channel() string { return key(t.Epoch, "events", int64(t.Stream))
 // Publish sends committed events to other nodes. They may arrive late, twice, out of order or never.
 func (c *Cache) Publish(ctx context.Context, events map[Topic][]domain.Event) {
 	_ = c.call(ctx, "publish", func(ctx context.Context) error { // What is lost, the check of the heads finds.
-		_, err := c.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		_, err := clientOf(c).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 			for topic, batch := range events {
 				payload, err := encodeEvents(batch)
 				if err != nil {
@@ -58,6 +58,13 @@ type Subscriber struct {
 	topics map[string]Topic
 	// unsent are the channels added or removed since Redis was last told.
 	unsent map[string]struct{}
+}
+
+// pubSub is a *redis.PubSub, which is not named for the reason that Cache gives.
+type pubSub interface {
+	Subscribe(ctx context.Context, channels ...string) error
+	Unsubscribe(ctx context.Context, channels ...string) error
+	Receive(ctx context.Context) (any, error)
 }
 
 // NewSubscriber returns a Subscriber that does nothing until it is run.
@@ -113,7 +120,7 @@ func (s *Subscriber) forgetConnection() {
 // notices neither a frozen server nor a failover there.
 func (s *Subscriber) serveConnection(ctx context.Context, receiver Receiver) {
 	heartbeat := "parley:heartbeat:" + s.cache.node
-	connection := s.cache.client.Subscribe(ctx)
+	connection := clientOf(s.cache).Subscribe(ctx)
 	defer connection.Close()
 	if s.subscribe(ctx, connection.Subscribe, []string{heartbeat}) != nil {
 		return
@@ -132,7 +139,7 @@ func (s *Subscriber) serveConnection(ctx context.Context, receiver Receiver) {
 			missed = 0
 		case <-ticker.C:
 			missed++
-			_ = s.cache.call(ctx, "heartbeat", func(ctx context.Context) error { return s.cache.client.Publish(ctx, heartbeat, "").Err() })
+			_ = s.cache.call(ctx, "heartbeat", func(ctx context.Context) error { return clientOf(s.cache).Publish(ctx, heartbeat, "").Err() })
 		case <-broken:
 			return
 		case <-ctx.Done():
@@ -141,7 +148,7 @@ func (s *Subscriber) serveConnection(ctx context.Context, receiver Receiver) {
 	}
 }
 
-func (s *Subscriber) sendChanges(ctx context.Context, connection *redis.PubSub) error {
+func (s *Subscriber) sendChanges(ctx context.Context, connection pubSub) error {
 	var added, removed []string
 	s.mu.Lock()
 	for channel := range s.unsent {
@@ -168,7 +175,7 @@ func (s *Subscriber) subscribe(ctx context.Context, command func(context.Context
 	return nil
 }
 
-func (s *Subscriber) receive(ctx context.Context, connection *redis.PubSub, receiver Receiver, heard chan<- struct{}) {
+func (s *Subscriber) receive(ctx context.Context, connection pubSub, receiver Receiver, heard chan<- struct{}) {
 	for {
 		received, err := connection.Receive(ctx)
 		if isRefusal(err) {

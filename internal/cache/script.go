@@ -36,7 +36,7 @@ func (c *Cache) run(ctx context.Context, s script, invocations ...invocation) ([
 	}
 	answers := make([]*redis.Cmd, len(invocations))
 	send := func(ctx context.Context, eval func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd) error {
-		_, err := c.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		_, err := clientOf(c).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 			for i, one := range invocations {
 				answers[i] = eval(ctx, pipe, one.keys, one.args...)
 			}

@@ -68,11 +68,6 @@ func (p *Place) Pin(number int64) {
 	}
 }
 
-// SetLiked changes nothing if it is so already.
-func (p *Place) SetLiked(user domain.UserID, number int64, liked bool) {
-	p.Tx.likes[domain.Like{MessageID: domain.MessageID{Place: p.ID, Number: number}, UserID: user}] = liked
-}
-
 func (p *Place) insert(message *domain.Message) {
 	p.messages[message.Number], p.added[message.Number] = message, message
 }

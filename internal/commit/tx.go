@@ -155,6 +155,9 @@ func (tx *Tx) QueueReview(review domain.Review) {
 	tx.changes.Reviews = append(tx.changes.Reviews, &review)
 }
 
+// Like adds a like or takes it back, and changes nothing if it is so already.
+func (tx *Tx) Like(like domain.Like, liked bool) { tx.likes[like] = liked }
+
 func (tx *Tx) save(ctx context.Context) (*Committed, error) {
 	committed := &Committed{Writers: tx.authors}
 	for _, place := range tx.places {

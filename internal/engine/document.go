@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
-	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
@@ -14,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const (
@@ -39,26 +39,24 @@ type document struct {
 // documents keeps valid documents by the hash of their text, which makes every one a persisted query too.
 type documents struct {
 	schema *ast.Schema
-	byHash *otter.Cache[string, *document]
+	byHash memo.Cache[string, *document]
 }
 
 func newDocuments(schema *ast.Schema) *documents {
-	return &documents{schema: schema, byHash: otter.Must(&otter.Options[string, *document]{
-		MaximumWeight: maxDocumentMemory,
-		Weigher: func(_ string, d *document) uint32 {
-			return uint32(entryOverhead + len(d.text) + treeBytesPerByte*min(len(d.text), 4*maxTokens))
-		},
-	})}
+	return &documents{schema: schema, byHash: memo.NewWeighed(memo.Limits{Size: maxDocumentMemory},
+		func(_ string, d *document) int {
+			return entryOverhead + len(d.text) + treeBytesPerByte*min(len(d.text), 4*maxTokens)
+		})}
 }
 
-func (d *documents) close() { d.byHash.StopAllGoroutines() }
+func (d *documents) close() { d.byHash.Close() }
 
 func (d *documents) get(r Request) (*document, error) {
 	hash, err := hashOf(r)
 	if err != nil {
 		return nil, err
 	}
-	if known, found := d.byHash.GetIfPresent(hash); found {
+	if known, found := d.byHash.Get(hash); found {
 		return known, nil
 	}
 	if r.Query == "" {

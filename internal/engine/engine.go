@@ -75,7 +75,7 @@ func New(config Config) *Engine {
 func (e *Engine) Close() {
 	e.feeds.Close()
 	e.documents.close()
-	e.sharing.queries.StopAllGoroutines()
+	e.sharing.queries.Close()
 }
 
 // Prepare returns a request's operation if it is valid and within the limits.

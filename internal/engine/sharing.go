@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/scope"
 )
@@ -24,17 +24,15 @@ const (
 
 // sharing keeps the queries that were asked lately.
 type sharing struct {
-	queries      *otter.Cache[Question, *SharedQuery]
+	queries      memo.Cache[Question, *SharedQuery]
 	hits, misses prometheus.Counter
 }
 
 func newSharing(m *metrics.Metrics) *sharing {
 	return &sharing{
 		hits: m.SharedResponses.WithLabelValues("hit"), misses: m.SharedResponses.WithLabelValues("miss"),
-		queries: otter.Must(&otter.Options[Question, *SharedQuery]{
-			MaximumWeight: maxSharedMemory, Weigher: func(_ Question, q *SharedQuery) uint32 { return q.size.Load() },
-			ExpiryCalculator: otter.ExpiryWriting[Question, *SharedQuery](2 * maxAnswerAge),
-		}),
+		queries: memo.NewWeighed(memo.Limits{Size: maxSharedMemory, Age: 2 * maxAnswerAge},
+			func(_ Question, q *SharedQuery) int { return int(q.size.Load()) }),
 	}
 }
 
@@ -82,7 +80,7 @@ type execution struct {
 
 // Known returns nil unless the question is a query that was asked lately.
 func (e *Engine) Known(question Question) *SharedQuery {
-	found, _ := e.sharing.queries.GetIfPresent(question)
+	found, _ := e.sharing.queries.Get(question)
 	return found
 }
 
@@ -90,8 +88,7 @@ func (e *Engine) Known(question Question) *SharedQuery {
 func (e *Engine) Share(question Question, query *Operation) *SharedQuery {
 	shared := &SharedQuery{question: question, operation: query}
 	shared.weigh(0)
-	found, _ := e.sharing.queries.SetIfAbsent(question, shared)
-	return found
+	return e.sharing.queries.SetIfAbsent(question, shared)
 }
 
 // weigh counts the template three times, for its filled and compressed copies, and the question as the tree that it may keep alive.

@@ -6,11 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/stream"
 )
 
@@ -21,7 +20,7 @@ type Feeds struct {
 	budgets *budget.Pool
 	// timeout bounds the execution of one span of events.
 	timeout time.Duration
-	replays *otter.Cache[replayKey, *segment]
+	replays memo.Cache[replayKey, *segment]
 
 	mu     sync.Mutex
 	shared map[key]*feed
@@ -45,7 +44,7 @@ func New(hub *stream.Hub, filler *answer.Filler, budgets *budget.Pool, timeout t
 }
 
 // Close frees what the feeds share. Each feed ends with its last subscriber.
-func (fs *Feeds) Close() { fs.replays.StopAllGoroutines() }
+func (fs *Feeds) Close() { fs.replays.Close() }
 
 // Join subscribes to what an opening offered. From then on wake, which must not block, is called
 // whenever Take may have something new.

@@ -3,9 +3,8 @@ package fanout
 import (
 	"context"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const (
@@ -20,12 +19,9 @@ type replayKey struct {
 	from, through, replayable int64
 }
 
-func newReplayCache() *otter.Cache[replayKey, *segment] {
-	return otter.Must(&otter.Options[replayKey, *segment]{
-		MaximumWeight:    maxReplayMemory,
-		Weigher:          func(_ replayKey, s *segment) uint32 { return uint32(min(s.size(), maxReplayMemory)) },
-		ExpiryCalculator: otter.ExpiryWriting[replayKey, *segment](maxAge),
-	})
+func newReplayCache() memo.Cache[replayKey, *segment] {
+	return memo.NewWeighed(memo.Limits{Size: maxReplayMemory, Age: maxAge},
+		func(_ replayKey, s *segment) int { return s.size() })
 }
 
 // replay returns results for the next events after a number and before the replayable ones, as they are now.
@@ -33,9 +29,9 @@ func (f *feed) replay(viewer domain.Viewer, after, replayable int64) (*segment, 
 	if !f.private {
 		from := after - after%replayLength
 		name := replayKey{feed: f.id, from: from, through: min(from+replayLength, replayable), replayable: replayable}
-		shared, err := f.feeds.replays.Get(f.ctx, name, otter.LoaderFunc[replayKey, *segment](func(context.Context, replayKey) (*segment, error) {
+		shared, err := f.feeds.replays.Load(f.ctx, name, func() (*segment, error) {
 			return f.renderPast(name.from, name.through, f.viewer, true)
-		}))
+		})
 		if err != nil || !shared.endsReplay && shared.through > after {
 			return shared, err
 		}

@@ -32,9 +32,9 @@ func (s *Service) Run() {
 	})
 	jobs.Wait()
 	s.announcer.flush()
-	s.profiles.cached.StopAllGoroutines()
-	s.erased.StopAllGoroutines()
-	s.limiter.local.StopAllGoroutines()
+	s.profiles.cached.Close()
+	s.erased.Close()
+	s.limiter.local.Close()
 }
 
 // every logs only the first of a run of failures.

@@ -21,7 +21,7 @@ func (s *Service) SetLiked(ctx context.Context, id domain.GlobalID, liked bool) 
 		if err := checkBans(viewer, place); err != nil {
 			return commit.Result{}, err
 		}
-		place.SetLiked(viewer.ID, message.Number, liked)
+		place.Tx.Like(domain.Like{MessageID: message.MessageID, UserID: viewer.ID}, liked)
 		return commit.ResultOf(message), nil
 	})
 	w.Shareable, w.Unlocked = true, true
@@ -30,21 +30,11 @@ func (s *Service) SetLiked(ctx context.Context, id domain.GlobalID, liked bool) 
 
 // eraseLikes takes back all of an erased user's likes.
 func (s *Service) eraseLikes(ctx context.Context, user domain.UserID) error {
-	for {
-		liked, err := s.db.NextLiked(ctx, user)
-		if err != nil || len(liked) == 0 {
-			return err
-		}
-		likes := make(map[domain.Like]bool, len(liked))
+	return s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) {
+		liked, err := tx.NextLiked(ctx, user)
 		for _, id := range liked {
-			likes[domain.Like{MessageID: id, UserID: user}] = false
+			tx.Like(domain.Like{MessageID: id, UserID: user}, false)
 		}
-		err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
-			_, err := tx.SetLiked(ctx, likes)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
+		return len(liked) == 0, err
+	})
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/time/rate"
 
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const maxLocalLimiters = 100_000
@@ -33,7 +33,7 @@ type limiter struct {
 	cache     *cache.Cache
 	perMinute int
 	shared    batch.Batcher[cache.Spending, []time.Duration]
-	local     *otter.Cache[localKey, *rate.Limiter]
+	local     memo.Cache[localKey, *rate.Limiter]
 }
 
 type localKey struct {
@@ -42,10 +42,7 @@ type localKey struct {
 }
 
 func newLimiter(redis *cache.Cache, epoch func() int64, config Config) *limiter {
-	l := &limiter{cache: redis, perMinute: config.WritesPerMinute, local: otter.Must(&otter.Options[localKey, *rate.Limiter]{
-		MaximumSize:      maxLocalLimiters,
-		ExpiryCalculator: otter.ExpiryAccessing[localKey, *rate.Limiter](time.Minute),
-	})}
+	l := &limiter{cache: redis, perMinute: config.WritesPerMinute, local: memo.New[localKey, *rate.Limiter](memo.Limits{Size: maxLocalLimiters, Idle: time.Minute})}
 	l.shared.Timeout = config.Timeout
 	l.shared.Fetch = func(ctx context.Context, spendings []cache.Spending) ([]time.Duration, error) {
 		return redis.Spend(ctx, epoch(), spendings)
@@ -81,7 +78,7 @@ func (l *limiter) change(ctx context.Context, a allowance, viewer domain.Viewer,
 
 func (l *limiter) changeLocally(s cache.Spending) time.Duration {
 	interval := time.Minute / time.Duration(s.PerMinute)
-	bucket, _ := l.local.SetIfAbsent(localKey{s.Allowance, s.User}, rate.NewLimiter(rate.Every(interval), s.PerMinute))
+	bucket := l.local.SetIfAbsent(localKey{s.Allowance, s.User}, rate.NewLimiter(rate.Every(interval), s.PerMinute))
 	if bucket.AllowN(time.Now(), s.Writes) {
 		return 0
 	}

@@ -23,7 +23,7 @@ func spendAll(t *testing.T, l *limiter, a allowance, viewer domain.Viewer) (allo
 func TestWithoutRedisANodeLimitsEachUserAndAllowanceApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, alice := newLimiter(nil, nil, Config{WritesPerMinute: 2}), domain.Viewer{ID: 1}
-		defer l.local.StopAllGoroutines()
+		defer l.local.Close()
 		assert.Equal(t, 2, spendAll(t, l, writing, alice))
 		assert.Equal(t, 6, spendAll(t, l, moderating, alice))
 		assert.Equal(t, 2, spendAll(t, l, writing, domain.Viewer{ID: 2, Role: domain.RoleModerator}))

@@ -54,22 +54,19 @@ func (marks ReadMarks) event(user domain.UserID) (domain.Event, error) {
 const maxMarked = 1000
 
 // markRead marks a long list oldest first, in several commits with an event each. It logs an event only if it changes something.
-func (s *Service) markRead(ctx context.Context, viewer domain.Viewer, read domain.Event) (err error) {
+func (s *Service) markRead(ctx context.Context, viewer domain.Viewer, read domain.Event) error {
 	read.Kind = domain.EventNotificationsRead
-	for finished := false; !finished && err == nil; {
-		err = s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
-			inboxes, err := tx.LockInboxes(ctx, viewer.ID)
-			if err != nil {
-				return err
-			}
-			var step domain.Event
-			if step, finished, err = nextMarks(ctx, tx, inboxes.Get(viewer.ID), read); err != nil {
-				return err
-			}
-			return inboxes.MarkRead(ctx, viewer.ID, step)
-		})
-	}
-	return err
+	return s.inSteps(ctx, viewer.Actor(), func(tx *commit.Tx) (bool, error) {
+		inboxes, err := tx.LockInboxes(ctx, viewer.ID)
+		if err != nil {
+			return false, err
+		}
+		step, isLast, err := nextMarks(ctx, tx, inboxes.Get(viewer.ID), read)
+		if err != nil {
+			return false, err
+		}
+		return isLast, inboxes.MarkRead(ctx, viewer.ID, step)
+	})
 }
 
 // nextMarks returns the part of a marking that fits in one commit.

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/store"
 )
@@ -25,15 +24,12 @@ const (
 // profiles keeps users' profiles for a moment, and reads those that it lacks for many requests at once.
 type profiles struct {
 	db     *store.Store
-	cached *otter.Cache[domain.UserID, *domain.User]
+	cached memo.Cache[domain.UserID, *domain.User]
 	loads  *batch.Keyed[domain.UserID, *domain.User]
 }
 
 func newProfiles(db *store.Store, timeout time.Duration) *profiles {
-	p := &profiles{db: db, cached: otter.Must(&otter.Options[domain.UserID, *domain.User]{
-		MaximumSize:      maxCachedProfiles,
-		ExpiryCalculator: otter.ExpiryWriting[domain.UserID, *domain.User](profileLag),
-	})}
+	p := &profiles{db: db, cached: memo.New[domain.UserID, *domain.User](memo.Limits{Size: maxCachedProfiles, Age: profileLag})}
 	p.loads = batch.NewKeyed(timeout, p.load)
 	return p
 }
@@ -42,7 +38,7 @@ func (p *profiles) get(ctx context.Context, ids []domain.UserID) (map[domain.Use
 	users := make(map[domain.UserID]*domain.User, len(ids))
 	var missing []domain.UserID
 	for _, id := range ids {
-		if user, cached := p.cached.GetIfPresent(id); cached {
+		if user, cached := p.cached.Get(id); cached {
 			users[id] = user
 		} else if id != 0 {
 			missing = append(missing, id)

@@ -44,7 +44,7 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 		return tx.AddPurge(ctx, purge)
 	})
 	if err == nil {
-		s.profiles.cached.Invalidate(id)
+		s.profiles.cached.Delete(id)
 		s.erased.Set(id, struct{}{})
 		s.awaitPurge(ctx, purge)
 	}
@@ -104,7 +104,7 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 		if err := s.eraseLikes(ctx, purge.UserID); err != nil {
 			return err
 		}
-		if err := s.db.EraseTraces(ctx, purge.UserID); err != nil {
+		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseTraces(ctx, purge.UserID) }); err != nil {
 			return err
 		}
 	}

@@ -33,31 +33,42 @@ func (s *Service) RemindersOf(ctx context.Context, users []domain.UserID) (map[d
 	return s.remindersAt(ctx, heads)
 }
 
-// remindersAt reads online users' tallies from the cache, and puts there those that it lacks.
 func (s *Service) remindersAt(ctx context.Context, heads []*domain.Inbox) (map[domain.UserID][]*domain.Reminder, error) {
-	inboxes := s.cache.Inboxes(ctx, heads)
-	var missing []domain.UserID
+	inboxes, err := s.tallies.Join(heads).Wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reminders := make(map[domain.UserID][]*domain.Reminder, len(heads))
 	for _, head := range heads {
-		if inboxes[head.User] == nil {
-			missing = append(missing, head.User)
+		for _, kind := range domain.ReminderKinds {
+			reminder := &domain.Reminder{User: head.User, Kind: kind}
+			if inbox := inboxes[head.User]; inbox != nil {
+				reminder.Count = inbox.Tallies[kind].Unread
+			}
+			if url, configured := s.config.ReminderURLs[kind]; configured {
+				reminder.URL = &url
+			}
+			reminders[head.User] = append(reminders[head.User], reminder)
 		}
 	}
-	stored, err := s.db.Inboxes(ctx, missing)
+	return reminders, nil
+}
+
+// readTallies reads online users' tallies from the cache, and puts there those that it lacks.
+func (s *Service) readTallies(ctx context.Context, requests [][]*domain.Inbox) (map[domain.UserID]*domain.Inbox, error) {
+	latest := map[domain.UserID]*domain.Inbox{}
+	for _, head := range slices.Concat(requests...) {
+		if other := latest[head.User]; other == nil || !other.Covers(head.Version) {
+			latest[head.User] = head
+		}
+	}
+	inboxes := s.cache.Inboxes(ctx, slices.Collect(maps.Values(latest)))
+	maps.DeleteFunc(latest, func(user domain.UserID, _ *domain.Inbox) bool { return inboxes[user] != nil })
+	stored, err := s.db.Inboxes(ctx, slices.Collect(maps.Keys(latest)))
 	if err != nil {
 		return nil, err
 	}
 	s.cache.KeepInboxes(ctx, slices.Collect(maps.Values(stored)), s.config.OnlineTimeout)
 	maps.Copy(inboxes, stored)
-
-	reminders := make(map[domain.UserID][]*domain.Reminder, len(inboxes))
-	for user, inbox := range inboxes {
-		for _, kind := range domain.ReminderKinds {
-			reminder := &domain.Reminder{User: user, Kind: kind, Count: inbox.Tallies[kind].Unread}
-			if url, configured := s.config.ReminderURLs[kind]; configured {
-				reminder.URL = &url
-			}
-			reminders[user] = append(reminders[user], reminder)
-		}
-	}
-	return reminders, nil
+	return inboxes, nil
 }

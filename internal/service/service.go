@@ -8,13 +8,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/presence"
 	"github.com/parley/parley/internal/store"
@@ -52,7 +53,9 @@ type Service struct {
 	log       *slog.Logger
 
 	profiles *profiles
-	erased   *otter.Cache[domain.UserID, struct{}]
+	signIns  signIns
+	tallies  batch.Batcher[[]*domain.Inbox, map[domain.UserID]*domain.Inbox]
+	erased   memo.Cache[domain.UserID, struct{}]
 	limiter  *limiter
 	words    atomic.Pointer[wordList]
 	purges   singleflight.Group
@@ -70,6 +73,8 @@ func New(lifetime context.Context, config Config, db *store.Store, redis *cache.
 		erased:    newErasureCache(),
 		limiter:   newLimiter(redis, db.Epoch, config),
 	}
+	s.startSignIns()
+	s.tallies.Timeout, s.tallies.Fetch = config.Timeout, s.readTallies
 	s.announcer = newAnnouncer(s)
 	s.commits = commit.New(db, config.Timeout, s.announcer.announce, m)
 	return s

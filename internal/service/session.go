@@ -4,10 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const (
@@ -20,11 +19,8 @@ const (
 
 var errTokenExpired = domain.Errorf(domain.CodeUnauthenticated, "token is expired")
 
-func newErasureCache() *otter.Cache[domain.UserID, struct{}] {
-	return otter.Must(&otter.Options[domain.UserID, struct{}]{
-		MaximumSize:      maxErasures,
-		ExpiryCalculator: otter.ExpiryCreating[domain.UserID, struct{}](erasureMemory),
-	})
+func newErasureCache() memo.Cache[domain.UserID, struct{}] {
+	return memo.New[domain.UserID, struct{}](memo.Limits{Size: maxErasures, Age: erasureMemory})
 }
 
 // CheckSession fails, without SQL, if a viewer's token has expired or the user is erased. It learns of an erasure
@@ -33,7 +29,7 @@ func (s *Service) CheckSession(viewer domain.Viewer, now time.Time) error {
 	if viewer.Expired(now) {
 		return errTokenExpired
 	}
-	if _, erased := s.erased.GetIfPresent(viewer.ID); erased {
+	if _, erased := s.erased.Get(viewer.ID); erased {
 		return access.ErrErased
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
@@ -15,16 +16,64 @@ import (
 // undatedLife is how long before its expiry a token without iat counts as issued: so long that it outranks none with one.
 const undatedLife = 365 * 24 * time.Hour
 
+// signIns lets a crowd that arrives together share its statements and its commits.
+type signIns struct {
+	lookUps batch.Batcher[string, accounts]
+	saves   batch.Batcher[signIn, map[string]*domain.User]
+}
+
+// accounts is what is stored about some subjects.
+type accounts struct {
+	users    map[string]*domain.User
+	erasures map[string]store.Erasure
+}
+
+// signIn is a token, and the profile that it gives its user.
+type signIn struct {
+	identity domain.Identity
+	profile  *domain.User
+}
+
+func (s *Service) startSignIns() {
+	const maxTogether = 500
+	lookUps, saves := &s.signIns.lookUps, &s.signIns.saves
+	lookUps.Timeout, lookUps.Limit = s.config.Timeout, maxTogether
+	lookUps.Fetch = func(ctx context.Context, subjects []string) (accounts, error) {
+		return readAccounts(ctx, s.db.Reader, subjects)
+	}
+	saves.Timeout, saves.Limit = s.config.Timeout, maxTogether
+	saves.Fetch = func(ctx context.Context, all []signIn) (map[string]*domain.User, error) {
+		return s.saveProfiles(ctx, all, store.SkipBusy)
+	}
+}
+
+func readAccounts(ctx context.Context, db store.Reader, subjects []string) (found accounts, err error) {
+	if found.users, err = db.UsersBySubject(ctx, subjects); err == nil {
+		found.erasures, err = db.Erasures(ctx, subjects)
+	}
+	return found, err
+}
+
+// admit refuses a token that cannot show it was issued after its subject's erasure.
+func (a accounts) admit(identity domain.Identity) error {
+	if erasure, wasErased := a.erasures[identity.Subject]; wasErased && identity.IssuedAt <= erasure.ErasedAt {
+		return access.ErrErased
+	}
+	return nil
+}
+
 // SignIn finds or makes the user of a verified token, and brings their profile up to that token.
 func (s *Service) SignIn(ctx context.Context, identity domain.Identity) (domain.Viewer, error) {
-	user, err := s.db.UserBySubject(ctx, identity.Subject)
-	if err != nil {
+	found, err := s.signIns.lookUps.Join(identity.Subject).Wait(ctx)
+	if err = cmp.Or(err, found.admit(identity)); err != nil {
 		return domain.Viewer{}, err
 	}
-	if user == nil {
-		user, err = s.saveProfile(ctx, identity, profileOf(identity, nil))
-	} else {
-		user, err = s.signInKnown(ctx, identity, user)
+	user := found.users[identity.Subject]
+	switch profile := profileOf(identity, user); {
+	case user == nil:
+		user, err = s.saveProfile(ctx, signIn{identity, profile})
+	case !identity.NoProfile && supersedes(profile, user):
+		err = s.updateProfile(ctx, signIn{identity, profile})
 	}
 	if err != nil {
 		return domain.Viewer{}, err
@@ -32,20 +81,17 @@ func (s *Service) SignIn(ctx context.Context, identity domain.Identity) (domain.
 	return domain.Viewer{ID: user.ID, Role: identity.Role, ExpiresAt: identity.ExpiresAt}, nil
 }
 
-// signInKnown does without the token's profile if it cannot be saved, so that a full disk does not stop reads.
-func (s *Service) signInKnown(ctx context.Context, identity domain.Identity, known *domain.User) (*domain.User, error) {
-	if profile := profileOf(identity, known); !identity.NoProfile && supersedes(profile, known) {
-		// A write that hangs must leave time for the request itself.
-		saving, cancel := context.WithTimeout(ctx, s.config.Timeout/2)
-		defer cancel()
-		user, err := s.saveProfile(saving, identity, profile)
-		if err == nil || errors.Is(err, access.ErrErased) {
-			return user, err
-		}
-		s.log.WarnContext(ctx, "a profile could not be updated", "error", err)
+// updateProfile does without the token's profile if it cannot be saved, so that a full disk does not stop reads.
+func (s *Service) updateProfile(ctx context.Context, one signIn) error {
+	// A write that hangs must leave time for the request itself.
+	saving, cancel := context.WithTimeout(ctx, s.config.Timeout/2)
+	defer cancel()
+	_, err := s.saveProfile(saving, one)
+	if err == nil || errors.Is(err, access.ErrErased) {
+		return err
 	}
-	_, err := checkErasure(ctx, s.db.Reader, identity)
-	return known, err
+	s.log.WarnContext(ctx, "a profile could not be updated", "error", err)
+	return nil
 }
 
 // profileOf returns the profile that a token gives its user, who is nil if new.
@@ -72,32 +118,45 @@ func supersedes(profile, known *domain.User) bool {
 	return profile.Name != known.Name || or(profile.AvatarURL, "") != or(known.AvatarURL, "") || or(profile.ProfileURL, "") != or(known.ProfileURL, "")
 }
 
-func (s *Service) saveProfile(ctx context.Context, identity domain.Identity, profile *domain.User) (user *domain.User, err error) {
-	err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
+// saveProfile tries a shared commit first. One of its own follows if the user's row was locked, or a token among them refused.
+func (s *Service) saveProfile(ctx context.Context, one signIn) (*domain.User, error) {
+	saved, err := s.signIns.saves.Join(one).Wait(ctx)
+	if saved[one.identity.Subject] == nil && (err == nil || errors.Is(err, access.ErrErased)) {
+		saved, err = s.saveProfiles(ctx, []signIn{one}, store.AwaitBusy)
+	}
+	return saved[one.identity.Subject], err
+}
+
+func (s *Service) saveProfiles(ctx context.Context, all []signIn, busy store.Busy) (saved map[string]*domain.User, _ error) {
+	err := s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
 		// Saving comes first: it waits for an erasure in flight, which the check then sees.
-		if err := tx.SaveProfile(ctx, profile); err != nil {
-			return err
-		}
-		erasure, err := checkErasure(ctx, tx.Reader, identity)
+		subjects, err := tx.SaveProfiles(ctx, domain.Map(all, func(one signIn) *domain.User { return one.profile }), busy)
 		if err != nil {
 			return err
 		}
-		if user, err = tx.UserBySubject(ctx, identity.Subject); err != nil || erasure == nil {
+		found, err := readAccounts(ctx, tx.Reader, subjects)
+		for _, one := range all {
+			err = cmp.Or(err, found.admit(one.identity))
+		}
+		if saved = found.users; err != nil {
 			return err
 		}
-		return tx.InheritBans(ctx, erasure.UserID, user.ID)
+		return found.inheritBans(ctx, tx)
 	})
-	if err == nil {
-		s.profiles.cached.Invalidate(user.ID)
+	if err != nil {
+		return nil, err
 	}
-	return user, err
+	for _, user := range saved {
+		s.profiles.cached.Delete(user.ID)
+	}
+	return saved, nil
 }
 
-// checkErasure refuses a token that cannot show it was issued after its subject's erasure.
-func checkErasure(ctx context.Context, db store.Reader, identity domain.Identity) (*store.Erasure, error) {
-	erasure, err := db.Erasure(ctx, identity.Subject)
-	if erasure != nil && identity.IssuedAt <= erasure.ErasedAt {
-		return nil, access.ErrErased
+func (a accounts) inheritBans(ctx context.Context, tx *commit.Tx) error {
+	for subject, erasure := range a.erasures {
+		if err := tx.InheritBans(ctx, erasure.UserID, a.users[subject].ID); err != nil {
+			return err
+		}
 	}
-	return erasure, err
+	return nil
 }

@@ -31,7 +31,8 @@ func (s *Service) UserBySubject(ctx context.Context, subject string) (*domain.Us
 	if err := domain.CheckKey("subject", subject, domain.MaxSubjectSize); err != nil {
 		return nil, err
 	}
-	return s.db.UserBySubject(ctx, subject)
+	users, err := s.db.UsersBySubject(ctx, []string{subject})
+	return users[subject], err
 }
 
 // Viewer returns nil for a guest.

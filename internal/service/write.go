@@ -51,6 +51,17 @@ func (s *Service) submitMessage(ctx context.Context, w commit.Write) (*domain.Me
 	return found[result.ID], err
 }
 
+// inSteps does long work in commits that are each too short to hold up other writes, until one has finished it.
+func (s *Service) inSteps(ctx context.Context, actor domain.Actor, step func(*commit.Tx) (finished bool, _ error)) (err error) {
+	for finished := false; !finished && err == nil; {
+		err = s.commits.Run(ctx, actor, func(tx *commit.Tx) (err error) {
+			finished, err = step(tx)
+			return err
+		})
+	}
+	return err
+}
+
 // messageChange is the Apply of a write to one message.
 type messageChange func(context.Context, *commit.Place, *domain.Message) (commit.Result, error)
 

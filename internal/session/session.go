@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/auth"
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/service"
 )
 
@@ -24,7 +23,7 @@ const (
 type Sessions struct {
 	verifier *auth.Verifier
 	service  *service.Service
-	byToken  *otter.Cache[string, session]
+	byToken  memo.Cache[string, session]
 }
 
 type session struct {
@@ -35,15 +34,12 @@ type session struct {
 
 // New returns Sessions that must be closed.
 func New(verifier *auth.Verifier, s *service.Service) *Sessions {
-	return &Sessions{verifier: verifier, service: s, byToken: otter.Must(&otter.Options[string, session]{
-		MaximumWeight:    maxMemory,
-		Weigher:          func(token string, _ session) uint32 { return uint32(len(token) + entryOverhead) },
-		ExpiryCalculator: otter.ExpiryWriting[string, session](service.SessionLife),
-	})}
+	return &Sessions{verifier: verifier, service: s, byToken: memo.NewWeighed(memo.Limits{Size: maxMemory, Age: service.SessionLife},
+		func(token string, _ session) int { return len(token) + entryOverhead })}
 }
 
 // Close frees the cache.
-func (s *Sessions) Close() { s.byToken.StopAllGoroutines() }
+func (s *Sessions) Close() { s.byToken.Close() }
 
 // Viewer returns a guest only if there is no authorization at all. It notes that a user is online.
 func (s *Sessions) Viewer(ctx context.Context, authorization string, now time.Time) (domain.Viewer, error) {
@@ -51,7 +47,7 @@ func (s *Sessions) Viewer(ctx context.Context, authorization string, now time.Ti
 		return domain.Viewer{}, nil
 	}
 	epoch := s.service.Epoch()
-	known, found := s.byToken.GetIfPresent(authorization)
+	known, found := s.byToken.Get(authorization)
 	if found && known.epoch == epoch && s.Renew(known.viewer, now) == nil {
 		return known.viewer, nil
 	}

@@ -22,31 +22,6 @@ type Source struct {
 	SourceID string
 }
 
-// UsersBySubject returns the users that the subjects sign in as.
-func (r Reader) UsersBySubject(ctx context.Context, subjects []string) (map[string]*domain.User, error) {
-	users, err := allFor[*domain.User](ctx, r, subjects, func(subjects []string) statement {
-		return query("import", "SELECT "+userColumns+" FROM users WHERE subject IN (?)", subjects)
-	})
-	return index(users, func(u *domain.User) string { return u.Subject }), err
-}
-
-// ErasedSubjects returns, for each of the subjects that was erased, the user that it was.
-func (r Reader) ErasedSubjects(ctx context.Context, subjects []string) (map[string]domain.UserID, error) {
-	byDigest := index(subjects, subjectDigest)
-	found, err := allFor[ErasedSubject](ctx, r, subjects, func(subjects []string) statement {
-		digests := make([]int64, len(subjects))
-		for i, subject := range subjects {
-			digests[i] = subjectDigest(subject)
-		}
-		return query("import", "SELECT digest, user_id, erased_at FROM erased_subjects WHERE digest IN (?)", digests)
-	})
-	erased := make(map[string]domain.UserID, len(found))
-	for _, one := range found {
-		erased[byDigest[one.Digest]] = one.UserID
-	}
-	return erased, err
-}
-
 // ErasedSubject is an Erasure with the digest that stands for its subject.
 type ErasedSubject struct {
 	Digest int64

@@ -15,9 +15,16 @@ type Erasure struct {
 
 func subjectDigest(subject string) int64 { return domain.DerivedID("subject", subject) }
 
-// Erasure returns nil for a subject that was never erased.
-func (r Reader) Erasure(ctx context.Context, subject string) (*Erasure, error) {
-	return first[*Erasure](ctx, r, query("erasure", "SELECT user_id, erased_at FROM erased_subjects WHERE digest = ?", subjectDigest(subject)))
+// Erasures returns what remains of each of the subjects that was erased.
+func (r Reader) Erasures(ctx context.Context, subjects []string) (map[string]Erasure, error) {
+	found, err := allFor[ErasedSubject](ctx, r, domain.Map(subjects, subjectDigest), func(digests []int64) statement {
+		return query("erasure", "SELECT digest, user_id, erased_at FROM erased_subjects WHERE digest IN (?)", digests)
+	})
+	byDigest, erasures := index(subjects, subjectDigest), make(map[string]Erasure, len(found))
+	for _, one := range found {
+		erasures[byDigest[one.Digest]] = one.Erasure
+	}
+	return erasures, err
 }
 
 // RecentlyErased returns the users who could sign in until they were erased, less than age ago.
@@ -47,24 +54,23 @@ func (t Tx) InheritBans(ctx context.Context, erased, returned domain.UserID) err
 		query("inherit_bans", "UPDATE blocks SET blocked = ? WHERE blocked = ?", returned, erased))
 }
 
-// EraseTraces deletes all of an erased user's rows but their messages and likes, and the bans and blocks against them. It is safe to repeat.
-func (s *Store) EraseTraces(ctx context.Context, user domain.UserID) error {
-	for _, table := range []struct{ name, owner, key string }{
-		{"notifications", "user_id", "number"}, {"memberships", "user_id", "place"}, {"receipts", "user_id", "key"},
-		{"blocks", "user_id", "blocked"}, {"tallies", "user_id", "kind"},
+// EraseTraces deletes some of an erased user's rows, and reports whether none is left. It leaves their messages and
+// likes, and the bans and blocks against them.
+func (t Tx) EraseTraces(ctx context.Context, user domain.UserID) (finished bool, _ error) {
+	for _, table := range []struct{ name, key string }{
+		{"notifications", "number"}, {"memberships", "place"}, {"receipts", "key"}, {"blocks", "blocked"}, {"tallies", "kind"},
 	} {
-		owned := part(table.name+" WHERE "+table.owner+" = ?", user)
-		deletion := query("erase_traces", "DELETE FROM ? AND "+table.key+" IN (SELECT "+table.key+" FROM ? LIMIT ?)", owned, owned, pruneChunk)
-		if err := s.deleteAll(ctx, deletion, pruneChunk); err != nil {
-			return err
+		owned := part(table.name+" WHERE user_id = ?", user)
+		deleted, err := t.exec(ctx, query("erase_traces",
+			"DELETE FROM ? AND "+table.key+" IN (SELECT "+table.key+" FROM ? LIMIT ?)", owned, owned, pruneChunk))
+		if err != nil || deleted == pruneChunk {
+			return false, err
 		}
 	}
-	return s.Write(ctx, func(tx Tx) error {
-		return tx.run(ctx,
-			query("erase_traces", `
-				DELETE FROM reviews WHERE (place, number) IN (SELECT place, number FROM reports WHERE user_id = ?)
-				AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.place = reviews.place AND r.number = reviews.number AND r.user_id <> ?)
-				AND NOT (SELECT held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)`, user, user),
-			query("erase_traces", "DELETE FROM reports WHERE user_id = ?", user))
-	})
+	return true, t.run(ctx,
+		query("erase_traces", `
+			DELETE FROM reviews WHERE (place, number) IN (SELECT place, number FROM reports WHERE user_id = ?)
+			AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.place = reviews.place AND r.number = reviews.number AND r.user_id <> ?)
+			AND NOT (SELECT held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)`, user, user),
+		query("erase_traces", "DELETE FROM reports WHERE user_id = ?", user))
 }

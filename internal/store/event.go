@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -26,3 +27,14 @@ func (r Reader) Span(ctx context.Context, stream domain.Stream, after, through i
 }
 
 func eventRow(e domain.Event) row { return row{e.Stream, e.Seq, encodeJSON(e)} }
+
+// RecentHeads returns the heads of the streams that have had an event within some time.
+func (r Reader) RecentHeads(ctx context.Context, within time.Duration) ([]domain.EventCursor, error) {
+	// Without the LIMIT, a planner may walk all events in order of stream.
+	return all[domain.EventCursor](ctx, r, query("heads", `
+		SELECT stream, (SELECT epoch FROM site) AS epoch, MAX(seq) AS head
+		FROM (SELECT stream, seq FROM events WHERE at > (SELECT `+r.dialect.now+` - ?) ORDER BY at DESC ?) AS recent GROUP BY stream`,
+		within.Microseconds(), blindLimit(maxRecentEvents, 0)))
+}
+
+const maxRecentEvents = 100_000

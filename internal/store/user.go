@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/parley/parley/internal/domain"
 )
@@ -19,21 +21,62 @@ func (r Reader) Users(ctx context.Context, ids []domain.UserID) (map[domain.User
 	return index(users, func(u *domain.User) domain.UserID { return u.ID }), err
 }
 
-// UserBySubject returns nil for an unknown subject. The name is fit to show.
-func (r Reader) UserBySubject(ctx context.Context, subject string) (*domain.User, error) {
-	user, err := first[*domain.User](ctx, r, query("user_by_subject", "SELECT "+userColumns+" FROM users WHERE subject = ?", subject))
-	user.CleanName()
-	return user, err
+// UsersBySubject returns the users that the subjects sign in as, with names that are fit to show.
+func (r Reader) UsersBySubject(ctx context.Context, subjects []string) (map[string]*domain.User, error) {
+	users, err := allFor[*domain.User](ctx, r, subjects, func(subjects []string) statement {
+		return query("user_by_subject", "SELECT "+userColumns+" FROM users WHERE subject IN (?)", subjects)
+	})
+	for _, user := range users {
+		user.CleanName()
+	}
+	return index(users, func(u *domain.User) string { return u.Subject }), err
 }
 
-// SaveProfile creates the subject's user, or updates one whose profile is no newer.
-func (t Tx) SaveProfile(ctx context.Context, u *domain.User) error {
-	return t.run(ctx, query("save_profile", `
+// Busy says what to do about a row that another transaction has locked.
+type Busy bool
+
+// A transaction waits for such a row, or leaves it out.
+const (
+	AwaitBusy Busy = false
+	SkipBusy  Busy = true
+)
+
+// lockSubjects locks the users of the subjects in order of ID, like inboxes, and returns the subjects that it left out.
+func (t Tx) lockSubjects(ctx context.Context, subjects []string, busy Busy) (skipped []string, _ error) {
+	lock := t.dialect.lockWrite
+	if busy == SkipBusy {
+		lock += t.dialect.skipLocked
+	}
+	return all[string](ctx, t.Reader, query("save_profile", `
+		WITH known AS MATERIALIZED (SELECT id, subject FROM users WHERE subject IN (?)),
+			locked AS MATERIALIZED (SELECT id FROM users WHERE id IN (SELECT id FROM known) ORDER BY id`+lock+`)
+		SELECT subject FROM known WHERE id NOT IN (SELECT id FROM locked)`, subjects))
+}
+
+// SaveProfiles creates each subject's user, or updates one whose profile is no newer. It returns the subjects that it dealt with.
+func (t Tx) SaveProfiles(ctx context.Context, profiles []*domain.User, busy Busy) ([]string, error) {
+	newest := map[string]*domain.User{}
+	for _, profile := range profiles {
+		if other := newest[profile.Subject]; other == nil || other.ProfileAt <= profile.ProfileAt {
+			newest[profile.Subject] = profile
+		}
+	}
+	// New subjects are inserted in one order everywhere, so that two such transactions cannot deadlock.
+	subjects := slices.Sorted(maps.Keys(newest))
+	skipped, err := t.lockSubjects(ctx, subjects, busy)
+	if err != nil {
+		return nil, err
+	}
+	subjects = slices.DeleteFunc(subjects, func(subject string) bool { return slices.Contains(skipped, subject) })
+	return subjects, t.runFor(ctx, "save_profile", `
 		INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at) VALUES ?
 		ON CONFLICT (subject) DO UPDATE
 		SET name = excluded.name, avatar_url = excluded.avatar_url, profile_url = excluded.profile_url, profile_at = excluded.profile_at
 		WHERE users.profile_at <= excluded.profile_at`,
-		row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt}))
+		rowsOf(subjects, func(subject string) row {
+			u := newest[subject]
+			return row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt}
+		}))
 }
 
 // HoldWriters returns those of the users who may write at all, in order, and keeps StopWriter from them until the commit.

@@ -2,8 +2,6 @@ package stream
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -12,9 +10,6 @@ import (
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/store"
 )
-
-// checkInterval bounds how late an event is when pub/sub loses it.
-const checkInterval = time.Second
 
 // Hub carries events from writers on any node to listeners on this one. Pub/sub only makes that
 // quick: whatever it drops, repeats or reorders is put right from SQL, once for all listeners.
@@ -29,14 +24,17 @@ type Hub struct {
 
 	mu        sync.RWMutex
 	topics    map[cache.Topic]*topic
-	unchecked map[cache.Topic]*topic
+	unchecked map[cache.Topic]bool
+
+	// due are the topics whose turn is still to come, on a node with too many to check at once. Only Run uses it.
+	due []cache.Topic
 }
 
 // NewHub returns a Hub that hears of other nodes' writes only while it is run.
 func NewHub(db *store.Store, redis *cache.Cache, heads *Heads, m *metrics.Metrics) *Hub {
 	return &Hub{
 		db: db, cache: redis, subscriber: redis.NewSubscriber(), heads: heads, metrics: m,
-		checkSoon: make(chan struct{}, 1), topics: map[cache.Topic]*topic{}, unchecked: map[cache.Topic]*topic{},
+		checkSoon: make(chan struct{}, 1), topics: map[cache.Topic]*topic{}, unchecked: map[cache.Topic]bool{},
 	}
 }
 
@@ -65,25 +63,29 @@ func byTopic(epoch int64, events []domain.Event) map[cache.Topic][]domain.Event 
 
 // Receive implements cache.Receiver.
 func (h *Hub) Receive(name cache.Topic, events []domain.Event) {
-	h.mu.RLock()
-	t := h.topics[name]
-	h.mu.RUnlock()
-	if t != nil {
+	if t := h.topic(name); t != nil {
 		t.receive(events)
 	}
+}
+
+// topic returns nil for a stream that has no listener here.
+func (h *Hub) topic(name cache.Topic) *topic {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.topics[name]
 }
 
 // Subscribed implements cache.Receiver.
 func (h *Hub) Subscribed(name cache.Topic) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if t := h.topics[name]; t != nil {
-		h.checkLater(name, t)
+	if h.topics[name] != nil {
+		h.checkLater(name)
 	}
 }
 
-func (h *Hub) checkLater(name cache.Topic, t *topic) {
-	h.unchecked[name] = t
+func (h *Hub) checkLater(name cache.Topic) {
+	h.unchecked[name] = true
 	select {
 	case h.checkSoon <- struct{}{}:
 	default:
@@ -104,39 +106,9 @@ func (h *Hub) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			h.check(ctx, true)
+			h.checkAll(ctx)
 		case <-h.checkSoon:
-			h.check(ctx, false)
-		}
-	}
-}
-
-// check finds events that nobody announced, such as those of a node killed right after its commit.
-func (h *Hub) check(ctx context.Context, all bool) {
-	h.mu.Lock()
-	topics := h.unchecked
-	h.unchecked = map[cache.Topic]*topic{}
-	if all {
-		maps.Copy(topics, h.topics)
-	}
-	h.mu.Unlock()
-
-	// In chunks, so that requests, which share the query, are not held up for long.
-	for names := range slices.Chunk(slices.Collect(maps.Keys(topics)), 500) {
-		streams := make([]domain.Stream, len(names))
-		for i, name := range names {
-			streams[i] = name.Stream
-		}
-		versions, err := h.heads.Versions(ctx, streams)
-		if err != nil {
-			return
-		}
-		for i, name := range names {
-			if versions[i].Epoch == name.Epoch {
-				topics[name].learn(versions[i].Head)
-			} else {
-				topics[name].expire()
-			}
+			h.check(ctx, h.takeUnchecked())
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (h *Hub) Listen(cursor domain.EventCursor, wake func()) *Listener {
 		l.topic = newTopic(cursor.Head)
 		h.topics[l.name] = l.topic
 		h.subscriber.Set(l.name, true)
-		h.checkLater(l.name, l.topic)
+		h.checkLater(l.name)
 	}
 	l.topic.learn(cursor.Head)
 	l.topic.add(l)
@@ -96,10 +96,7 @@ func (l *Listener) repair(ctx context.Context) error {
 
 // Learn tells the hub of a head that a reader has just seen, so that listeners need not wait for the next check.
 func (h *Hub) Learn(cursor domain.EventCursor) {
-	h.mu.RLock()
-	t := h.topics[cache.Topic{Epoch: cursor.Epoch, Stream: cursor.Stream}]
-	h.mu.RUnlock()
-	if t != nil {
+	if t := h.topic(cache.Topic{Epoch: cursor.Epoch, Stream: cursor.Stream}); t != nil {
 		t.learn(cursor.Head)
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const (
@@ -18,18 +17,14 @@ const (
 
 // demand tells the places that are worth a window in Redis from those that are read now and then.
 type demand struct {
-	reads *otter.Cache[domain.PlaceID, *atomic.Int64]
+	reads memo.Cache[domain.PlaceID, *atomic.Int64]
 }
 
 func newDemand() demand {
-	return demand{reads: otter.Must(&otter.Options[domain.PlaceID, *atomic.Int64]{
-		MaximumSize:      maxDemandPlaces,
-		ExpiryCalculator: otter.ExpiryAccessing[domain.PlaceID, *atomic.Int64](demandMemory),
-	})}
+	return demand{reads: memo.New[domain.PlaceID, *atomic.Int64](memo.Limits{Size: maxDemandPlaces, Idle: demandMemory})}
 }
 
 // note counts a read, and reports whether the place is popular.
 func (d demand) note(place domain.PlaceID) bool {
-	reads, _ := d.reads.SetIfAbsent(place, new(atomic.Int64))
-	return reads.Add(1) >= popularReads
+	return d.reads.SetIfAbsent(place, new(atomic.Int64)).Add(1) >= popularReads
 }

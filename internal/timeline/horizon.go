@@ -3,9 +3,8 @@ package timeline
 import (
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 )
 
 const (
@@ -17,19 +16,16 @@ const (
 // horizons keeps each timeline's newest cut that was older than all Redis held, so that readers of
 // history do not ask Redis in vain. A wrong one costs only speed, as SQL has every page.
 type horizons struct {
-	cuts *otter.Cache[domain.Timeline, domain.Position]
+	cuts memo.Cache[domain.Timeline, domain.Position]
 }
 
 func newHorizons() horizons {
-	return horizons{cuts: otter.Must(&otter.Options[domain.Timeline, domain.Position]{
-		MaximumSize:      maxHorizons,
-		ExpiryCalculator: otter.ExpiryWriting[domain.Timeline, domain.Position](horizonTTL),
-	})}
+	return horizons{cuts: memo.New[domain.Timeline, domain.Position](memo.Limits{Size: maxHorizons, Age: horizonTTL})}
 }
 
 func (h horizons) advance(r Request) { h.cuts.Set(r.Timeline, r.Window.Slice().Cut) }
 
 func (h horizons) isTooOld(r Request) bool {
-	horizon, known := h.cuts.GetIfPresent(r.Timeline)
+	horizon, known := h.cuts.Get(r.Timeline)
 	return known && r.Window.Slice().Cut.Compare(horizon) <= 0
 }

@@ -48,9 +48,9 @@ func (t *Timelines) Run(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
-			t.small.kept.StopAllGoroutines()
-			t.demand.reads.StopAllGoroutines()
-			t.horizons.cuts.StopAllGoroutines()
+			t.small.kept.Close()
+			t.demand.reads.Close()
+			t.horizons.cuts.Close()
 			return
 		case stale := <-t.stale:
 			// A window of very large messages is left to SQL, and readers report an outage.
@@ -65,7 +65,7 @@ func (t *Timelines) Run(ctx context.Context) {
 func (t *Timelines) refresh(ctx context.Context, stale staleCache) error {
 	ctx, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
-	ctx, spending := budget.NewPool().Open(ctx, ctx)
+	ctx, spending := budget.Alone(ctx)
 	defer spending.Close()
 	var change *cache.Change
 	err := t.db.Snapshot(ctx, func(db store.Reader) (err error) {

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/store"
 )
 
@@ -30,7 +29,7 @@ const (
 type smallPosts struct {
 	db    *store.Store
 	limit int
-	kept  *otter.Cache[domain.PlaceID, *smallPost]
+	kept  memo.Cache[domain.PlaceID, *smallPost]
 	loads *batch.Keyed[domain.PlaceID, *smallPost]
 }
 
@@ -46,11 +45,8 @@ type smallPost struct {
 
 func newSmallPosts(db *store.Store, window int, timeout time.Duration) *smallPosts {
 	// An operator who wants only a little of each place in Redis wants even less in each node.
-	s := &smallPosts{db: db, limit: min(maxSmallReplies, window/4), kept: otter.Must(&otter.Options[domain.PlaceID, *smallPost]{
-		MaximumWeight:    maxSmallMemory,
-		Weigher:          func(_ domain.PlaceID, post *smallPost) uint32 { return uint32(post.size) },
-		ExpiryCalculator: otter.ExpiryWriting[domain.PlaceID, *smallPost](maxSmallAge),
-	})}
+	s := &smallPosts{db: db, limit: min(maxSmallReplies, window/4), kept: memo.NewWeighed(memo.Limits{Size: maxSmallMemory, Age: maxSmallAge},
+		func(_ domain.PlaceID, post *smallPost) int { return post.size })}
 	s.loads = batch.NewKeyed(timeout, s.load)
 	return s
 }
@@ -67,7 +63,7 @@ func (s *smallPosts) get(ctx context.Context, places []*domain.Place, mayLoad bo
 		if !s.admits(place) {
 			continue
 		}
-		if post, _ := s.kept.GetIfPresent(place.ID); post != nil && post.version.Covers(place.Version) {
+		if post, _ := s.kept.Get(place.ID); post != nil && post.version.Covers(place.Version) {
 			posts[place.ID] = post
 		} else {
 			missing, replies = append(missing, place.ID), replies+place.MessageCount
@@ -87,7 +83,7 @@ func (s *smallPosts) get(ctx context.Context, places []*domain.Place, mayLoad bo
 }
 
 func (s *smallPosts) load(ctx context.Context, ids []domain.PlaceID) (map[domain.PlaceID]*smallPost, error) {
-	ctx, spending := budget.NewPool().Open(ctx, ctx)
+	ctx, spending := budget.Alone(ctx)
 	defer spending.Close()
 	wholes, err := s.db.WholePosts(ctx, ids)
 	if domain.CodeOf(err) == domain.CodeTooComplex {
