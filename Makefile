@@ -19,6 +19,8 @@ RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' '$(QUICK_GRAPH)'
 # These tests move a lot of data, or wait for long.
 SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand|ManySubscriptions
 SLOW_TESTS := $(SLOW_TESTS)|EveryFieldGives|PlainModel|InTheManual|TooLarge|LargeEvents|LargeAnswers|LengthOfTheList|InBatches|QuietClients
+# The first pattern that fits a test decides, so the one for subtests comes last.
+SKIP_SLOW := -skip '$(SLOW_TESTS)|Test/sqlite'
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -68,13 +70,13 @@ check: lint check-generated test ## Everything that CI checks
 quick: export GOFLAGS := '$(QUICK_GRAPH)'
 quick: export PARLEY_TEST_BINARY :=
 quick: tools ## The unit tests, and all but the slowest API tests on PostgreSQL, without the race detector
-	$(GO_TEST) -skip 'Test/sqlite|$(SLOW_TESTS)' $$(go list ./internal/... | grep -v /testenv) ./e2e/api
+	$(GO_TEST) $(SKIP_SLOW) $$(go list ./internal/... | grep -v /testenv) ./e2e/api
 
 test: test-go test-faults test-clients test-web ## All four of these:
 
 test-go: tools build ##   Go tests on both stacks; then those of `make quick` under the race detector
 	$(GO_TEST) -count=1 -p 1 ./e2e/api ./e2e/archive
-	$(GO_TEST) -count=1 $(RACE) -skip 'Test/sqlite|$(SLOW_TESTS)' $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
+	$(GO_TEST) -count=1 $(RACE) $(SKIP_SLOW) $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
 
 test-faults: tools build ##   a short chaos run, a rolling restart behind nginx, and an upgrade from the last release
 	$(GO_TEST) -count=1 ./e2e/chaos/... ./e2e/upgrade ./e2e/proxy
