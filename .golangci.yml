@@ -35,7 +35,8 @@ linters:
 
     # Imports point one way:
     #   app → transport → engine, resolvers, graph, loaders → fanout, answer → service, session, archive
-    #       → commit, access, timeline, stream, presence → store, cache → auth, batch, budget, memo, metrics, scope → domain
+    #       → commit, access, timeline, stream, presence, changelog, search, webhook
+    #       → store, cache → auth, batch, budget, markup, memo, metrics, scope → domain
     # Each rule shuts a layer out of the whole module, then lets in itself and what lies below it.
     depguard:
       rules:
@@ -47,13 +48,14 @@ linters:
               desc: imports point one way, as .golangci.yml draws it
         basics:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/batch/**", "**/internal/budget/**", "**/internal/memo/**", "**/internal/metrics/**", "**/internal/panics/**", "**/internal/scope/**", "!$test"]
+          files: ["**/internal/auth/**", "**/internal/batch/**", "**/internal/budget/**", "**/internal/markup/**", "**/internal/memo/**", "**/internal/metrics/**", "**/internal/panics/**", "**/internal/scope/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -67,6 +69,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -75,13 +78,14 @@ linters:
             - github.com/parley/parley/internal/cache
         core:
           list-mode: lax
-          files: ["**/internal/access/**", "**/internal/commit/**", "**/internal/presence/**", "**/internal/stream/**", "**/internal/timeline/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/commit/**", "**/internal/presence/**", "**/internal/stream/**", "**/internal/timeline/**", "**/internal/changelog/**", "**/internal/search/**", "**/internal/webhook/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -93,6 +97,9 @@ linters:
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
+            - github.com/parley/parley/internal/changelog
+            - github.com/parley/parley/internal/search
+            - github.com/parley/parley/internal/webhook
         services:
           list-mode: lax
           files: ["**/internal/archive/**", "**/internal/demo/**", "**/internal/service/**", "**/internal/session/**", "!$test"]
@@ -102,6 +109,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -113,6 +121,9 @@ linters:
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
+            - github.com/parley/parley/internal/changelog
+            - github.com/parley/parley/internal/search
+            - github.com/parley/parley/internal/webhook
             - github.com/parley/parley/internal/archive
             - github.com/parley/parley/internal/demo
             - github.com/parley/parley/internal/service
@@ -126,6 +137,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -137,6 +149,9 @@ linters:
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
+            - github.com/parley/parley/internal/changelog
+            - github.com/parley/parley/internal/search
+            - github.com/parley/parley/internal/webhook
             - github.com/parley/parley/internal/archive
             - github.com/parley/parley/internal/demo
             - github.com/parley/parley/internal/service
@@ -152,6 +167,7 @@ linters:
             - github.com/parley/parley/internal/auth
             - github.com/parley/parley/internal/batch
             - github.com/parley/parley/internal/budget
+            - github.com/parley/parley/internal/markup
             - github.com/parley/parley/internal/memo
             - github.com/parley/parley/internal/metrics
             - github.com/parley/parley/internal/panics
@@ -160,6 +176,9 @@ linters:
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
+            - github.com/parley/parley/internal/changelog
+            - github.com/parley/parley/internal/search
+            - github.com/parley/parley/internal/webhook
             - github.com/parley/parley/internal/service
             - github.com/parley/parley/internal/session
             - github.com/parley/parley/internal/answer

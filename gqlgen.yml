@@ -32,6 +32,10 @@ models:
     model: [github.com/99designs/gqlgen/graphql.String, *blank]
   DateTime:
     model: [github.com/parley/parley/internal/domain.Time, *blank]
+  JSON:
+    model: github.com/parley/parley/internal/domain.JSON
+  BodyFormat:
+    model: github.com/parley/parley/internal/domain.BodyFormat
   Locale:
     model: github.com/parley/parley/internal/domain.Locale
   ReminderKind:
@@ -45,6 +49,10 @@ models:
   Reminder:
     model: github.com/parley/parley/internal/domain.Reminder
     fields: { id: *id }
+  NoticeCount:
+    model: github.com/parley/parley/internal/domain.NoticeCount
+    fields: { id: *id, count: { fieldName: Unread } }
+  Notice: { fields: { id: *id } }
   PlaceSettings: { fields: { id: *id } }
   Ban: { fields: { id: *id } }
   Chat: { fields: { id: *id } }
@@ -56,3 +64,7 @@ models:
   Reply: { fields: { id: *id } }
   ReviewItem: { fields: { id: *id } }
   Room: { fields: { id: *id } }
+  # Null clears these, and leaving them out keeps them.
+  EditMessageInput: { fields: { data: &omittable { omittable: true } } }
+  UpdatePlaceInput: { fields: { data: *omittable } }
+  UserInput: { fields: { data: *omittable, avatarUrl: *omittable, profileUrl: *omittable } }

@@ -48,6 +48,12 @@ func (e Executor) Show(ctx context.Context, op *graphql.OperationContext, value 
 		data.Values[0] = ec._Event(ctx, selections, value)
 	case []*domain.Reminder:
 		data.Values[0] = marshalInOrder(ctx, len(value), func(ctx context.Context, i int) graphql.Marshaler { return ec._Reminder(ctx, selections, value[i]) })
+	case []*domain.NoticeCount:
+		data.Values[0] = marshalInOrder(ctx, len(value), func(ctx context.Context, i int) graphql.Marshaler { return ec._NoticeCount(ctx, selections, value[i]) })
+	case *model.Change:
+		data.Values[0] = ec._Change(ctx, selections, value)
+	case *model.Post:
+		data.Values[0] = ec._Post(ctx, selections, value)
 	case int:
 		data.Values[0] = graphql.MarshalInt(value)
 	default:

@@ -35,7 +35,7 @@ func Written(s *service.Service, message *domain.Message) Message {
 
 // Find returns those of the messages that the viewer may see, in whichever places they are.
 func Find(ctx context.Context, s *service.Service, ids []domain.MessageID) (map[domain.MessageID]Message, error) {
-	ids = slices.Compact(slices.SortedFunc(slices.Values(ids), domain.MessageID.Compare))
+	ids = domain.DistinctMessages(ids)
 	return NewPlaces(s, domain.PlacesOf(ids)...).Messages(ctx, ids)
 }
 
@@ -167,4 +167,9 @@ func (s *Messages) Reports(ctx context.Context, m *domain.Message, reasons int) 
 		return s.Places.service.Reports(ctx, s.ids(always, ownID), reasons)
 	})
 	return reports[m.MessageID], err
+}
+
+// HTML returns a message's text as a page can show it.
+func (s *Messages) HTML(ctx context.Context, of *domain.Message) (string, error) {
+	return s.Places.service.HTML(ctx, of.Body, of.Format)
 }

@@ -1,6 +1,8 @@
 package resolvers
 
 import (
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
 )
@@ -78,19 +80,45 @@ func (a *arguments) message(field string, text *string, as domain.Type) *domain.
 	return new(a.id(field, *text, as).Message())
 }
 
-func (a *arguments) mentions(texts []string) []domain.UserID {
+// users keeps a list that was left out apart from an empty one.
+func (a *arguments) users(field string, texts []string) []domain.UserID {
 	if texts == nil {
 		return nil
 	}
-	users := make([]domain.UserID, len(texts))
-	for i, text := range texts {
-		users[i] = a.user("mentionIds", text)
-	}
-	return users
+	return domain.Map(texts, func(text string) domain.UserID { return a.user(field, text) })
 }
 
-func (a *arguments) draft(body string, mentionIDs []string, idempotencyKey *string) service.Draft {
-	return service.Draft{Body: body, Mentions: a.mentions(mentionIDs), IdempotencyKey: idempotencyKey}
+func (a *arguments) optionalUser(field string, text *string) *domain.UserID {
+	if text == nil {
+		return nil
+	}
+	return new(a.user(field, *text))
+}
+
+// draftInput is what the inputs that add a message have in common.
+type draftInput struct {
+	body                     string
+	format                   domain.BodyFormat
+	mentionIDs               []string
+	data, trustedData        *domain.JSON
+	authorID, idempotencyKey *string
+}
+
+func (a *arguments) draft(input draftInput) service.Draft {
+	return service.Draft{
+		Content: domain.Content{
+			Body: input.body, Format: input.format, Mentions: a.users("mentionIds", input.mentionIDs), Data: orZero(input.data), TrustedData: orZero(input.trustedData),
+		},
+		Author: a.optionalUser("authorId", input.authorID), IdempotencyKey: input.idempotencyKey,
+	}
+}
+
+// ifGiven returns nil for an input that was left out, and the zero value for null.
+func ifGiven[T any](input graphql.Omittable[*T]) *T {
+	if !input.IsSet() {
+		return nil
+	}
+	return new(orZero(input.Value()))
 }
 
 func orZero[T any](value *T) (zero T) {

@@ -47,7 +47,8 @@ func (r mutation) SendDirectMessage(ctx context.Context, input model.SendDirectM
 	if args.err != nil {
 		return nil, args.err
 	}
-	message, err := r.service.SendDirectMessage(ctx, args.draft(input.Body, nil, input.IdempotencyKey), to)
+	draft := args.draft(draftInput{body: input.Body, format: input.Format, data: input.Data, trustedData: input.TrustedData, idempotencyKey: input.IdempotencyKey})
+	message, err := r.service.SendDirectMessage(ctx, draft, to)
 	if err != nil {
 		return nil, err
 	}

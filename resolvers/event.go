@@ -126,6 +126,8 @@ func (p presentation) event(ctx context.Context, cursor string, event domain.Eve
 		return p.read(ctx, cursor, event)
 	case domain.EventNotificationsRemoved:
 		return &model.NotificationsRemoved{Cursor: cursor, Ids: p.notificationIDs(event.Notifications)}, nil
+	case domain.EventNoticesChanged:
+		return nil, nil
 	default:
 		// A node that is still to be upgraded cannot show it, and must not pass over it in silence.
 		return nil, domain.ErrCursorExpired

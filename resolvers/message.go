@@ -5,6 +5,7 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
 
@@ -14,11 +15,12 @@ func (r *root) message(message *domain.Message) model.Message {
 
 func (r mutation) EditMessage(ctx context.Context, input model.EditMessageInput) (*model.EditMessagePayload, error) {
 	var args arguments
-	id, mentions := args.id("id", input.ID, domain.MessageTypes...), args.mentions(input.MentionIds)
+	id := args.id("id", input.ID, domain.MessageTypes...)
+	edit := service.Edit{Body: input.Body, Format: input.Format, Mentions: args.users("mentionIds", input.MentionIds), Data: ifGiven(input.Data)}
 	if args.err != nil {
 		return nil, args.err
 	}
-	message, err := r.service.EditMessage(ctx, id, input.Body, mentions)
+	message, err := r.service.EditMessage(ctx, id, edit)
 	if err != nil {
 		return nil, err
 	}

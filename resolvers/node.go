@@ -31,15 +31,6 @@ func (r query) Nodes(ctx context.Context, ids []string) ([]model.Node, error) {
 	return r.nodes(ctx, parsed)
 }
 
-func findPlace[T model.Node](ctx context.Context, r *root, kind domain.PlaceKind, id, key *string) (none T, _ error) {
-	var args arguments
-	place := args.placeByIDOrKey(kind, "id", id, "key", key)
-	if args.err != nil {
-		return none, args.err
-	}
-	return find[T](ctx, r, domain.GlobalID{Type: kind.Type(), Owner: int64(place)})
-}
-
 // find is nodes for one ID whose type is T's.
 func find[T model.Node](ctx context.Context, r *root, id domain.GlobalID) (node T, err error) {
 	nodes, err := r.nodes(ctx, []domain.GlobalID{id})
@@ -58,6 +49,7 @@ var finders = []struct {
 	{[]domain.Type{domain.TypeRoom, domain.TypeChat}, (*root).findPlaces},
 	{[]domain.Type{domain.TypeUser}, (*root).findUsers},
 	{[]domain.Type{domain.TypeNotification}, (*root).findNotifications},
+	{[]domain.Type{domain.TypeNotice}, (*root).findNotices},
 }
 
 // nodes looks up IDs that a client gave. What is absent, private or of another type than its ID says is nil.

@@ -14,7 +14,9 @@ func (r mutation) UpdatePlace(ctx context.Context, input model.UpdatePlaceInput)
 	if err != nil {
 		return nil, err
 	}
-	update := service.PlaceUpdate{Title: input.Title, IsLocked: input.IsLocked, SlowModeSeconds: input.SlowModeSeconds, RequiresApproval: input.RequiresApproval}
+	update := service.PlaceUpdate{
+		Title: input.Title, Data: ifGiven(input.Data), IsLocked: input.IsLocked, SlowModeSeconds: input.SlowModeSeconds, RequiresApproval: input.RequiresApproval,
+	}
 	if err := r.service.UpdatePlace(ctx, id, update); err != nil {
 		return nil, err
 	}

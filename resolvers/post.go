@@ -10,7 +10,19 @@ import (
 )
 
 func (r query) Post(ctx context.Context, id, key *string) (*model.Post, error) {
-	return findPlace[*model.Post](ctx, r.root, domain.PlacePost, id, key)
+	var args arguments
+	post := args.placeByIDOrKey(domain.PlacePost, "id", id, "key", key)
+	switch {
+	case args.err != nil:
+		return nil, args.err
+	case key == nil:
+		return find[*model.Post](ctx, r.root, domain.GlobalID{Type: domain.TypePost, Owner: int64(post)})
+	}
+	posts, err := r.postsByKey(ctx, *key)
+	if err != nil {
+		return nil, err
+	}
+	return posts[0], nil
 }
 
 func (r query) Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.PostConnection, error) {
@@ -63,7 +75,10 @@ func (r conversation) Replies(ctx context.Context, of *model.Conversation, first
 
 func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (*model.CreatePostPayload, error) {
 	var args arguments
-	draft := args.draft(input.Body, input.MentionIds, input.IdempotencyKey)
+	draft := args.draft(draftInput{
+		body: input.Body, format: input.Format, mentionIDs: input.MentionIds, data: input.Data, trustedData: input.TrustedData,
+		authorID: input.AuthorID, idempotencyKey: input.IdempotencyKey,
+	})
 	if args.err != nil {
 		return nil, args.err
 	}
@@ -76,14 +91,29 @@ func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (
 	return &model.CreatePostPayload{Post: created, Edge: edge}, err
 }
 
+func (a *arguments) replyTarget(input model.AddReplyInput) service.ReplyTarget {
+	target := service.ReplyTarget{PostKey: input.PostKey, PostURL: input.PostURL}
+	switch {
+	case input.PostURL == nil:
+		target.Post = a.placeByIDOrKey(domain.PlacePost, "postId", input.PostID, "postKey", input.PostKey)
+	case input.PostID != nil || input.PostKey != nil:
+		a.fail(domain.Invalid("postUrl", "cannot be given with postId or postKey"))
+	default:
+		a.fail(domain.CheckKey("postUrl", *input.PostURL, domain.MaxURLSize))
+		target.PostKey = new(domain.KeyOfURL(*input.PostURL))
+		target.Post = domain.KeyedPlaceID(domain.PlacePost, *target.PostKey)
+	}
+	target.ReplyTo = a.message("replyToId", input.ReplyToID, domain.TypeReply)
+	return target
+}
+
 func (r mutation) AddReply(ctx context.Context, input model.AddReplyInput) (*model.AddReplyPayload, error) {
 	var args arguments
-	target := service.ReplyTarget{
-		Post:    args.placeByIDOrKey(domain.PlacePost, "postId", input.PostID, "postKey", input.PostKey),
-		PostKey: input.PostKey,
-		ReplyTo: args.message("replyToId", input.ReplyToID, domain.TypeReply),
-	}
-	draft := args.draft(input.Body, input.MentionIds, input.IdempotencyKey)
+	target := args.replyTarget(input)
+	draft := args.draft(draftInput{
+		body: input.Body, format: input.Format, mentionIDs: input.MentionIds, data: input.Data, trustedData: input.TrustedData,
+		authorID: input.AuthorID, idempotencyKey: input.IdempotencyKey,
+	})
 	if args.err != nil {
 		return nil, args.err
 	}

@@ -5,11 +5,17 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
 
 func (r query) Room(ctx context.Context, id, key *string) (*model.Room, error) {
-	return findPlace[*model.Room](ctx, r.root, domain.PlaceRoom, id, key)
+	var args arguments
+	room := args.placeByIDOrKey(domain.PlaceRoom, "id", id, "key", key)
+	if args.err != nil {
+		return nil, args.err
+	}
+	return find[*model.Room](ctx, r.root, domain.GlobalID{Type: domain.TypeRoom, Owner: int64(room)})
 }
 
 func (r query) Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.RoomConnection, error) {
@@ -29,7 +35,14 @@ func (r room) Comments(ctx context.Context, of *model.Room, first *int, after *s
 }
 
 func (r mutation) CreateRoom(ctx context.Context, input model.CreateRoomInput) (*model.CreateRoomPayload, error) {
-	id, err := r.service.CreateRoom(ctx, input.Title, input.Key, input.IdempotencyKey)
+	var args arguments
+	draft := service.RoomDraft{
+		Title: input.Title, Key: input.Key, Data: orZero(input.Data), Host: args.optionalUser("hostId", input.HostID), IdempotencyKey: input.IdempotencyKey,
+	}
+	if args.err != nil {
+		return nil, args.err
+	}
+	id, err := r.service.CreateRoom(ctx, draft)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +56,10 @@ func (r mutation) CreateRoom(ctx context.Context, input model.CreateRoomInput) (
 func (r mutation) AddComment(ctx context.Context, input model.AddCommentInput) (*model.AddCommentPayload, error) {
 	var args arguments
 	id := args.place("roomId", &input.RoomID, domain.TypeRoom)
-	draft := args.draft(input.Body, input.MentionIds, input.IdempotencyKey)
+	draft := args.draft(draftInput{
+		body: input.Body, format: input.Format, mentionIDs: input.MentionIds, data: input.Data, trustedData: input.TrustedData,
+		authorID: input.AuthorID, idempotencyKey: input.IdempotencyKey,
+	})
 	if args.err != nil {
 		return nil, args.err
 	}

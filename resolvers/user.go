@@ -5,6 +5,7 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
 
@@ -13,6 +14,31 @@ func (r query) Viewer(ctx context.Context) (*domain.Viewer, error) { return r.se
 func (r query) User(ctx context.Context, subject string) (*model.User, error) {
 	user, err := r.service.UserBySubject(ctx, subject)
 	return model.NewUser(user), err
+}
+
+func (r query) Users(ctx context.Context, namePrefix string, placeID *string, first int) ([]*model.User, error) {
+	var args arguments
+	place := args.placeID(placeID)
+	if args.err != nil {
+		return nil, args.err
+	}
+	users, err := r.service.UsersByName(ctx, namePrefix, place, first)
+	return domain.Map(users, model.NewUser), err
+}
+
+func (r mutation) UpsertUsers(ctx context.Context, input model.UpsertUsersInput) (*model.UpsertUsersPayload, error) {
+	var args arguments
+	updates := domain.Map(input.Users, func(u *model.UserInput) service.UserUpdate {
+		return service.UserUpdate{
+			Subject: u.Subject, Name: u.Name, AvatarURL: ifGiven(u.AvatarURL), ProfileURL: ifGiven(u.ProfileURL), Data: ifGiven(u.Data),
+			Imported: args.optionalUser("importedId", u.ImportedID),
+		}
+	})
+	if args.err != nil {
+		return nil, args.err
+	}
+	users, err := r.service.UpsertUsers(ctx, updates)
+	return &model.UpsertUsersPayload{Users: domain.Map(users, model.NewUser)}, err
 }
 
 func (r query) OnlineUsers(ctx context.Context, first *int, after *string) (*model.OnlineUserConnection, error) {

@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
+	"time"
+
+	_ "modernc.org/sqlite" // for AwaitIndex
 
 	"github.com/parley/parley/internal/testenv"
 )
@@ -59,6 +63,28 @@ func (d *Database) Settle(ctx context.Context) error {
 		return nil
 	}
 	return execute(ctx, d.URL, "VACUUM ANALYZE", "CHECKPOINT")
+}
+
+// Execute runs a statement on PostgreSQL.
+func (d *Database) Execute(ctx context.Context, statement string) error {
+	return execute(ctx, d.URL, statement)
+}
+
+// AwaitIndex returns once a running node has indexed all that was imported.
+func (d *Database) AwaitIndex(ctx context.Context) error {
+	driver, source := "postgres", d.URL
+	if d.URL == "" {
+		driver, source = "sqlite", filepath.Join(d.dataDir, "parley.db")+"?_busy_timeout=10000"
+	}
+	db, err := sql.Open(driver, source)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for waiting := true; waiting && err == nil; time.Sleep(250 * time.Millisecond) {
+		err = db.QueryRowContext(ctx, "SELECT MAX(place) IS NOT NULL FROM search_backlog").Scan(&waiting)
+	}
+	return err
 }
 
 func (d *Database) settings(more ...string) []string {

@@ -58,7 +58,7 @@ func (s *session) startParley(ctx context.Context, archives ...chatter.Archive) 
 	if err != nil {
 		return nil, err
 	}
-	return s.keep(database.StartParley())
+	return s.startVisited(ctx, database)
 }
 
 func (s *session) newDatabase(ctx context.Context, archives ...chatter.Archive) (*rig.Database, error) {

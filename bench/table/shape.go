@@ -33,15 +33,19 @@ type probe struct {
 
 // compareShapes holds each operation's cost in the large case to twice that in the small one.
 func (s *session) compareShapes(ctx context.Context, unit string, size int, build func(context.Context, int) (shape, error)) error {
-	size = max(s.scaled(size), smallCase)
+	return s.compareSizes(ctx, unit, size, smallCase, build)
+}
+
+func (s *session) compareSizes(ctx context.Context, unit string, size, smallSize int, build func(context.Context, int) (shape, error)) error {
+	size = max(s.scaled(size), smallSize)
 	large, largeErr := build(ctx, size)
-	small, smallErr := build(ctx, smallCase)
+	small, smallErr := build(ctx, smallSize)
 	if err := errors.Join(largeErr, smallErr); err != nil {
 		return err
 	}
 	for i, probe := range large.probes {
 		results, err := s.race(ctx, "Among many "+unit+": "+probe.name, s.roundLength()/5,
-			probe.contender(large.server, size, unit), small.probes[i].contender(small.server, smallCase, unit))
+			probe.contender(large.server, size, unit), small.probes[i].contender(small.server, smallSize, unit))
 		if err != nil {
 			return err
 		}

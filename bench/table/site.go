@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/parley/parley/bench/baseline/plain"
@@ -50,10 +51,13 @@ func (s *session) startSite(ctx context.Context, newDatabase stack, site chatter
 	return s.startVisited(ctx, database)
 }
 
-// startVisited starts a node that each of chatter.Users has signed in to, so that no round pays for a first visit.
+// startVisited starts a node that each of chatter.Users has signed in to, so that no round pays for a first visit, or for indexing an import.
 func (s *session) startVisited(ctx context.Context, database *rig.Database, settings ...string) (*rig.Server, error) {
 	server, err := s.keep(database.StartParley(settings...))
 	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(database.AwaitIndex(ctx), database.Settle(ctx)); err != nil {
 		return nil, err
 	}
 	request := load.NewOperation(`{ viewer { id } }`).With()

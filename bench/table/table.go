@@ -40,12 +40,15 @@ var scenarios = []scenario{
 	{"write", (*session).write},
 	{"write-spread", (*session).writeSpread},
 	{"bystander", (*session).bystander},
+	{"change-log", (*session).changeLog},
+	{"webhook", (*session).webhook},
 	{"queries", (*session).queries},
 	{"post", (*session).post},
 	{"chain", (*session).chain},
 	{"unread", (*session).unread},
 	{"import", (*session).importing},
 	{"deep", (*session).deep},
+	{"lists", (*session).lists},
 }
 
 // ScenarioNames lists the scenarios, with commas between.

@@ -36,7 +36,7 @@ func wrongServer(t *testing.T) string {
 func TestHelpNamesEveryCommandAndEachFlagsVariable(t *testing.T) {
 	t.Parallel()
 	help := mustRun(t, nil, "--help")
-	for _, command := range []string{"serve", "token", "import", "export", "backup", "new-epoch", "version"} {
+	for _, command := range []string{"serve", "token", "import", "export", "backup", "new-epoch", "finish-upgrade", "version"} {
 		assert.Contains(t, help, "\n  "+command)
 	}
 	for _, flag := range regexp.MustCompile(`\n {6}--`).Split(mustRun(t, nil, "serve", "--help"), -1)[1:] {
@@ -77,6 +77,12 @@ func TestABadSettingStopsStartUpAndIsNamed(t *testing.T) {
 		{"PARLEY_CACHE_WINDOW=-1"},
 		{"PARLEY_DATABASE_CONNECTIONS=0"},
 		{"PARLEY_LOG_LEVEL=loud"},
+		{"PARLEY_CHANGE_RETENTION=0s"},
+		{"PARLEY_WEBHOOK_URL=" + taken, "PARLEY_WEBHOOK_SECRET=" + testenv.WebhookSecret},
+		{"PARLEY_CHECK_URL=ftp://" + taken, "PARLEY_WEBHOOK_SECRET=" + testenv.WebhookSecret},
+		{"PARLEY_WEBHOOK_SECRET=", "PARLEY_WEBHOOK_URL=http://" + taken},
+		{"PARLEY_WEBHOOK_SECRET=whsec_c2hvcnQ="},
+		{"PARLEY_WEBHOOK_TYPES=message.add"},
 	} {
 		output, err := runBinary(t, env, "serve")
 
@@ -109,6 +115,8 @@ func TestSecretsNeverReachTheLog(t *testing.T) {
 		"REDIS_URL=redis+sentinel://" + addr + "?password=hunter2&unknown=1",
 		"PARLEY_JWKS_URL=ftp://parley:hunter2@" + addr,
 		"PARLEY_JWT_SECRET=hunter2",
+		"PARLEY_WEBHOOK_SECRET=hunter2",
+		"PARLEY_WEBHOOK_URL=ftp://" + addr + "/hunter2",
 	} {
 		output, err := runBinary(t, []string{setting, "PARLEY_LOG_LEVEL=debug"}, "serve")
 		assert.Error(t, err, setting)

@@ -57,7 +57,9 @@ func runExample(t *testing.T, s *site, example string) {
 		}
 	}
 	if operation.Operation == ast.Subscription && operation.VariableDefinitions.ForName("after") != nil {
-		args["after"] = sc.cursorsBeforeAnEvent(t)[operation.SelectionSet[0].(*ast.Field).Name]
+		cursors := sc.cursorsBeforeAnEvent(t)
+		cursors["changes"] = sc.author.logStart(t)
+		args["after"] = cursors[operation.SelectionSet[0].(*ast.Field).Name]
 	}
 
 	res := sc.author.Subscribe(t, example, args).Result(t)

@@ -34,9 +34,10 @@ const (
 	roomStream  = "roomEvents(roomId:$room,after:$roomCursor)"
 	inboxStream = "viewerEvents(after:$inboxCursor)" // the author's
 
-	messageFields    = "id author body createdAt editedAt isDeleted"
+	messageFields    = "id author body format bodyHtml data createdAt editedAt isDeleted"
 	viewerFields     = "viewerCanModerate viewerBan viewerCanWriteAt"
 	connectionFields = "edges nodes pageInfo totalCount"
+	pageFields       = "edges nodes pageInfo"
 	edgeFields       = "cursor node"
 )
 
@@ -47,27 +48,37 @@ var fieldClasses = slices.Concat(queryClasses, eventClasses, payloadClasses)
 var queryClasses = []classified{
 	object("Query", "").public("node(id:$reply) nodes(ids:[$post,$comment]) posts rooms conversation(id:$conversation)"),
 	object("Query", "").public(thePost + " " + theRoom).personal("viewer"),
+	object("Query", "").public(`postsByUrl(urls:["post"]) preview(body:"*a*")`),
+	object("Query", "").public(`postsByKey(keys:["post"]) messages search(text:"root")`).private(users, `users(namePrefix:"")`),
+	object("Query", "").private(adminAlone, "changes").private(authorAlone, "node(id:$notice)"),
 	object("Query", "").private(users, "user(subject:$subject)").private(adminAlone, "onlineUsers").changing(),
 	object("Query", "").private(placeStaff, "reviewQueue(placeId:$room) bans(placeId:$post)"),
 	object("Query", "").private(siteStaff, "reviewQueue bans blockedWords"),
 	object("Query", "").private(chatPartners, "node(id:$chat) node(id:$direct)").private(authorAlone, "node(id:$notification)"),
 	object("PageInfo", thePost+" replies pageInfo").public("hasNextPage hasPreviousPage startCursor endCursor"),
-	object("User", thePost+" author").public("id name avatarUrl profileUrl").private(authorAndAdmins, "subject"),
+	object("User", thePost+" author").public("id name avatarUrl profileUrl data").private(authorAndAdmins, "subject"),
 
 	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply"),
 	object("Post", thePost).personal("viewerHasLiked " + viewerFields),
-	object("Post", "post(id:$keyedPost)").public("key"),
+	object("Post", "post(id:$keyedPost)").public("key trustedData"),
+	object("Reply", "node(id:$trustedReply)").public("trustedData"),
+	object("Comment", "node(id:$trustedComment)").public("trustedData"),
+	object("DirectMessage", "node(id:$trustedDirect)").private([]string{"admin", "stranger"}, "trustedData"),
 	object("Reply", "node(id:$reply)").public(messageFields + " mentions post conversation replyTo replyToUser ancestors isHeld"),
 	object("Reply", "node(id:$reply)").public("likeCount").personal("viewerHasLiked"),
 	object("Conversation", "conversation(id:$conversation)").public("id post root replies participants transcript"),
 	object("Room", theRoom).public("id title host createdAt viewerCount comments commentPage settings pinnedComment").personal(viewerFields),
-	object("Room", "room(id:$keyedRoom)").public("key"),
+	object("Room", "room(id:$keyedRoom)").public("key data"),
 	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld"),
 	object("Comment", "node(id:$held)").private([]string{"fan", "author", "moderator", "admin"}, "body isHeld"),
 	object("CommentPage", theRoom+" commentPage").public("nodes page totalCount hasNextPage at"),
 	object("PlaceSettings", thePost+" settings").public("id isLocked slowModeSeconds requiresApproval"),
 
 	object("Viewer", "viewer").personal("id user role reminders notifications chats chat(withUserId:$fan) blockedUsers"),
+	object("Viewer", "viewer").personal("notices noticeCounts"),
+	object("Notice", "node(id:$notice)").private(authorAlone, "id topic group actors actorCount about data updatedAt isRead"),
+	object("NoticeCount", "viewer noticeCounts").private(authorAlone, "id topic count"),
+	object("Change", `changes(first:1,types:["notification.added"]) nodes`).private(adminAlone, "cursor type at actor place message user details"),
 	object("Reminder", "viewer reminders").personal("id count description").private(users, "kind url"),
 	object("Notification", "node(id:$notification)").private(authorAlone, "id kind message isRead"),
 	object("Chat", theChat).private(chatPartners, "id with unreadCount messages").personal("with unreadCount"),
@@ -90,7 +101,7 @@ var queryClasses = []classified{
 	object("NotificationConnection", "viewer notifications").personal(connectionFields + " eventCursor"),
 	object("NotificationEdge", "viewer notifications edges").personal(edgeFields),
 	object("ChatConnection", "viewer chats").personal(connectionFields + " eventCursor"),
-	object("ChatEdge", "viewer chats edges").private(chatPartners, edgeFields),
+	object("ChatEdge", "viewer chats edges").private([]string{"author", "fan", "admin", "stranger"}, edgeFields),
 	object("DirectMessageConnection", theChat+" messages").private(chatPartners, connectionFields+" eventCursor").personal("eventCursor"),
 	object("DirectMessageEdge", theChat+" messages edges").private(chatPartners, edgeFields),
 	object("UserConnection", "viewer blockedUsers").personal(connectionFields),
@@ -99,12 +110,19 @@ var queryClasses = []classified{
 	object("OnlineUserEdge", "onlineUsers edges").private(adminAlone, edgeFields).changing(),
 	object("ReviewItemConnection", "reviewQueue").private(siteStaff, connectionFields),
 	object("ReviewItemEdge", "reviewQueue edges").private(siteStaff, edgeFields),
+	object("MessageConnection", "messages").public(pageFields),
+	object("MessageEdge", "messages edges").public(edgeFields),
+	object("NoticeConnection", "viewer notices").personal(pageFields),
+	object("NoticeEdge", "viewer notices edges").private(authorAlone, edgeFields),
+	object("ChangeConnection", "changes(first:2)").private(adminAlone, pageFields),
+	object("ChangeEdge", "changes(first:2) edges").private(adminAlone, edgeFields),
 	object("BanConnection", "bans").private(siteStaff, connectionFields),
 	object("BanEdge", "bans edges").private(siteStaff, edgeFields),
 }
 
 var eventClasses = []classified{
-	object("Subscription", "").public("roomViewerCount(roomId:$keyedRoom)").personal("reminders"),
+	object("Subscription", "").public(`roomViewerCount(roomId:$keyedRoom) postCreated(key:"post")`).personal("reminders noticeCounts"),
+	object("Subscription", "").private(adminAlone, "changes(after:$logStart)"),
 	object("Subscription", "").after(addReply).public(postStream),
 	object("Subscription", "").after(addComment).public(roomStream),
 	object("Subscription", "").after(mentionAuthor).private(authorAlone, inboxStream),
@@ -138,10 +156,14 @@ var payloadClasses = []classified{
 	payload("MarkChatReadPayload", "chat reminders"),
 	payload("SetLikedPayload", "message"),
 	payload("UpdatePlacePayload", "place"),
+	payload("MovePostPayload", "post"),
 	payload("ReportMessagePayload", "message"),
 	payload("ApproveMessagePayload", "message reviewItemId"),
 	payload("BanUserPayload", "ban"),
 	payload("SetBlockedWordsPayload", "words"),
+	payload("UpsertUsersPayload", "users"),
+	payload("SendNoticePayload", "recipientCount"),
+	payload("MarkNoticesReadPayload", "noticeCounts"),
 	payload("UserPayload", "user"),
 	payload("EraseUserPayload", "erasedId"),
 }

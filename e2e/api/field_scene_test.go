@@ -23,9 +23,11 @@ func newFieldScene(t *testing.T, s *site) fieldScene {
 		}
 	}
 	sc.values["subject"], sc.values["fan"] = sc.people["author"].subject, sc.people["fan"].id
+	sc.values["logStart"] = sc.people["admin"].logStart(t)
 	sc.writePost(t)
 	sc.writeRoom(t)
 	sc.writeChat(t)
+	sc.writeAsBackend(t)
 	sc.moderate(t, s.member(t, "Spammer"))
 	return sc
 }
@@ -38,11 +40,11 @@ func (sc fieldScene) writePost(t *testing.T) {
 	reply := author.answer(t, post, root, "reply", fan)
 	author.do(t, "setPinned", vars{"messageId": reply, "pinned": true})
 	for _, id := range []string{post, reply} {
-		author.edit(t, id, "edited")
+		author.editWithData(t, id)
 		fan.do(t, "setLiked", vars{"messageId": id, "liked": true})
 	}
 	sc.values["post"], sc.values["reply"], sc.values["conversation"] = post, reply, author.conversationOf(t, reply)
-	sc.values["keyedPost"] = sc.people["admin"].mutate(t, "createPost", vars{"body": "post", "key": "post"}, "post { id }").Get("post.id").Str
+	sc.values["keyedPost"] = sc.people["admin"].mutate(t, "createPost", vars{"body": "post", "key": "post", "trustedData": gift}, "post { id }").Get("post.id").Str
 }
 
 func (sc fieldScene) writeRoom(t *testing.T) {
@@ -50,20 +52,39 @@ func (sc fieldScene) writeRoom(t *testing.T) {
 	author, fan := sc.people["author"], sc.people["fan"]
 	room := author.createRoom(t)
 	comment := author.comment(t, room, "comment", fan)
-	author.edit(t, comment, "edited")
+	author.editWithData(t, comment)
 	author.do(t, "setPinned", vars{"messageId": comment, "pinned": true})
 	author.do(t, "reportMessage", vars{"messageId": fan.comment(t, room, "insult"), "reason": "rude"})
 	author.do(t, "updatePlace", vars{"placeId": room, "requiresApproval": true})
 	sc.values["room"], sc.values["comment"], sc.values["held"] = room, comment, fan.comment(t, room, "held")
-	sc.values["keyedRoom"] = sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "key": "room"}, "room { id }").Get("room.id").Str
+	sc.values["keyedRoom"] = sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "key": "room", "data": image}, "room { id }").Get("room.id").Str
 }
 
 func (sc fieldScene) writeChat(t *testing.T) {
 	t.Helper()
 	author, fan := sc.people["author"], sc.people["fan"]
 	sc.values["direct"] = fan.message(t, author, "direct")
-	fan.edit(t, sc.values["direct"], "edited")
+	fan.editWithData(t, sc.values["direct"])
 	sc.values["chat"], sc.values["notification"] = author.chatWith(t, fan), newestNotification(t, author)
+}
+
+func (p person) editWithData(t *testing.T, id string) {
+	t.Helper()
+	p.do(t, "editMessage", vars{"id": id, "body": "edited", "data": image})
+}
+
+func (sc fieldScene) writeAsBackend(t *testing.T) {
+	t.Helper()
+	admin := sc.people["admin"]
+	ids := admin.addWith(t, scene{post: sc.values["keyedPost"], room: sc.values["room"], other: sc.people["stranger"]}, vars{"body": "gift", "trustedData": gift})
+	sc.values["trustedReply"], sc.values["trustedComment"], sc.values["trustedDirect"] = ids[1], ids[2], ids[3]
+
+	author := sc.people["author"]
+	admin.do(t, "upsertUsers", vars{"users": []vars{{"subject": author.subject, "data": gift}}})
+	eventually(t, 2, func() int { return len(author.notices(t)) }) // of the likes
+	admin.awaitHits(t, "root", "root")
+	admin.do(t, "sendNotice", vars{"toUserIds": idsOf(author), "topic": "repost", "group": "all", "actorId": admin.id, "aboutId": ids[0], "data": gift})
+	sc.values["notice"] = author.viewer(t, "notices { nodes { id } }").Get("notices.nodes.0.id").Str
 }
 
 func (sc fieldScene) moderate(t *testing.T, spammer person) {

@@ -34,7 +34,7 @@ type permission struct {
 }
 
 // permissions run in order on one scene, so those that destroy something come last.
-func permissions(t *testing.T, sc scene) []permission {
+func permissions(t *testing.T, s *site, sc scene) []permission {
 	t.Helper()
 	row := func(operation, selection string, want verdict, args ...any) permission {
 		field := selection[:strings.IndexAny(selection+" ", "( ")]
@@ -49,7 +49,9 @@ func permissions(t *testing.T, sc scene) []permission {
 	write := func(want verdict, field, input string, args ...any) permission {
 		return row("mutation", field+"(input: {"+input+"}) { __typename }", want, args...)
 	}
-	cursors := sc.cursorsBeforeAnEvent(t)
+	logStart := s.admin(t).logStart(t)
+	cursors, page := sc.cursorsBeforeAnEvent(t), newPage()
+	sc.other.postOfReply(t, vars{"postUrl": page})
 
 	return []permission{
 		query(anyone, "node(id: %q) { id }", sc.comment),
@@ -62,6 +64,13 @@ func permissions(t *testing.T, sc scene) []permission {
 		query(signedIn, "user(subject: %q) { id }", sc.other.subject),
 		query(anyone, "post(id: %q) { id }", sc.post),
 		query(anyone, "posts { totalCount }"),
+		query(anyone, `postsByUrl(urls: ["/a"]) { id }`),
+		query(anyone, `postsByKey(keys: ["/a"]) { id }`),
+		query(anyone, "messages { nodes { id } }"),
+		query(anyone, `search(text: "x") { nodes { id } }`),
+		query(signedIn, `users(namePrefix: "x") { id }`),
+		query(admins, "changes { nodes { type } }"),
+		query(anyone, `preview(body: "x")`),
 		query(anyone, "conversation(id: %q) { id }", sc.conversation),
 		query(anyone, "room(id: %q) { id }", sc.room),
 		query(anyone, "rooms { totalCount }"),
@@ -76,17 +85,35 @@ func permissions(t *testing.T, sc scene) []permission {
 		watch(anyone, "postEvents(postId: %q, after: %q) { cursor }", sc.post, cursors["postEvents"]),
 		watch(verdict{unauthenticated, badInput, allowed, badInput, badInput}, "viewerEvents(after: %q) { cursor }", cursors["viewerEvents"]),
 		watch(signedIn, "reminders { count }"),
+		watch(signedIn, "noticeCounts { count }"),
+		watch(admins, "changes(after: %q) { type }", logStart),
+		watch(anyone, "postCreated(key: %q) { id }", page),
 		watch(anyone, "roomViewerCount(roomId: %q)", sc.room),
 
 		write(signedIn, "createPost", `body: "x"`),
 		write(admins, "createPost", `body: "x", key: "k"`),
 		write(signedIn, "addReply", `postId: %q, body: "x"`, sc.post),
+		write(admins, "movePost", "postId: %q, key: %q", sc.post, newPage()),
 		write(signedIn, "createRoom", `title: "x"`),
 		write(admins, "createRoom", `title: "x", key: "k"`),
 		write(signedIn, "addComment", `roomId: %q, body: "x"`, sc.room),
+		write(signedIn, "addComment", `roomId: %q, body: "", data: 1`, sc.room),
+		write(admins, "addComment", `roomId: %q, body: "x", trustedData: 1`, sc.room),
+		write(admins, "addComment", `roomId: %q, body: "x", authorId: %q`, sc.room, sc.author.id),
+		write(admins, "addReply", `postId: %q, body: "x", trustedData: 1`, sc.post),
+		write(admins, "addReply", `postId: %q, body: "x", authorId: %q`, sc.post, sc.other.id),
+		write(admins, "createPost", `body: "x", trustedData: 1`),
+		write(admins, "createPost", `body: "x", authorId: %q`, sc.other.id),
+		write(admins, "createRoom", `title: "x", data: 1`),
+		write(admins, "createRoom", `title: "x", hostId: %q`, sc.other.id),
+		write(admins, "updatePlace", "placeId: %q, data: 1", sc.room),
+		write(admins, "sendDirectMessage", `toUserId: %q, body: "x", trustedData: 1`, sc.other.id),
 		write(signedIn, "sendDirectMessage", `toUserId: %q, body: "x"`, sc.other.id),
 		write(verdict{unauthenticated, forbidden, allowed, forbidden, forbidden}, "editMessage", `id: %q, body: "x"`, sc.comment),
 		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "editMessage", `id: %q, body: "x"`, sc.direct),
+		write(admins, "upsertUsers", `users: [{subject: "x"}]`),
+		write(admins, "sendNotice", `toUserIds: [%q], topic: "x"`, sc.other.id),
+		write(signedIn, "markNoticesRead", ""),
 		write(signedIn, "markRemindersRead", ""),
 		write(hiddenUse, "markChatRead", "chatId: %q", sc.chat),
 		write(signedIn, "setLiked", "messageId: %q, liked: true", sc.reply),
@@ -133,7 +160,7 @@ func TestEveryOperationAsGuestStrangerAuthorModeratorAndAdmin(t *testing.T) {
 		for i, name := range actors {
 			sc := newScene(t, s, s.member(t, "Author"))
 			actor := [...]person{s.guest(), s.member(t, "Stranger"), sc.author, s.moderator(t), s.admin(t)}[i]
-			for _, p := range permissions(t, sc) {
+			for _, p := range permissions(t, s, sc) {
 				assert.Equal(t, p.want[i], p.try(t, actor), "%s: %s", name, p.operation)
 			}
 		}
@@ -143,7 +170,7 @@ func TestEveryOperationAsGuestStrangerAuthorModeratorAndAdmin(t *testing.T) {
 func TestThePermissionTableHasEveryOperation(t *testing.T) {
 	t.Parallel()
 	s := sharedSite(t, sqlite)
-	table := permissions(t, newScene(t, s, s.member(t, "Author")))
+	table := permissions(t, s, newScene(t, s, s.member(t, "Author")))
 
 	for _, operation := range []string{"query", "mutation", "subscription"} {
 		fields := s.guest().Must(t, "{ __schema { "+operation+"Type { fields(includeDeprecated: true) { name } } } }", nil).Get("@dig:name")

@@ -52,6 +52,7 @@ func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
 			}))
 			lily.do(t, "updatePlace", vars{"placeId": room, "slowModeSeconds": 5})
 			conversation := lily.conversationOf(t, root)
+			eventually(t, true, func() bool { return s.metrics(t).Sum("parley_search_indexed_total") >= 2*length+2 })
 
 			inRoom := func(fields string) func() { return func() { lily.room(t, room, fields) } }
 			inPost := func(fields string) func() { return func() { lily.post(t, post, fields) } }

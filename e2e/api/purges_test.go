@@ -80,6 +80,6 @@ func TestANodeKilledHalfwayThroughAPurgeOrAnErasureFinishesItAfterARestart(t *te
 			return strings.Join(testclient.Strings(got.Get("@dig:n")), " ")
 		})
 		assert.Empty(t, admin.unread(t))
-		assert.NotRegexp(t, "spam|regret|Leaver", db.contents(t))
+		assert.NotRegexp(t, `(?i)\bspam\b|regret|leaver`, db.contents(t))
 	})
 }

@@ -25,7 +25,7 @@ func TestUntidyFilesGiveAllThatCanBeImported(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			onEachStack(t, func(t *testing.T, s *site) {
 				rehearsed := s.importFile(file, "--dry-run")
-				require.Equal(t, `{"type":"export","version":1}`+"\n"+`{"type":"end"}`+"\n", s.export())
+				s.requireNothingStored()
 
 				report, export := s.importFile(file), s.export()
 				assert.Equal(t, read(t, file+".want"), string(report)+"\n"+outline(export))
@@ -81,7 +81,7 @@ func TestPendingCommentsWaitForAModerator(t *testing.T) {
 		server.as("root").Must(t, `mutation($id: ID!) { approveMessage(input: {messageId: $id}) { reviewItemId } }`, vars{"id": queue.Get("0.message.id").Str})
 		replies := server.Must(t, page, nil).Get("post.replies")
 		assert.EqualValues(t, 7, replies.Get("totalCount").Int())
-		assert.Equal(t, "Waiting", replies.Get("nodes.6.body").Str)
+		assert.Equal(t, "Waiting", replies.Get("nodes.4.body").Str, "it keeps its date")
 	})
 }
 

@@ -54,6 +54,13 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 		"a mark over an old declaration": {xmlFiles, func(text string) string {
 			return "\ufeff" + replacing("utf-8", "ISO-8859-1", "UTF-8", "ISO-8859-1")(text)
 		}},
+		"PHP's warnings around it": {xmlFiles, func(text string) string {
+			return "<br>\n<b>Warning</b>: a & b<br>\n" + text + "<br />\n<b>Notice</b>: c"
+		}},
+		"a warning in plain text": {xmlFiles, func(text string) string {
+			return "[04-Mar-2012] Deprecated: x\n" + savedAs("ISO-8859-1", charmap.ISO8859_1)(text)
+		}},
+		"offsets without a colon": {[]string{recordsFile}, replacing(`Z"`, `+0000"`)},
 		"noncharacters":           {xmlFiles, replacing("Under", "Un\ufffe\uffffder")},
 		"stray control bytes":     {xmlFiles, replacing("Under", "Un\x00\x08\x1bder")},
 		"control references":      {[]string{disqusFile}, replacing("Under", "Un&#8;&#x1B;der")},
@@ -91,14 +98,14 @@ func TestAFileThatCannotBeReadNamesThePlaceAndTheCause(t *testing.T) {
 		"line 14, column 1: the file is cut short":          cutAt(`<post dsq:id="106"`),
 		"line 10, column 56: the file is cut short":         cutAt("?<br>"),
 		": the file is cut short":                           gzipped(disqus + strings.Repeat(disqus, 20))[:1000],
-		"invalid UTF-8: mend the text that ends here":       savedAs("utf-8", charmap.ISO8859_1)(disqus),
+		"remove the text before <?xml":                      strings.Repeat("<b>Notice</b>\n", 10_000) + disqus,
 		`the declared encoding "klingon" is not known`:      replacing("utf-8", "klingon")(disqus),
 		"line 10, column 11: element <p> closed by </oops>": replacing(`<post dsq:id="101">`, "<p></oops>")(disqus),
 		"an element is larger than 32 MiB":                  gzipped("<disqus><post>" + strings.Repeat("a", 33<<20)),
 		"line 2, byte 15: not one JSON object":              "\n{\"type\":\"user\",}",
 		"line 1, byte 9: not one JSON object in UTF-8":      "{\"id\":\"Z\xf6e\"}",
 		"line 1 is longer than 4 MiB":                       `{"body":"` + strings.Repeat("a", 5<<20),
-		"line 1: the export (version 2) is newer":           `{"type":"export","version":2,"novelty":true}`,
+		"line 1: the export (version 3) is newer":           `{"type":"export","version":3,"novelty":true}`,
 		"the export is cut short: it stops at line 1":       `{"type":"export","version":1}`,
 	} {
 		got := s.run(file, "import", "-")

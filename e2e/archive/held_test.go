@@ -36,7 +36,7 @@ func TestNoReplyHangsFromAHeldOne(t *testing.T) {
 					mutate(t, server.as("root"), "approveMessage", vars{"messageId": id})
 				}
 				counts := server.Must(t, `{ post(key: "p") { conversations(order: OLDEST_FIRST) { nodes { replies { totalCount } } } } }`, nil)
-				assert.Equal(t, "[4,2,1]", counts.Get("post.conversations.nodes.#.replies.totalCount").Raw)
+				assert.Equal(t, "[4,1,2]", counts.Get("post.conversations.nodes.#.replies.totalCount").Raw)
 			})
 		})
 	}

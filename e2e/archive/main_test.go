@@ -118,6 +118,20 @@ func (s *site) export(flags ...string) string {
 	return s.must("", append([]string{"export"}, flags...)...)
 }
 
+// requireNothingStored holds that there is no file, and no table.
+func (s *site) requireNothingStored() {
+	s.t.Helper()
+	files, err := os.ReadDir(s.dataDir)
+	require.NoError(s.t, err)
+	require.Empty(s.t, files)
+	if s.stack == postgres {
+		db, tables := s.open(), -1
+		defer db.Close()
+		require.NoError(s.t, db.QueryRowContext(s.t.Context(), "SELECT COUNT(*) FROM pg_tables WHERE schemaname = current_schema()").Scan(&tables))
+		require.Zero(s.t, tables)
+	}
+}
+
 // A server is a running site. Its own Client is a guest.
 type server struct{ testclient.Client }
 

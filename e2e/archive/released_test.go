@@ -36,6 +36,7 @@ func TestAReleasedDatabaseOpensWhole(t *testing.T) {
 	onEachStack(t, func(t *testing.T, s *site) {
 		s.execute(fmt.Sprintf(gooseTables[s.stack], "version_id BIGINT NOT NULL, is_applied BOOLEAN NOT NULL, tstamp TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP"))
 		s.execute(read(t, releasedDatabase))
+		assert.Contains(t, s.run("", "import", "--dry-run", wordPressFile).stderr, "a dry run does not migrate it")
 		checkReleased(t, s)
 	})
 }
@@ -52,6 +53,8 @@ func checkReleased(t *testing.T, s *site) {
 	assert.Equal(t, read(t, releasedExport), s.export())
 	server := s.serve()
 	assert.Equal(t, read(t, releasedView), view(t, server))
+	found := server.Must(t, `{ postsByUrl(urls: ["http://blog.example?lang=en&p=1#comments"]) { key } }`, nil)
+	assert.Equal(t, "https://blog.example/?p=1&lang=en", found.Get("postsByUrl.0.key").Str)
 	assert.Zero(t, s.importFile(wordPressFile).imported(), "what that release imported is known again")
 	checkLifeGoesOn(t, server, read(t, releasedExport))
 }

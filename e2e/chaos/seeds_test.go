@@ -37,9 +37,9 @@ func TestSeeds(t *testing.T) {
 	ahead := sync.OnceValue(func() string { return rig.BuildAhead(t) })
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		stack, binaries := stacks[seed%uint64(len(stacks))], []string{binary, binary, binary}
-		layout := rig.Layout{Stack: stack, Standby: true, Pooler: seed%2 == 0}
+		layout := rig.Layout{Stack: stack, Standby: true, Pooler: seed%2 == 0, Backend: true}
 		if stack == rig.SQLite {
-			layout, binaries = rig.Layout{Stack: stack}, binaries[:1]
+			layout, binaries = rig.Layout{Stack: stack, Backend: true}, binaries[:1]
 		} else if seed > shortRun {
 			binaries[2] = ahead()
 		}

@@ -37,6 +37,10 @@ type (
 	UserEdge                = Edge[*User]
 	ReviewItemConnection    = Connection[*ReviewItem]
 	ReviewItemEdge          = Edge[*ReviewItem]
+	MessageConnection       = Connection[Message]
+	MessageEdge             = Edge[Message]
+	NoticeConnection        = Connection[*Notice]
+	NoticeEdge              = Edge[*Notice]
 	BanConnection           = Connection[*Ban]
 	BanEdge                 = Edge[*Ban]
 )
@@ -85,6 +89,9 @@ func (c *Connection[T]) PageInfo() *PageInfo {
 	if entries := c.page.Entries; len(entries) > 0 {
 		info.StartCursor = new(c.cursors.Format(entries[0].Position))
 		info.EndCursor = new(c.cursors.Format(entries[len(entries)-1].Position))
+	}
+	if c.page.Resume != domain.Start {
+		info.EndCursor = new(c.cursors.Format(c.page.Resume))
 	}
 	return info
 }

@@ -47,6 +47,10 @@ func (m message) IsHeld() bool                 { return m.Held && !m.IsDeleted }
 func (m message) LikeCount() answer.Blank      { return answer.LikeCount(m.MessageID) }
 func (m message) ViewerHasLiked() answer.Blank { return answer.HasLiked(m.MessageID) }
 
+func (m message) BodyHTML(ctx context.Context) (string, error) {
+	return m.siblings.HTML(ctx, m.Message)
+}
+
 func (m message) Author(ctx context.Context) (*User, error) {
 	author, err := m.siblings.Author(ctx, m.Message)
 	return unlessErased(author), err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -16,11 +17,17 @@ type Event interface {
 }
 
 type AddCommentInput struct {
-	RoomID     string   `json:"roomId"`
-	Body       string   `json:"body"`
-	MentionIds []string `json:"mentionIds,omitempty"`
+	RoomID     string            `json:"roomId"`
+	Body       string            `json:"body"`
+	Format     domain.BodyFormat `json:"format"`
+	MentionIds []string          `json:"mentionIds,omitempty"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
-	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	IdempotencyKey *string      `json:"idempotencyKey,omitempty"`
+	Data           *domain.JSON `json:"data,omitempty"`
+	// Admins only.
+	TrustedData *domain.JSON `json:"trustedData,omitempty"`
+	// Whom to write it for. Admins only.
+	AuthorID *string `json:"authorId,omitempty"`
 }
 
 type AddCommentPayload struct {
@@ -28,17 +35,26 @@ type AddCommentPayload struct {
 	Edge    *Edge[*Comment] `json:"edge,omitempty"`
 }
 
-// Give exactly one of `postId` and `postKey`. An unknown `postKey` under a configured prefix creates the post,
+// Give exactly one of `postId`, `postKey` and `postUrl`. An unknown `postKey` under a configured prefix creates the post,
 // with no author and an empty body, so that a static page can take its first comment. Until a reply under it
 // is published, that post is found by its key or ID alone, and is not in `posts`.
 type AddReplyInput struct {
-	PostID     *string  `json:"postId,omitempty"`
-	PostKey    *string  `json:"postKey,omitempty"`
-	ReplyToID  *string  `json:"replyToId,omitempty"`
-	Body       string   `json:"body"`
-	MentionIds []string `json:"mentionIds,omitempty"`
+	PostID  *string `json:"postId,omitempty"`
+	PostKey *string `json:"postKey,omitempty"`
+	// Finds the post as `postsByUrl` does, or creates it as `postKey` would, keyed by the address without its fragment,
+	// tracking parameters and dot segments.
+	PostURL    *string           `json:"postUrl,omitempty"`
+	ReplyToID  *string           `json:"replyToId,omitempty"`
+	Body       string            `json:"body"`
+	Format     domain.BodyFormat `json:"format"`
+	MentionIds []string          `json:"mentionIds,omitempty"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
-	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	IdempotencyKey *string      `json:"idempotencyKey,omitempty"`
+	Data           *domain.JSON `json:"data,omitempty"`
+	// Admins only.
+	TrustedData *domain.JSON `json:"trustedData,omitempty"`
+	// Whom to write it for. Admins only.
+	AuthorID *string `json:"authorId,omitempty"`
 }
 
 // `conversationEdge` is null unless the reply starts a conversation.
@@ -71,6 +87,17 @@ type BanUserPayload struct {
 	Ban *Ban `json:"ban"`
 }
 
+type ChangeConnection struct {
+	Edges    []*ChangeEdge `json:"edges"`
+	Nodes    []*Change     `json:"nodes"`
+	PageInfo *PageInfo     `json:"pageInfo"`
+}
+
+type ChangeEdge struct {
+	Cursor string  `json:"cursor"`
+	Node   *Change `json:"node"`
+}
+
 type CommentAdded struct {
 	Cursor string          `json:"cursor"`
 	Edge   *Edge[*Comment] `json:"edge"`
@@ -80,13 +107,19 @@ func (CommentAdded) IsEvent() {}
 
 // Only admins may set `key`. If a post has that key already, it is returned unchanged.
 type CreatePostInput struct {
-	Body string  `json:"body"`
-	Key  *string `json:"key,omitempty"`
+	Body   string            `json:"body"`
+	Format domain.BodyFormat `json:"format"`
+	Key    *string           `json:"key,omitempty"`
 	// If the post with that key was deleted, brings it back with this body and the viewer as its author.
 	Reopen     bool     `json:"reopen"`
 	MentionIds []string `json:"mentionIds,omitempty"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
-	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	IdempotencyKey *string      `json:"idempotencyKey,omitempty"`
+	Data           *domain.JSON `json:"data,omitempty"`
+	// Admins only.
+	TrustedData *domain.JSON `json:"trustedData,omitempty"`
+	// Whom to write it for. Admins only.
+	AuthorID *string `json:"authorId,omitempty"`
 }
 
 type CreatePostPayload struct {
@@ -100,6 +133,10 @@ type CreateRoomInput struct {
 	Key   *string `json:"key,omitempty"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	// Admins only.
+	Data *domain.JSON `json:"data,omitempty"`
+	// Who hosts it in place of the viewer. Admins only.
+	HostID *string `json:"hostId,omitempty"`
 }
 
 type CreateRoomPayload struct {
@@ -127,9 +164,13 @@ func (DirectMessageAdded) IsEvent() {}
 
 // Leave `mentionIds` out to keep the mentions.
 type EditMessageInput struct {
-	ID         string   `json:"id"`
-	Body       string   `json:"body"`
-	MentionIds []string `json:"mentionIds,omitempty"`
+	ID   string `json:"id"`
+	Body string `json:"body"`
+	// Left out, it is kept.
+	Format     *domain.BodyFormat `json:"format,omitempty"`
+	MentionIds []string           `json:"mentionIds,omitempty"`
+	// Left out, it is kept. Null removes it.
+	Data graphql.Omittable[*domain.JSON] `json:"data,omitempty"`
 }
 
 type EditMessagePayload struct {
@@ -153,6 +194,17 @@ type MarkChatReadInput struct {
 type MarkChatReadPayload struct {
 	Chat      *Chat              `json:"chat"`
 	Reminders []*domain.Reminder `json:"reminders"`
+}
+
+// Those in `ids`; or else those on `topic` (all without it) up to `through`, the cursor of the newest one seen.
+type MarkNoticesReadInput struct {
+	Topic   *string  `json:"topic,omitempty"`
+	Through *string  `json:"through,omitempty"`
+	Ids     []string `json:"ids,omitempty"`
+}
+
+type MarkNoticesReadPayload struct {
+	NoticeCounts []*domain.NoticeCount `json:"noticeCounts"`
 }
 
 // Marks the notifications in `ids`; or else those of `kind` (all kinds without it) up to `through`, the newest one
@@ -184,6 +236,16 @@ type MessagesDeleted struct {
 }
 
 func (MessagesDeleted) IsEvent() {}
+
+// A post without replies that has the key loses it, and is otherwise left as it is.
+type MovePostInput struct {
+	PostID string `json:"postId"`
+	Key    string `json:"key"`
+}
+
+type MovePostPayload struct {
+	Post *Post `json:"post"`
+}
 
 type NotificationAdded struct {
 	Cursor string               `json:"cursor"`
@@ -237,15 +299,37 @@ type ReportMessagePayload struct {
 }
 
 type SendDirectMessageInput struct {
-	ToUserID string `json:"toUserId"`
-	Body     string `json:"body"`
+	ToUserID string            `json:"toUserId"`
+	Body     string            `json:"body"`
+	Format   domain.BodyFormat `json:"format"`
 	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
-	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	IdempotencyKey *string      `json:"idempotencyKey,omitempty"`
+	Data           *domain.JSON `json:"data,omitempty"`
+	// Admins only.
+	TrustedData *domain.JSON `json:"trustedData,omitempty"`
 }
 
 type SendDirectMessagePayload struct {
 	Message *DirectMessage        `json:"message"`
 	Edge    *Edge[*DirectMessage] `json:"edge,omitempty"`
+}
+
+type SendNoticeInput struct {
+	ToUserIds []string `json:"toUserIds"`
+	// At most 100 bytes. A user can have 100 topics.
+	Topic string `json:"topic"`
+	// At most 200 bytes. Without it, the notice stands alone.
+	Group   *string `json:"group,omitempty"`
+	ActorID *string `json:"actorId,omitempty"`
+	// A post, a reply or a comment.
+	AboutID *string      `json:"aboutId,omitempty"`
+	Data    *domain.JSON `json:"data,omitempty"`
+	// Any text up to 200 bytes, new for each write. A retry with it writes nothing twice.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
+type SendNoticePayload struct {
+	RecipientCount int `json:"recipientCount"`
 }
 
 type SetBlockedWordsInput struct {
@@ -287,10 +371,32 @@ type UpdatePlaceInput struct {
 	IsLocked         *bool   `json:"isLocked,omitempty"`
 	SlowModeSeconds  *int    `json:"slowModeSeconds,omitempty"`
 	RequiresApproval *bool   `json:"requiresApproval,omitempty"`
+	// For rooms. Admins only. Null removes it.
+	Data graphql.Omittable[*domain.JSON] `json:"data,omitempty"`
 }
 
 type UpdatePlacePayload struct {
 	Place Node `json:"place"`
+}
+
+type UpsertUsersInput struct {
+	Users []*UserInput `json:"users"`
+}
+
+type UpsertUsersPayload struct {
+	// In the order given.
+	Users []*User `json:"users"`
+}
+
+// Fields left out keep their value, and null removes a link or the data. A token issued later replaces the name and links.
+type UserInput struct {
+	Subject    string                          `json:"subject"`
+	Name       *string                         `json:"name,omitempty"`
+	AvatarURL  graphql.Omittable[*string]      `json:"avatarUrl,omitempty"`
+	ProfileURL graphql.Omittable[*string]      `json:"profileUrl,omitempty"`
+	Data       graphql.Omittable[*domain.JSON] `json:"data,omitempty"`
+	// An imported author, who becomes this subject and keeps their messages. The subject must be new.
+	ImportedID *string `json:"importedId,omitempty"`
 }
 
 type UserPayload struct {
@@ -338,6 +444,47 @@ func (e *ConversationOrder) UnmarshalGQL(v any) error {
 }
 
 func (e ConversationOrder) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+type MessageKind string
+
+const (
+	MessageKindPost  MessageKind = "POST"
+	MessageKindReply MessageKind = "REPLY"
+)
+
+var AllMessageKind = []MessageKind{
+	MessageKindPost,
+	MessageKindReply,
+}
+
+func (e MessageKind) IsValid() bool {
+	switch e {
+	case MessageKindPost, MessageKindReply:
+		return true
+	}
+	return false
+}
+
+func (e MessageKind) String() string {
+	return string(e)
+}
+
+func (e *MessageKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = MessageKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid MessageKind", str)
+	}
+	return nil
+}
+
+func (e MessageKind) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

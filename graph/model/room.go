@@ -29,6 +29,7 @@ func (r *Room) Edge() *RoomEdge {
 
 func (r *Room) GlobalID() string                    { return r.row.GlobalID() }
 func (r *Room) Title() string                       { return r.row.Title }
+func (r *Room) Data() domain.JSON                   { return r.row.Data }
 func (r *Room) CreatedAt() domain.Time              { return r.row.CreatedAt }
 func (r *Room) ViewerCount(ctx context.Context) int { return r.places.ViewerCount(ctx, r.id) }
 

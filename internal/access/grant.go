@@ -40,3 +40,15 @@ func (c *Checker) OwnStream(ctx context.Context, chat domain.PlaceID) (Grant, er
 	}
 	return Grant{head: domain.EventCursor{Stream: viewer.ID.Stream(), Version: inbox.Version}}, nil
 }
+
+// ChangeStream admits an admin to the change log.
+func (c *Checker) ChangeStream(ctx context.Context) (Grant, error) {
+	if _, err := c.Admin(ctx); err != nil {
+		return Grant{}, err
+	}
+	if err := c.db.RequireUpgraded(ctx, "the change log"); err != nil {
+		return Grant{}, err
+	}
+	head, err := c.heads.Changes(ctx)
+	return Grant{head: domain.EventCursor{Stream: domain.ChangeStream, Version: head}}, err
+}

@@ -15,7 +15,9 @@ var (
 )
 
 // isPublic reports whether everyone may read the place.
-func isPublic(place *domain.Place) bool { return place.Kind != domain.PlaceChat }
+func isPublic(place *domain.Place) bool {
+	return place.Kind == domain.PlacePost || place.Kind == domain.PlaceRoom
+}
 
 // CanOpen reports whether the viewer may read the place.
 func CanOpen(v domain.Viewer, place *domain.Place) bool {
@@ -62,6 +64,25 @@ func StoppedBy(v domain.Viewer, bans []*domain.Ban, place domain.PlaceID) (longe
 func CheckBans(v domain.Viewer, bans []*domain.Ban, place domain.PlaceID) error {
 	if ban := StoppedBy(v, bans, place); ban != nil {
 		return ban.Refusal()
+	}
+	return nil
+}
+
+// RequireAdmin refuses an input that only admins may give.
+func RequireAdmin(v domain.Viewer, input string) error {
+	if v.IsAdmin() {
+		return nil
+	}
+	return domain.Errorf(domain.CodeForbidden, "only an admin may set %s", input)
+}
+
+// CheckEditor refuses a viewer who may not change the message's content.
+func CheckEditor(v domain.Viewer, message *domain.Message) error {
+	switch {
+	case message.TrustedData != "" && !v.IsAdmin():
+		return domain.Errorf(domain.CodeForbidden, "only an admin may edit a message that has trustedData")
+	case message.TrustedData == "" && message.Author != v.ID:
+		return domain.Errorf(domain.CodeForbidden, "only its author may edit a message")
 	}
 	return nil
 }

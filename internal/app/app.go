@@ -96,6 +96,12 @@ func (a *App) start(ctx context.Context) (err error) {
 		return err
 	}
 	a.onClose(a.db.Close)
+	if err := a.db.RequireUpgraded(ctx, "the new features"); err != nil {
+		a.log.Warn(err.Error())
+	}
+	if err := a.db.IndexPages(ctx); err != nil {
+		return fmt.Errorf("index the pages of the previous release: %w", err)
+	}
 	if err := a.startGraphQL(ctx, redis); err != nil {
 		return err
 	}
@@ -129,9 +135,13 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 	}
 	c := a.config
 	rules := service.New(a.lifetime, service.Config{
-		PostKeyPrefixes: c.PostKeyPrefixes, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
+		PostKeyPrefixes: c.PostKeyPrefixes, PageOwner: c.PageOwner, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
 		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,
+		Backend: c.forService(a.metrics),
 	}, a.db, redis, a.metrics, a.log)
+	if err := rules.AddReaders(ctx, c.readers(a.db, a.metrics)...); err != nil {
+		return fmt.Errorf("start the change log: %w", err)
+	}
 	filler, sessions := answer.NewFiller(a.db, c.RequestTimeout), session.New(verifier, rules)
 	executions := engine.New(engine.Config{
 		Executor: resolvers.NewExecutor(rules), Heads: rules.Heads, Hub: rules.Hub, Filler: filler,

@@ -41,9 +41,11 @@ type Config struct {
 	Storage
 	RedisURL string `name:"redis-url" env:"REDIS_URL" placeholder:"URL" help:"Redis, as redis://, redis+sentinel:// or redis+cluster://."`
 	Tokens
+	Backend
 
 	AllowedOrigins  []string          `env:"PARLEY_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may use the API, over HTTP and websockets."`
 	PostKeyPrefixes []string          `env:"PARLEY_POST_KEY_PREFIXES" placeholder:"PREFIX" help:"Keys under which a first reply creates its post."`
+	PageOwner       string            `env:"PARLEY_PAGE_OWNER" placeholder:"SUBJECT" help:"Who is reminded of replies to posts without an author."`
 	ReminderURLs    map[string]string `name:"reminder-urls" env:"PARLEY_REMINDER_URLS" mapsep:"," placeholder:"KIND=URL,..." help:"Where the host application shows each kind of reminder."`
 	WritesPerMinute int               `env:"PARLEY_WRITES_PER_MINUTE" default:"60" help:"The writes that one user may make. 0 is no limit."`
 	OnlineTimeout   time.Duration     `env:"PARLEY_ONLINE_TIMEOUT" default:"30m" help:"How long a user stays online after they were last seen."`
@@ -91,12 +93,14 @@ func (c Config) check() error {
 	for _, prefix := range c.PostKeyPrefixes {
 		require(prefix != "" && prefix == strings.TrimSpace(prefix), "PARLEY_POST_KEY_PREFIXES must list prefixes such as https://example.com/blog, with commas and no spaces")
 	}
+	require(c.PageOwner == "" || domain.CheckKey("", c.PageOwner, domain.MaxSubjectSize) == nil, "PARLEY_PAGE_OWNER must be the subject of a user's tokens")
 	for _, origin := range c.AllowedOrigins {
 		require(isOrigin(origin), "PARLEY_ALLOWED_ORIGINS must list origins such as https://example.com, with commas and no spaces, path or default port, or be *")
 	}
 	for kind := range c.ReminderURLs {
 		require(slices.Contains(domain.ReminderKinds, domain.ReminderKind(kind)), "PARLEY_REMINDER_URLS must name kinds among %v, as in COMMENT=/inbox", domain.ReminderKinds)
 	}
+	problems = append(problems, c.Backend.check())
 	if c.Demo {
 		problems = append(problems, demo.CheckAddr(c.Addr))
 	}

@@ -4,9 +4,10 @@ import (
 	"context"
 
 	"github.com/parley/parley/internal/archive/blog"
+	"github.com/parley/parley/internal/domain"
 )
 
-// blogImporter turns what a Disqus or WordPress export holds into records.
+// blogImporter turns what another system's export holds into records.
 type blogImporter struct{ *importer }
 
 func (b blogImporter) Page(ctx context.Context, p *blog.Page) error {
@@ -30,8 +31,13 @@ func (b blogImporter) Comment(ctx context.Context, c *blog.Comment) error {
 		b.report.count(entry{kind: typeReply, line: c.Line, skipped: leftOut(c.LeftOut)})
 		return nil
 	}
+	format := domain.FormatPlain
+	if c.IsMarkdown {
+		format = domain.FormatMarkdown
+	}
 	return b.add(ctx, c.Line, &record{
 		Type: typeReply, ID: c.ID, Post: c.Page, ReplyTo: c.Parent, Author: c.Author.ID,
-		Body: c.Text, CreatedAt: instant(c.CreatedAt), Deleted: c.Tombstone, Held: c.Pending,
+		Body: c.Text, Format: format, CreatedAt: instant(c.CreatedAt), EditedAt: instant(c.EditedAt),
+		Deleted: c.Tombstone, Held: c.Pending, Pinned: c.Pinned,
 	}, c.Notes...)
 }

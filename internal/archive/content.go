@@ -1,11 +1,16 @@
 package archive
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
 
 const errAuthorErased = leftOut("its author was erased")
+
+var holdReasons = []domain.HoldReason{domain.HeldForApproval, domain.HeldForBlockedWord, domain.HeldByCheck, domain.HeldOnImport}
 
 // content is what posts and all other messages have in common.
 type content struct {
@@ -17,7 +22,11 @@ type content struct {
 // content checks a body's size but not its length: what another system accepted is kept whole.
 func (im *importer) content(r *record, kind domain.MessageKind) (c content, err error) {
 	c.message.Message = domain.Message{
-		Kind: kind, Body: r.Body, CreatedAt: domain.Time(r.CreatedAt), EditedAt: domain.Time(r.EditedAt), IsDeleted: r.Deleted, Held: r.Held,
+		Kind: kind, Body: r.Body, Format: r.Format, Data: domain.JSON(r.Data), TrustedData: domain.JSON(r.TrustedData),
+		CreatedAt: domain.Time(r.CreatedAt), EditedAt: domain.Time(r.EditedAt), IsDeleted: r.Deleted, Held: r.Held, HeldBecause: r.HeldBecause,
+	}
+	if r.Held && !im.inExport {
+		c.message.HeldBecause = cmp.Or(r.HeldBecause, domain.HeldOnImport)
 	}
 	switch {
 	case r.CreatedAt == 0:
@@ -26,9 +35,11 @@ func (im *importer) content(r *record, kind domain.MessageKind) (c content, err 
 		return c, domain.Invalid("mentions", "has more than %d users", domain.MaxMentions)
 	case r.Held && (kind == domain.MessagePost || kind == domain.MessageDirect):
 		return c, domain.Invalid("held", "is for replies and comments")
+	case r.HeldBecause != "" && (!r.Held || !slices.Contains(holdReasons, r.HeldBecause)):
+		return c, domain.Invalid("heldBecause", "needs held, and must be one of %v", holdReasons)
 	case r.Deleted:
-		c.message.Body = ""
-	case r.Body != "" || kind != domain.MessagePost:
+		c.message.SetContent(domain.Content{})
+	case r.Body != "" || kind != domain.MessagePost && !c.message.Content().HasData():
 		if err := domain.CheckKey("body", r.Body, domain.MaxTextSize); err != nil {
 			return c, err
 		}
@@ -49,7 +60,8 @@ func (im *importer) content(r *record, kind domain.MessageKind) (c content, err 
 func (c *content) build(e *entry) *store.ImportedMessage {
 	m := c.message
 	if c.author.erased && !m.IsDeleted {
-		m.Body, m.IsDeleted, e.skipped = "", true, errAuthorErased
+		m.SetContent(domain.Content{})
+		m.IsDeleted, e.skipped = true, errAuthorErased
 		return &m
 	}
 	m.Author, m.Mentions = c.author.id, collect(c.mentions, func(p *person) domain.UserID { return p.id })

@@ -23,7 +23,7 @@ type ExportCommand struct {
 // Execute writes JSON Lines to stdout. The same data always gives the same bytes.
 func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reader, stdout, stderr io.Writer) error {
 	buffer := bufio.NewWriter(stdout)
-	ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}, written: map[recordType]int{}}
+	ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}, keys: map[domain.PlaceID][]string{}, written: map[recordType]int{}}
 	err := db.Snapshot(ctx, func(snapshot store.Reader) (err error) {
 		dump := store.Dump{Reader: snapshot}
 		if c.User != nil {
@@ -42,7 +42,7 @@ func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reade
 	return nil
 }
 
-// findUser takes an ID too, since an author from Disqus or WordPress has no subject.
+// findUser takes an ID too, since an author from another system has no subject.
 func findUser(ctx context.Context, snapshot store.Reader, name string) (domain.UserID, error) {
 	if err := domain.CheckKey("--user", name, domain.MaxSubjectSize); err != nil {
 		return 0, err
@@ -66,15 +66,15 @@ func findUser(ctx context.Context, snapshot store.Reader, name string) (domain.U
 type exporter struct {
 	lines   *jsontext.Encoder
 	purges  map[domain.UserID][]*domain.Purge
+	keys    map[domain.PlaceID][]string
 	written map[recordType]int
 }
 
 // export writes each record after those that it refers to.
 func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 	steps := []func() error{
-		func() error {
-			return ex.write(&record{Type: typeExport, Version: formatVersion, User: userID(dump.User)})
-		},
+		func() error { return ex.writeHeader(ctx, dump) },
+		func() error { return ex.noteKeys(ctx, dump) },
 		func() error { return dump.Purges(ctx, ex.notePurge) },
 		func() error { return dump.Users(ctx, writing(ex, userRecord)) },
 		func() error { return dump.Erasures(ctx, writing(ex, erasureRecord)) },
@@ -103,6 +103,18 @@ func (ex *exporter) write(r *record) error {
 
 func writing[T any](ex *exporter, toRecord func(*T) *record) func(*T) error {
 	return func(row *T) error { return ex.write(toRecord(row)) }
+}
+
+// writeHeader gives the first version to what the first release can read, so that a site can go back to it.
+func (ex *exporter) writeHeader(ctx context.Context, dump store.Dump) error {
+	header := &record{Type: typeExport, Version: firstVersion, User: userID(dump.User)}
+	switch isNew, err := dump.HasNovelties(ctx); {
+	case err != nil:
+		return err
+	case isNew:
+		header.Version = formatVersion
+	}
+	return ex.write(header)
 }
 
 func (ex *exporter) writeBlockedWords(ctx context.Context, dump store.Dump) error {

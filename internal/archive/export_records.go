@@ -12,7 +12,7 @@ var messageTypes = map[domain.MessageKind]recordType{
 func userRecord(u *domain.User) *record {
 	return &record{
 		Type: typeUser, ID: u.GlobalID(), Subject: u.Subject, Name: u.Name,
-		AvatarURL: u.AvatarURL, ProfileURL: u.ProfileURL, ProfileAt: instant(u.ProfileAt), Erased: u.Erased,
+		AvatarURL: u.AvatarURL, ProfileURL: u.ProfileURL, Data: data(u.Data), ProfileAt: instant(u.ProfileAt), Erased: u.Erased,
 	}
 }
 
@@ -25,11 +25,13 @@ func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
 	switch p.Kind {
 	case domain.PlacePost:
 		if p.Key != nil && ex.purged(&p.Post) {
-			p.Post.Author, p.Post.Body, p.Post.Mentions = 0, "", nil // A purge leaves a page open.
+			p.Post.Author = 0 // A purge leaves a page open.
+			p.Post.SetContent(domain.Content{})
 		}
 		r = ex.contentRecord(&p.Post)
+		r.FormerKeys = ex.formerKeys(&p.Place)
 	case domain.PlaceRoom:
-		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner)}
+		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner), Data: data(p.Data)}
 	case domain.PlaceChat:
 		r = &record{Type: typeChat, Users: []string{userID(p.Owner), userID(p.Peer)}}
 	}
@@ -53,7 +55,10 @@ func (ex *exporter) contentRecord(m *domain.Message) *record {
 		CreatedAt: instant(m.CreatedAt), EditedAt: instant(m.EditedAt), Deleted: m.IsDeleted || ex.purged(m), Held: m.Held,
 	}
 	if !r.Deleted {
-		r.Body = m.Body
+		r.Body, r.Format, r.Data, r.TrustedData = m.Body, m.Format, data(m.Data), data(m.TrustedData)
+		if m.Held {
+			r.HeldBecause = m.HeldBecause
+		}
 		for _, mentioned := range m.Mentions {
 			r.Mentions = append(r.Mentions, userID(mentioned))
 		}

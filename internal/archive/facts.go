@@ -26,7 +26,7 @@ type factDraft struct {
 	digest        int64
 	user, blocked *person
 	// about is the message or, for a ban, only the place.
-	about domain.MessageID
+	about messageRef
 	// number is a notification's.
 	number int64
 }
@@ -74,14 +74,15 @@ var placeTypes = map[domain.Type]domain.Type{
 }
 
 // exported looks up the ID that a message or a place has in an export.
-func (im *importer) exported(field, text string, types ...domain.Type) (domain.MessageID, error) {
+func (im *importer) exported(field, text string, types ...domain.Type) (messageRef, error) {
 	id, err := domain.ParseID(field, text, types...)
 	if err != nil {
-		return domain.MessageID{}, err
+		return messageRef{}, err
 	}
 	kind := cmp.Or(placeTypes[id.Type], id.Type)
-	place, err := im.place(field, kind, domain.GlobalID{Type: kind, Owner: id.Owner}.String())
-	return domain.MessageID{Place: place, Number: id.Number}, err
+	exportedPlace := domain.GlobalID{Type: kind, Owner: id.Owner}.String()
+	place, err := im.place(field, kind, exportedPlace)
+	return im.exportedRef(place, exportedPlace, id), err
 }
 
 func checkFact(r *record) error {
@@ -100,7 +101,7 @@ func checkFact(r *record) error {
 	return cmp.Or(collect(r.Words, func(word string) error { return domain.CheckStoredText("words", word, domain.MaxBlockedWordLength) })...)
 }
 
-func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.Place != 0 }
+func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.place != 0 }
 
 func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
 	admitted, err := im.admitFacts(ctx, tx, drafts)
@@ -135,11 +136,14 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 
 // admitFacts returns the facts whose users and messages are still there, and keeps them so until the commit.
 func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*factDraft) ([]*factDraft, error) {
+	if err := numberJoined(ctx, tx, drafts); err != nil {
+		return nil, err
+	}
 	var ids []domain.MessageID
 	var people []*person
 	for _, d := range drafts {
 		if people = append(people, d.user, d.blocked); d.isAboutMessage() {
-			ids = append(ids, d.about)
+			ids = append(ids, d.about.id())
 		}
 	}
 	if err := tx.Lock(ctx, store.Needs{Places: domain.PlacesOf(ids)}); err != nil {
@@ -153,9 +157,22 @@ func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(drafts), func(d *factDraft) bool {
-		d.skipped = im.refuseFact(d, messages[d.about])
+		d.skipped = im.refuseFact(d, messages[d.about.id()])
 		return d.skipped != nil
 	}), nil
+}
+
+// numberJoined finds the numbers that the replies of a joined post were given.
+func numberJoined(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
+	joined := slices.DeleteFunc(slices.Clone(drafts), func(d *factDraft) bool { return d.about.source == "" })
+	sources := collect(joined, func(d *factDraft) store.Source { return store.Source{Place: d.about.place, SourceID: d.about.source} })
+	numbers, err := tx.NumbersBySource(ctx, sources)
+	for i, d := range joined {
+		if number := numbers[sources[i]]; number != 0 {
+			d.about = messageRef{place: d.about.place, number: number}
+		}
+	}
+	return err
 }
 
 func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
@@ -166,9 +183,9 @@ func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
 		return nil
 	case d.user.erased:
 		return errUserErased
-	case !d.isAboutMessage() || im.rehearsal.has(messageRef{place: d.about.Place, number: d.about.Number}):
+	case !d.isAboutMessage() || im.rehearsal.has(d.about):
 		return nil
-	case message == nil:
+	case message == nil || d.about.source != "":
 		return errNoMessage
 	case message.IsDeleted && d.kind != typeLike:
 		return errMessageDeleted
@@ -181,10 +198,10 @@ func (d *factDraft) write(ctx context.Context, tx *commit.Tx) (bool, error) {
 	r, user, at := d.record, d.user.id, domain.Time(d.record.CreatedAt)
 	switch d.kind {
 	case typeReport:
-		tx.QueueReview(commit.ImportedReview(d.about, at))
-		return tx.ImportReport(ctx, store.Report{MessageID: d.about, UserID: user, Reason: *r.Reason, CreatedAt: at})
+		tx.QueueReview(commit.ImportedReview(d.about.id(), at))
+		return tx.ImportReport(ctx, store.Report{MessageID: d.about.id(), UserID: user, Reason: *r.Reason, CreatedAt: at})
 	case typeBan:
-		return tx.ImportBan(ctx, domain.Ban{Place: d.about.Place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at})
+		return tx.ImportBan(ctx, domain.Ban{Place: d.about.place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at})
 	case typeBlock:
 		return tx.ImportBlock(ctx, domain.Block{UserID: user, Blocked: d.blocked.id, CreatedAt: at})
 	case typeErasure:
@@ -207,7 +224,7 @@ func (d *factDraft) writeBlockedWords(ctx context.Context, tx *commit.Tx) (bool,
 }
 
 func writeLikes(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
-	likes := collect(drafts, func(d *factDraft) domain.Like { return domain.Like{MessageID: d.about, UserID: d.user.id} })
+	likes := collect(drafts, func(d *factDraft) domain.Like { return domain.Like{MessageID: d.about.id(), UserID: d.user.id} })
 	liked := make(map[domain.Like]bool, len(likes))
 	for _, like := range likes {
 		liked[like] = true

@@ -9,17 +9,17 @@ import (
 )
 
 const (
-	messageFields = " body author mentions createdAt editedAt deleted"
+	messageFields = " body format data trustedData author mentions createdAt editedAt deleted"
 	settingFields = " locked slowModeSeconds requiresApproval"
 )
 
 // ownFields are what each type of record may have outside an export.
 var ownFields = map[recordType][]string{
-	typeUser:          strings.Fields("type id name avatarUrl profileUrl guest"),
+	typeUser:          strings.Fields("type id name avatarUrl profileUrl guest data"),
 	typePost:          strings.Fields("type id key" + messageFields + settingFields),
-	typeReply:         strings.Fields("type id post replyTo held pinned" + messageFields),
-	typeRoom:          strings.Fields("type id key title host createdAt" + settingFields),
-	typeComment:       strings.Fields("type id room held pinned" + messageFields),
+	typeReply:         strings.Fields("type id post replyTo held heldBecause pinned" + messageFields),
+	typeRoom:          strings.Fields("type id key title host data createdAt" + settingFields),
+	typeComment:       strings.Fields("type id room held heldBecause pinned" + messageFields),
 	typeChat:          strings.Fields("type id users createdAt"),
 	typeDirectMessage: strings.Fields("type id chat" + messageFields),
 }

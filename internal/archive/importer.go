@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
@@ -32,6 +33,8 @@ type importer struct {
 	// What the file's IDs stand for. The keys are digests, so that a million take little memory.
 	people map[int64]*person
 	places map[int64]domain.PlaceID
+	joins
+	keyDrafts []keyDraft
 
 	chunk
 }
@@ -46,12 +49,12 @@ type chunk struct {
 	records, bodySize int
 }
 
-func newImporter(db *store.Store, dryRun bool) *importer {
+func newImporter(ctx context.Context, db *store.Store, c *ImportCommand) (*importer, error) {
 	im := &importer{db: db, report: newReport(), people: map[int64]*person{}, places: map[int64]domain.PlaceID{}}
-	if dryRun {
+	if im.mergesURLs, im.report.spellings.merged = c.MergeURLs, c.MergeURLs; c.DryRun {
 		im.rehearsal = rehearsal{}
 	}
-	return im
+	return im, im.startJoins(ctx)
 }
 
 // add takes the next record. One that is not valid goes to the report, and is no error.
@@ -62,13 +65,27 @@ func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...st
 			return err
 		}
 	}
+	if feature := r.novelty(); feature != "" {
+		if err := im.db.RequireUpgraded(ctx, feature); err != nil {
+			return fmt.Errorf("%s %d: %w", im.report.unit, line, err)
+		}
+	}
 	e := entry{kind: r.Type, line: line, adjusted: adjusted}
-	if e.skipped = im.draft(e, r); e.skipped != nil {
+	if r.Type == typePost {
+		id, err := im.locate(ctx, r)
+		if err != nil {
+			return err
+		}
+		e.skipped = im.draftPost(e, r, id)
+	} else {
+		e.skipped = im.draft(e, r)
+	}
+	if e.skipped != nil {
 		im.report.count(e)
 		return nil
 	}
 	im.records++
-	im.bodySize += len(r.Body)
+	im.bodySize += len(r.Body) + len(r.Data) + len(r.TrustedData)
 	if im.records < chunkRecords && im.bodySize < chunkBodySize {
 		return nil
 	}
@@ -79,8 +96,6 @@ func (im *importer) draft(e entry, r *record) error {
 	switch r.Type {
 	case typeUser:
 		return im.draftUser(e, r)
-	case typePost:
-		return im.draftPost(e, r)
 	case typeRoom:
 		return im.draftRoom(e, r)
 	case typeChat:
@@ -143,6 +158,9 @@ func writeChunk[D interface{ outcome() *entry }](ctx context.Context, im *import
 // finish writes what was read, even if the reading failed further on.
 func (im *importer) finish(ctx context.Context, readErr error) error {
 	err := errors.Join(readErr, im.flush(ctx))
+	if err == nil {
+		err = im.writeKeys(ctx)
+	}
 	if err == nil && !im.rehearsal.active() && im.report.sound() >= analyzeAfter {
 		err = im.db.Analyze(ctx)
 	}

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/parley/parley/internal/archive/blog"
 )
 
 // meter tells how much of a file has been read.
@@ -50,8 +52,12 @@ func untilDone(ctx context.Context, source io.Reader) io.ReadCloser {
 	return reader
 }
 
-// unpack undoes gzip, and gives UTF-8: by a byte-order mark, or else by an XML declaration.
-func unpack(file *bufio.Reader) (*bufio.Reader, error) {
+// maxWarningsSize bounds the text before an XML declaration.
+const maxWarningsSize = 64 << 10
+
+// unpack undoes gzip, and gives text as UTF-8: by a byte-order mark, or else by an XML declaration.
+func unpack(packed io.Reader) (*bufio.Reader, error) {
+	file := bufio.NewReader(packed)
 	if magic, _ := file.Peek(2); string(magic) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(file)
 		if err != nil {
@@ -59,11 +65,27 @@ func unpack(file *bufio.Reader) (*bufio.Reader, error) {
 		}
 		file = bufio.NewReader(unzipped)
 	}
+	file = skipWarnings(file)
 	declared, err := declaredDecoder(file)
 	if err != nil {
 		return nil, err
 	}
 	return bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(declared))), nil
+}
+
+var startsLikeExport = regexp.MustCompile(`^\x{FEFF}?\s*(?:$|\{|\[\s*\{|SQLite)|<(?:rss|disqus)\b`)
+
+// skipWarnings drops what PHP printed before an export, and keeps its line breaks so that the lines keep their numbers.
+func skipWarnings(file *bufio.Reader) *bufio.Reader {
+	file = bufio.NewReaderSize(file, maxWarningsSize)
+	start, _ := file.Peek(maxWarningsSize) // A failure comes again with the next read.
+	warnings, _, found := bytes.Cut(start, []byte("<?xml"))
+	if !found || startsLikeExport.Match(warnings) {
+		return file
+	}
+	breaks := strings.Repeat("\n", bytes.Count(warnings, []byte("\n")))
+	_, _ = file.Discard(len(warnings)) // They were just peeked.
+	return bufio.NewReader(io.MultiReader(strings.NewReader(breaks), file))
 }
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
@@ -84,23 +106,29 @@ func declaredDecoder(file *bufio.Reader) (transform.Transformer, error) {
 	}
 }
 
-// startsLikeXML tells XML from JSON Lines, and refuses anything else.
-func startsLikeXML(text *bufio.Reader) (bool, error) {
+var remark42Header = regexp.MustCompile(`^\{\s*"(?:version"\s*:\s*\d+\s*(?:}|,\s*"(?:users|posts)")|(?:users|posts)"\s*:\s*(?:null|\[\s*[{\]]))`)
+
+// recognise returns nil for Parley's own JSON Lines.
+func recognise(text *bufio.Reader) (*blog.Format, error) {
 	start, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
-		return false, err
+		return nil, err
 	}
 	switch start = bytes.TrimSpace(start); {
 	case len(start) == 0 && err != nil:
-		return false, errors.New("the file is empty")
+		return nil, errors.New("the file is empty")
+	case remark42Header.Match(start):
+		return blog.Remark42, nil
 	case len(start) == 0 || start[0] == '{':
-		return false, nil
+		return nil, nil //nolint:nilnil // Documented above.
 	case start[0] == '<':
-		return true, nil
+		return blog.XML, nil
 	case start[0] == '[':
-		return false, errors.New("this is a JSON list: JSON Lines has one object on each line, as `jq -c '.[]'` writes")
+		return blog.Artrans, nil
+	case bytes.HasPrefix(start, []byte("SQLite format 3\x00")):
+		return blog.Isso, nil
 	case bytes.HasPrefix(start, []byte("PK")):
-		return false, errors.New("this is a zip archive: unpack it, and import each file in it")
+		return nil, errors.New("this is a zip archive: unpack it, and import each file in it")
 	}
-	return false, fmt.Errorf("not JSON Lines, a Disqus export or a WordPress export: it starts with %.30q", start)
+	return nil, fmt.Errorf("not JSON Lines, or an export of %s: it starts with %.30q", otherSystems, start)
 }

@@ -70,7 +70,7 @@ func (im *importer) beginExport(line int, header *record) error {
 	switch {
 	case header.Version > formatVersion:
 		return fmt.Errorf("line %d: the export (version %d) is newer than this binary (version %d): upgrade Parley", line, header.Version, formatVersion)
-	case header.Version < 1:
+	case header.Version < firstVersion:
 		return fmt.Errorf("line %d: the export has no version", line)
 	case header.User != "":
 		return fmt.Errorf("line %d: this export holds one user's data, and only a whole site's can be imported", line)
@@ -97,6 +97,10 @@ func explainMismatch(err error) error {
 		return errors.New("the line is not a JSON object")
 	case mismatch.GoType == reflect.TypeFor[instant]():
 		return domain.Invalid(field, "%v", errNoInstant)
+	case domain.CodeOf(mismatch.Err) == domain.CodeBadInput:
+		return domain.Invalid(field, "%v", mismatch.Err)
+	case mismatch.GoType == reflect.TypeFor[domain.BodyFormat]():
+		return domain.Invalid(field, "must be a string")
 	case jsonTypeNames[mismatch.GoType.Kind()] != "":
 		return domain.Invalid(field, "must be %s", jsonTypeNames[mismatch.GoType.Kind()])
 	}

@@ -48,14 +48,14 @@ func (im *importer) draftMessage(e entry, r *record, kind domain.PlaceKind) (err
 	if d.content, err = im.content(r, kind.MessageKind()); err != nil {
 		return err
 	}
-	if d.self, err = im.messageRef("id", r.ID, place, d.message.Kind); err != nil {
+	if d.self, err = im.messageRef("id", r.ID, place, r); err != nil {
 		return err
 	}
 	if r.ReplyTo != "" {
 		if kind != domain.PlacePost {
 			return domain.Invalid("replyTo", "is for replies")
 		}
-		if d.parent, err = im.messageRef("replyTo", r.ReplyTo, place, d.message.Kind); err != nil {
+		if d.parent, err = im.messageRef("replyTo", r.ReplyTo, place, r); err != nil {
 			return err
 		}
 	}
@@ -69,15 +69,29 @@ func (im *importer) draftMessage(e entry, r *record, kind domain.PlaceKind) (err
 	return nil
 }
 
-func (im *importer) messageRef(field, id string, place domain.PlaceID, kind domain.MessageKind) (messageRef, error) {
+func (im *importer) messageRef(field, id string, place domain.PlaceID, r *record) (messageRef, error) {
 	if !im.inExport {
-		return messageRef{place: place, source: id}, domain.CheckKey(field, id, maxSourceIDSize)
+		ref := messageRef{place: place, source: id}
+		if len(im.prefixes) > 0 && r.Type == typeReply {
+			ref.source = im.prefixes[placeName(domain.TypePost, r.Post)] + id
+		}
+		return ref, cmp.Or(domain.CheckKey(field, id, maxSourceIDSize), domain.CheckKey(field, ref.source, maxSourceIDSize))
 	}
-	parsed, err := domain.ParseID(field, id, kind.Type())
+	parsed, err := domain.ParseID(field, id, exportedTypes[r.Type])
 	if err == nil && parsed.Number == 0 {
 		err = domain.Invalid(field, "is not a valid ID")
 	}
-	return messageRef{place: place, number: parsed.Number}, err
+	return im.exportedRef(place, r.Post, parsed), err
+}
+
+var exportedTypes = map[recordType]domain.Type{typeReply: domain.TypeReply, typeComment: domain.TypeComment, typeDirectMessage: domain.TypeDirectMessage}
+
+// exportedRef names a reply that cannot keep its number by the ID that it had.
+func (im *importer) exportedRef(place domain.PlaceID, exportedPost string, id domain.GlobalID) messageRef {
+	if id.Number == 0 || im.keepsNumbers(place, exportedPost) {
+		return messageRef{place: place, number: id.Number}
+	}
+	return messageRef{place: place, source: id.String()}
 }
 
 // writeMessages adds the messages that are new. One that is here already stays as it is, edited or deleted.
@@ -105,7 +119,7 @@ func (im *importer) writeMessages(ctx context.Context, tx *commit.Tx, drafts []*
 		}
 		exists := func(ref messageRef) bool { return known.number(ref) != 0 || im.rehearsal.has(ref) }
 		switch {
-		case tx.Place(d.self.place) == nil && !im.rehearsal.has(messageRef{place: d.self.place}):
+		case !takesMessages(tx.Place(d.self.place)) && !im.rehearsal.has(messageRef{place: d.self.place}):
 			d.skipped = errNoPlace
 		case exists(d.self):
 			if im.reusesID(d, known) {
@@ -121,6 +135,9 @@ func (im *importer) writeMessages(ctx context.Context, tx *commit.Tx, drafts []*
 	}
 	return nil
 }
+
+// takesMessages is false for a key that a post was moved to since the import began.
+func takesMessages(place *commit.Place) bool { return place != nil && place.Kind != domain.PlaceKey }
 
 // reusesID tells a different message from a repeat by its time, which no edit or deletion changes.
 // Approval does, and a blog's undated comment borrows one.

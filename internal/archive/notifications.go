@@ -15,7 +15,7 @@ func (im *importer) writeNotifications(ctx context.Context, tx *commit.Tx, draft
 	}
 	wanted := collect(drafts, func(d *factDraft) *domain.Notification {
 		return &domain.Notification{
-			UserID: d.user.id, Number: d.number, Kind: d.record.Kind, Place: d.about.Place, MessageNumber: d.about.Number, IsRead: d.record.Read,
+			UserID: d.user.id, Number: d.number, Kind: d.record.Kind, Place: d.about.place, MessageNumber: d.about.number, IsRead: d.record.Read,
 		}
 	})
 	stored, err := tx.NotificationsLike(ctx, wanted)

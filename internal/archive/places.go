@@ -18,12 +18,20 @@ type placeDraft struct {
 	post *content
 }
 
-func (im *importer) draftPost(e entry, r *record) error {
+// draftPost takes the ID that locate gave.
+func (im *importer) draftPost(e entry, r *record, id domain.PlaceID) error {
 	post, err := im.content(r, domain.MessagePost)
 	if err != nil {
 		return err
 	}
-	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlacePost}, owner: post.author, post: &post})
+	d := &placeDraft{entry: e, place: domain.Place{ID: id, Kind: domain.PlacePost}, owner: post.author, post: &post}
+	if im.seenPosts[id] {
+		d.skipped = errJoined
+	}
+	if err := im.draftKeyed(r, d); err != nil {
+		return err
+	}
+	return im.draftKeys(r, &d.place)
 }
 
 func (im *importer) draftRoom(e entry, r *record) error {
@@ -31,7 +39,7 @@ func (im *importer) draftRoom(e entry, r *record) error {
 	if err := cmp.Or(err, domain.CheckStoredText("title", r.Title, domain.MaxTitleLength)); err != nil {
 		return err
 	}
-	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlaceRoom, Title: r.Title}, owner: host})
+	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlaceRoom, Title: r.Title, Data: domain.JSON(r.Data)}, owner: host})
 }
 
 // draftKeyed completes a post or a room, which is known by its key. Only in an export may it have none.
@@ -45,7 +53,7 @@ func (im *importer) draftKeyed(r *record, d *placeDraft) error {
 		if err := domain.CheckKey("key", *r.Key, domain.MaxKeySize); err != nil {
 			return err
 		}
-		place.ID = domain.KeyedPlaceID(place.Kind, *r.Key)
+		place.ID = cmp.Or(place.ID, domain.KeyedPlaceID(place.Kind, *r.Key))
 	case im.inExport:
 		id, err := domain.ParseID("id", r.ID, place.Kind.Type())
 		if err != nil {
@@ -105,7 +113,7 @@ func (im *importer) writePlaces(ctx context.Context, tx *commit.Tx, drafts []*pl
 	}
 	for _, d := range drafts {
 		switch {
-		case stored[d.place.ID] != nil || tx.Place(d.place.ID) != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
+		case d.skipped != nil || stored[d.place.ID] != nil || tx.Place(d.place.ID) != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
 		case d.place.CreatedAt > site.Now:
 			d.skipped = errFuture
 		default:

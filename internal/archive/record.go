@@ -1,16 +1,15 @@
-// Package archive moves comments in and out: Parley's JSON Lines both ways, and Disqus and WordPress exports in.
+// Package archive moves comments in and out: Parley's JSON Lines both ways, and other systems' exports in.
 package archive
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
 )
 
-// formatVersion is in an export's first line. Raise it when an older Parley would misread the rest.
-const formatVersion = 1
+// An export's first line has its version. Raise formatVersion when an older Parley would misread the rest.
+const firstVersion, formatVersion = 1, 2
 
 // recordType says what a line holds. Files outlive releases, so the values never change.
 type recordType string
@@ -50,18 +49,23 @@ type record struct {
 	Guest      bool    `json:"guest,omitzero"`
 	Erased     bool    `json:"erased,omitzero"`
 
-	Key   *string  `json:"key,omitzero"`
-	Title string   `json:"title,omitzero"`
-	Host  string   `json:"host,omitzero"`
-	Users []string `json:"users,omitzero"`
+	Key        *string  `json:"key,omitzero"`
+	FormerKeys []string `json:"formerKeys,omitzero"`
+	Title      string   `json:"title,omitzero"`
+	Host       string   `json:"host,omitzero"`
+	Users      []string `json:"users,omitzero"`
 
-	Post     string   `json:"post,omitzero"`
-	Room     string   `json:"room,omitzero"`
-	Chat     string   `json:"chat,omitzero"`
-	ReplyTo  string   `json:"replyTo,omitzero"`
-	Author   string   `json:"author,omitzero"`
-	Body     string   `json:"body,omitzero"`
-	Mentions []string `json:"mentions,omitzero"`
+	Post     string            `json:"post,omitzero"`
+	Room     string            `json:"room,omitzero"`
+	Chat     string            `json:"chat,omitzero"`
+	ReplyTo  string            `json:"replyTo,omitzero"`
+	Author   string            `json:"author,omitzero"`
+	Body     string            `json:"body,omitzero"`
+	Format   domain.BodyFormat `json:"format,omitzero"`
+	Mentions []string          `json:"mentions,omitzero"`
+
+	Data        data `json:"data,omitzero"`
+	TrustedData data `json:"trustedData,omitzero"`
 
 	User    string              `json:"user,omitzero"`
 	Message string              `json:"message,omitzero"`
@@ -74,16 +78,30 @@ type record struct {
 	Digest  int64               `json:"digest,omitzero,string"`
 	Words   []string            `json:"words,omitzero"`
 
-	CreatedAt instant `json:"createdAt,omitzero"`
-	EditedAt  instant `json:"editedAt,omitzero"`
-	Deleted   bool    `json:"deleted,omitzero"`
-	Held      bool    `json:"held,omitzero"`
-	Pinned    bool    `json:"pinned,omitzero"`
-	SourceID  string  `json:"sourceId,omitzero"`
+	CreatedAt   instant           `json:"createdAt,omitzero"`
+	EditedAt    instant           `json:"editedAt,omitzero"`
+	Deleted     bool              `json:"deleted,omitzero"`
+	Held        bool              `json:"held,omitzero"`
+	HeldBecause domain.HoldReason `json:"heldBecause,omitzero"`
+	Pinned      bool              `json:"pinned,omitzero"`
+	SourceID    string            `json:"sourceId,omitzero"`
 
 	Locked           bool `json:"locked,omitzero"`
 	SlowModeSeconds  int  `json:"slowModeSeconds,omitzero"`
 	RequiresApproval bool `json:"requiresApproval,omitzero"`
+}
+
+// novelty names what the record has that the first release would mishandle, if anything.
+func (r *record) novelty() string {
+	switch {
+	case r.Format != domain.FormatPlain:
+		return "Markdown"
+	case r.Data != "" || r.TrustedData != "":
+		return "data"
+	case r.FormerKeys != nil:
+		return "formerKeys"
+	}
+	return ""
 }
 
 // placeField returns the field in which a message of that kind of place names it.
@@ -111,9 +129,7 @@ func (i instant) MarshalText() ([]byte, error) {
 }
 
 func (i *instant) UnmarshalText(text []byte) error {
-	// RFC 3339 allows a space for the T, and databases print one.
-	parsed, err := time.Parse(time.RFC3339Nano, strings.Replace(string(text), " ", "T", 1))
-	if *i = instant(domain.TimeOf(parsed)); err != nil || *i <= 0 {
+	if *i = instant(domain.ParseTime(string(text))); *i == 0 {
 		return errNoInstant
 	}
 	return nil

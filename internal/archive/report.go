@@ -56,6 +56,9 @@ type remark struct {
 type report struct {
 	tallies map[recordType]*tally
 	lines   map[remark][]int
+	// unit is what the file's positions count.
+	unit      string
+	spellings spellings
 	// counted may be read while the import runs.
 	counted atomic.Int64
 
@@ -64,7 +67,7 @@ type report struct {
 }
 
 func newReport() *report {
-	r := &report{tallies: map[recordType]*tally{}, lines: map[remark][]int{}}
+	r := &report{tallies: map[recordType]*tally{}, lines: map[remark][]int{}, unit: "line"}
 	for _, kind := range reportedTypes {
 		r.tallies[kind] = new(tally)
 	}
@@ -117,7 +120,7 @@ func (r *report) invalid() error {
 	if r.invalidCount == 0 {
 		return nil
 	}
-	err := fmt.Errorf("line %d: %w", r.firstInvalid.line, r.firstInvalid.skipped)
+	err := fmt.Errorf("%s %d: %w", r.unit, r.firstInvalid.line, r.firstInvalid.skipped)
 	if r.invalidCount > 1 {
 		return fmt.Errorf("%w (the first of %d records that are not valid)", err, r.invalidCount)
 	}
@@ -143,9 +146,9 @@ func (r *report) print(w io.Writer, allLines bool) error {
 		if !allLines && shown > shownLines {
 			shown, shortened = shownLines, true
 		}
-		fmt.Fprintf(table, "  %s\t%d\t%s: %s\n", about.kind, len(lines), about.text, listLines(lines, shown))
+		fmt.Fprintf(table, "  %s\t%d\t%s: %s\n", about.kind, len(lines), about.text, r.listLines(lines, shown))
 	}
-	if shortened {
+	if r.spellings.print(table, allLines) || shortened {
 		fmt.Fprintln(table, "\n--all-lines lists every line.")
 	}
 	return table.Flush()
@@ -158,13 +161,13 @@ func compareRemarks(a, b remark) int {
 		cmp.Compare(a.text, b.text))
 }
 
-func listLines(lines []int, shown int) string {
+func (r *report) listLines(lines []int, shown int) string {
 	list := strings.Join(collect(lines[:shown], strconv.Itoa), ", ")
 	switch {
 	case len(lines) == 1:
-		return "line " + list
+		return r.unit + " " + list
 	case shown < len(lines):
-		return fmt.Sprintf("lines %s and %d more", list, len(lines)-shown)
+		return fmt.Sprintf("%ss %s and %d more", r.unit, list, len(lines)-shown)
 	}
-	return "lines " + list
+	return r.unit + "s " + list
 }

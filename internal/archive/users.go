@@ -28,7 +28,7 @@ type userDraft struct {
 }
 
 func (im *importer) draftUser(e entry, r *record) error {
-	user := domain.User{Name: r.Name, AvatarURL: r.AvatarURL, ProfileURL: r.ProfileURL, ProfileAt: domain.Time(r.ProfileAt)}
+	user := domain.User{Name: r.Name, AvatarURL: r.AvatarURL, ProfileURL: r.ProfileURL, Data: domain.JSON(r.Data), ProfileAt: domain.Time(r.ProfileAt)}
 	switch {
 	case im.inExport:
 		id, err := domain.ParseID("id", r.ID, domain.TypeUser)

@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -53,11 +52,9 @@ func name(claim any) string {
 
 func isPresent(claim any) bool { return claim != nil }
 
-// link admits only web addresses, since clients put them in href and src.
 func link(claim any) *string {
 	text, _ := claim.(string)
-	address, err := url.Parse(text)
-	if err != nil || domain.CheckKey("link", text, domain.MaxKeySize) != nil || address.Scheme != "https" && address.Scheme != "http" {
+	if domain.CheckLink("link", text) != nil {
 		return nil
 	}
 	return &text

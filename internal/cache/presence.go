@@ -13,6 +13,7 @@ const sightingsPerScript = 2000
 
 var (
 	presenceReport = loadScript("presence_report")
+	presenceCheck  = loadScript("presence_check")
 	presenceRead   = loadScript("presence_read")
 )
 
@@ -64,4 +65,22 @@ func (c *Cache) OnlineUsers(ctx context.Context, epoch int64, timeout time.Durat
 		users = append(users, &domain.OnlineUser{User: domain.UserID(user), LastSeenAt: domain.Time(seenAt)})
 	}
 	return users, int(integer(values[0])), nil
+}
+
+// OnlineAmong returns those of the users who are online.
+func (c *Cache) OnlineAmong(ctx context.Context, epoch int64, timeout time.Duration, users []domain.UserID) (online []domain.UserID, _ error) {
+	for chunk := range slices.Chunk(users, sightingsPerScript) {
+		args := append([]any{timeout.Microseconds()}, domain.Map(chunk, func(user domain.UserID) any { return hex(int64(user)) })...)
+		answers, err := c.run(ctx, presenceCheck, invocation{keys: []string{key(epoch, "online", 0)}, args: args})
+		if err != nil {
+			return online, err
+		}
+		flags, _ := answers[0].Int64Slice()
+		for i, flag := range flags {
+			if flag == 1 {
+				online = append(online, chunk[i])
+			}
+		}
+	}
+	return online, nil
 }

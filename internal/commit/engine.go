@@ -17,8 +17,9 @@ import (
 
 // Write is one change to a place.
 type Write struct {
-	Actor domain.Actor
-	Place domain.PlaceID
+	Actor  domain.Actor
+	Place  domain.PlaceID
+	Naming Naming
 	// Missing is the error for a place that the actor may not enter, or that does not exist and has no Create.
 	Missing error
 	Create  *domain.Place
@@ -44,6 +45,8 @@ type Result struct {
 	// IsRepeat says that an earlier attempt's receipt was found, and nothing was written.
 	IsRepeat     bool
 	ClosedReview bool
+	// elsewhere is the post to which the write has to go instead.
+	elsewhere domain.PlaceID
 }
 
 // ResultOf is the Result of a write to a message.
@@ -65,6 +68,8 @@ type Committed struct {
 	Inboxes []*domain.Inbox
 	// Writers are the profiles of the users who wrote, as they are now.
 	Writers []*domain.User
+	// Logged is how many changes it has for the change log.
+	Logged int
 }
 
 // Announcer hears of each commit, and of those to one place in order. It must return quickly. If the
@@ -73,9 +78,13 @@ type Announcer func(*Committed) <-chan struct{}
 
 // Engine is safe for concurrent use.
 type Engine struct {
+	// PageOwner is the subject who is reminded of replies to posts without an author. Set it before the first write.
+	PageOwner string
+
 	db       *store.Store
 	metrics  *metrics.Metrics
 	announce Announcer
+	isImport bool
 	// timeout bounds a commit that writes share.
 	timeout           time.Duration
 	locking, unlocked queue
@@ -91,9 +100,9 @@ func New(db *store.Store, timeout time.Duration, announce Announcer, m *metrics.
 	return e
 }
 
-// Unannounced returns an Engine for a command, which can only Run. Servers learn of its commits from the heads.
+// Unannounced returns an Engine for an import, which can only Run and logs no change. Servers learn of its commits from the heads.
 func Unannounced(db *store.Store) *Engine {
-	return &Engine{db: db, announce: func(*Committed) <-chan struct{} { return nil }}
+	return &Engine{db: db, isImport: true, announce: func(*Committed) <-chan struct{} { return nil }}
 }
 
 // Submit returns once the write is committed, in a transaction that it shares with others who wait.
@@ -111,6 +120,10 @@ func (e *Engine) Submit(ctx context.Context, w Write) (Result, error) {
 	}
 	select {
 	case <-r.done:
+		if r.err == nil && r.result.elsewhere != 0 {
+			w.Place, w.Naming, w.Create = r.result.elsewhere, ByID, nil
+			return e.Submit(ctx, w)
+		}
 		await(ctx, r.announced)
 		return r.result, r.err
 	case <-ctx.Done():
@@ -137,7 +150,8 @@ var errNothingToStore = errors.New("nothing to store")
 func (e *Engine) transact(ctx context.Context, change func(*Tx) error) (announced <-chan struct{}, _ error) {
 	var committed *Committed
 	err := e.db.Write(ctx, func(sql store.Tx) (err error) {
-		tx := newTx(sql)
+		tx := newTx(sql, e.isImport)
+		tx.pageOwner = e.PageOwner
 		if err = change(tx); err == nil {
 			committed, err = tx.save(ctx)
 		}

@@ -10,11 +10,12 @@ import (
 
 // Inboxes changes locked users' notifications and their counts together. An erased user's inbox is not among them.
 type Inboxes struct {
-	tx          *Tx
-	locked      map[domain.UserID]*domain.Inbox
-	changed     map[domain.UserID]bool
-	reset       map[domain.UserID]bool
-	memberships map[store.Writer]*domain.Membership
+	tx           *Tx
+	locked       map[domain.UserID]*domain.Inbox
+	changed      map[domain.UserID]bool
+	reset        map[domain.UserID]bool
+	memberships  map[store.Writer]*domain.Membership
+	noticeCounts map[topicOf]*domain.NoticeCount
 }
 
 // LockInboxes is for a transaction that changes inboxes itself, and writes no message. Call it once, after any Lock.
@@ -27,6 +28,7 @@ func (tx *Tx) lockInboxes(ctx context.Context, users, senders []domain.UserID) (
 	locked, blocks, err := tx.Tx.LockInboxes(ctx, users, senders)
 	tx.inboxes = &Inboxes{
 		tx: tx, locked: locked, changed: map[domain.UserID]bool{}, reset: map[domain.UserID]bool{}, memberships: map[store.Writer]*domain.Membership{},
+		noticeCounts: map[topicOf]*domain.NoticeCount{},
 	}
 	return blocks, err
 }
@@ -100,6 +102,7 @@ func (in *Inboxes) notify(r reminder) {
 	if inbox := in.locked[r.to]; inbox != nil {
 		in.emit(r.to, domain.Event{Kind: domain.EventNotificationAdded, Reminder: r.kind, Place: r.about.Place, Messages: []int64{r.about.Number}})
 		in.add(&domain.Notification{UserID: r.to, Number: inbox.Head, Kind: r.kind, Place: r.about.Place, MessageNumber: r.about.Number})
+		in.tx.logNotification(r)
 	}
 }
 

@@ -15,6 +15,9 @@ func (p *Place) Add(message domain.Message) *domain.Message {
 	p.register(&message)
 	if message.Held {
 		p.QueueReview(&message)
+		held := domain.ChangeTo(message.MessageID, domain.MessageHeld)
+		held.Details.HeldBecause = message.HeldBecause
+		p.Log(held)
 	} else {
 		p.Publish(&message)
 	}
@@ -37,13 +40,17 @@ func (p *Place) QueueReview(message *domain.Message) {
 	p.Tx.QueueReview(domain.Review{MessageID: message.MessageID, QueuedAt: p.Now, Tiebreak: domain.RandomID()})
 }
 
-// Publish lists a message strictly after all others of its place, whatever the clock says.
+// Publish lists a message strictly after all others of its place, whatever the clock says. An imported one keeps its date.
 func (p *Place) Publish(message *domain.Message) {
-	p.LastAt = max(p.Now, p.LastAt+1)
-	message.Held, message.CreatedAt = false, p.LastAt
+	// A live message is numbered by the time at which it arrived.
+	if message.Number == int64(message.CreatedAt) {
+		message.CreatedAt = max(p.Now, p.LastAt+1)
+	}
+	message.Held, message.HeldBecause, p.LastAt = false, "", max(p.LastAt, message.CreatedAt)
 	p.update(message)
 	opens := p.count(message, +1)
 	p.emit(domain.Event{Kind: domain.EventMessageAdded, Messages: []int64{message.Number}, Opens: opens})
+	p.Log(domain.ChangeTo(message.MessageID, domain.MessageAdded))
 	p.remindOf(message)
 }
 
@@ -65,22 +72,24 @@ func (p *Place) count(message *domain.Message, step int) bool {
 	return true
 }
 
-// Edit changes nothing if the text and the mentions are the same.
-func (p *Place) Edit(ctx context.Context, message *domain.Message, body string, mentions domain.UserIDs) error {
-	before := message.Mentions
-	if body == message.Body && slices.Equal(mentions, before) {
+// Edit changes nothing if the content is the same.
+func (p *Place) Edit(ctx context.Context, message *domain.Message, content domain.Content) error {
+	before := message.Content()
+	if content.Equal(before) {
 		return nil
 	}
-	message.Body, message.Mentions, message.EditedAt = body, mentions, max(p.Now, message.CreatedAt, message.EditedAt+1)
+	message.SetContent(content)
+	message.EditedAt = max(p.Now, message.CreatedAt, message.EditedAt+1)
 	p.update(message)
+	p.Log(domain.ChangeTo(message.MessageID, domain.MessageEdited))
 	if message.Held {
 		return nil
 	}
 	p.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{message.Number}})
-	if slices.Equal(mentions, before) {
+	if slices.Equal(content.Mentions, before.Mentions) {
 		return nil
 	}
-	return p.remindOfEdit(ctx, message, before)
+	return p.remindOfEdit(ctx, message, before.Mentions)
 }
 
 // Disown takes a message's author from it.
@@ -104,7 +113,11 @@ func (p *Place) Delete(ctx context.Context, messages ...*domain.Message) (closed
 		if !message.Held {
 			event.Messages = append(event.Messages, message.Number)
 		}
-		message.IsDeleted, message.Body, message.Mentions = true, "", nil
+		deleted := domain.ChangeTo(message.MessageID, domain.MessageDeleted)
+		deleted.User = message.Author
+		p.Log(deleted)
+		message.IsDeleted = true
+		message.SetContent(domain.Content{})
 		p.Deleted = p.Deleted || message.Kind == domain.MessagePost
 		p.update(message)
 	}

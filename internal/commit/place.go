@@ -52,11 +52,11 @@ func (p *Place) NextWriteBy(user domain.UserID) domain.Time {
 	return p.NextWriteAt(p.lastNumbers[user])
 }
 
-// Configure sets the title and the settings.
-func (p *Place) Configure(title string, settings domain.Settings) {
-	if p.Title != title || p.Settings != settings {
-		p.Title, p.Settings = title, settings
-		p.emit(domain.Event{Kind: domain.EventPlaceUpdated})
+// Configure sets the title, the data and the settings.
+func (p *Place) Configure(title string, data domain.JSON, settings domain.Settings) {
+	if p.Title != title || p.Data != data || p.Settings != settings {
+		p.Title, p.Data, p.Settings = title, data, settings
+		p.announceUpdate()
 	}
 }
 
@@ -64,8 +64,13 @@ func (p *Place) Configure(title string, settings domain.Settings) {
 func (p *Place) Pin(number int64) {
 	if p.Pinned != number {
 		p.Pinned = number
-		p.emit(domain.Event{Kind: domain.EventPlaceUpdated})
+		p.announceUpdate()
 	}
+}
+
+func (p *Place) announceUpdate() {
+	p.emit(domain.Event{Kind: domain.EventPlaceUpdated})
+	p.Log(domain.Change{Type: domain.PlaceUpdated})
 }
 
 func (p *Place) insert(message *domain.Message) {

@@ -9,11 +9,13 @@ import (
 // WritePost gives a new post its author and text, or brings a deleted one back with them.
 func (p *Place) WritePost(draft domain.Message) *domain.Message {
 	post := p.messages[0]
-	post.Author, post.Body, post.Mentions = draft.Author, draft.Body, draft.Mentions
+	post.Author = draft.Author
+	post.SetContent(draft.Content())
 	p.Deleted, p.Unlisted, p.Owner = false, false, post.Author
 	if post.IsDeleted {
 		post.IsDeleted, post.EditedAt = false, p.Now
 		p.update(post)
+		p.Log(domain.ChangeTo(post.MessageID, domain.PostCreated))
 		p.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{post.Number}})
 	}
 	p.remindOf(post)
@@ -25,7 +27,7 @@ func (p *Place) ClearPost(ctx context.Context) error {
 	post := p.messages[0]
 	p.Disown(post)
 	p.Owner = 0
-	if err := p.Edit(ctx, post, "", nil); err != nil {
+	if err := p.Edit(ctx, post, domain.Content{}); err != nil {
 		return err
 	}
 	_, err := p.Tx.CloseReviews(ctx, p.ID, []int64{post.Number})

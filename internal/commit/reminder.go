@@ -12,6 +12,8 @@ type deliveries struct {
 	chatEvents []chatEvent
 	reminders  []reminder
 	retracted  []*domain.Notification
+	// unowned are the replies to posts without an author.
+	unowned []*domain.Message
 }
 
 type chatEvent struct {
@@ -48,7 +50,9 @@ func (p *Place) remindOf(message *domain.Message) {
 	}
 	remind(domain.RemindMention, message.Mentions...)
 	if message.Kind == domain.MessageReply && !p.Deleted {
-		remind(domain.RemindComment, p.Owner)
+		if remind(domain.RemindComment, p.Owner); p.Owner == 0 {
+			p.Tx.deliveries.unowned = append(p.Tx.deliveries.unowned, message)
+		}
 	}
 }
 
@@ -72,6 +76,9 @@ func (p *Place) remindOfEdit(ctx context.Context, message *domain.Message, menti
 
 // deliver locks the inboxes that the places have something for, and changes each with its tallies and its events.
 func (tx *Tx) deliver(ctx context.Context) error {
+	if err := tx.remindPageOwner(ctx); err != nil {
+		return err
+	}
 	d := tx.deliveries
 	recipients, senders := d.parties()
 	if len(recipients) == 0 {

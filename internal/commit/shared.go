@@ -81,7 +81,7 @@ func (tx *Tx) applyAll(ctx context.Context, needs store.Needs, requests []*reque
 			continue
 		}
 		switch r.result, r.err = tx.apply(ctx, &r.Write); {
-		case r.err == nil && !r.result.IsRepeat:
+		case r.err == nil && !r.result.IsRepeat && r.result.elsewhere == 0:
 			applied++
 		case r.err != nil && !domain.IsRefusal(r.err):
 			return 0, r.err
@@ -95,7 +95,7 @@ func needsOf(requests []*request) (needs store.Needs) {
 	for _, r := range requests {
 		needs.Places = append(needs.Places, r.Place)
 		if needs.Writers = append(needs.Writers, r.Users...); r.Actor.SignedIn() {
-			needs.Writers = append(needs.Writers, r.Actor.ID)
+			needs.Writers = append(needs.Writers, r.Actor.ID, r.Actor.Sender())
 		}
 		if r.Receipt.Key != "" {
 			needs.Receipts = append(needs.Receipts, r.Receipt.ReceiptID)
@@ -135,29 +135,33 @@ func (tx *Tx) findAbsent(ctx context.Context, requests []*request) error {
 // apply runs a write, unless its receipt shows that it has been applied before.
 func (tx *Tx) apply(ctx context.Context, w *Write) (Result, error) {
 	place := tx.places[w.Place]
-	switch {
-	case place == nil:
+	if place == nil {
 		return Result{}, w.Missing
+	}
+	switch elsewhere, err := tx.elsewhere(ctx, w, place); {
+	case err != nil || elsewhere != 0:
+		return Result{elsewhere: elsewhere}, err
 	case w.Actor.IsServer:
 	case !access.CanOpen(w.Actor.Viewer, place.Place):
 		return Result{}, w.Missing
-	case tx.writers[w.Actor.ID] == nil:
+	case tx.writers[w.Actor.Sender()] == nil:
 		return Result{}, access.ErrErased
+	case tx.writers[w.Actor.ID] == nil:
+		return Result{}, domain.NotFound("user")
 	}
-	if earlier := tx.receipts[w.Receipt.ReceiptID]; earlier != nil {
-		return Repeat(earlier, &w.Receipt)
-	}
-	result, err := w.Apply(ctx, place)
-	if err != nil {
-		return Result{}, err
-	}
-	if place.isWritten = true; w.Actor.SignedIn() {
-		tx.authors = append(tx.authors, tx.writers[w.Actor.ID])
-	}
-	if w.Receipt.Key != "" {
-		w.Receipt.MessageID = result.ID
-		tx.receipts[w.Receipt.ReceiptID] = &w.Receipt
-		tx.changes.Receipts = append(tx.changes.Receipts, &w.Receipt)
-	}
-	return result, nil
+	return tx.once(&w.Receipt, func() (Result, error) {
+		tx.actor = w.Actor
+		logged := len(tx.changes.Log)
+		result, err := w.Apply(ctx, place)
+		if err != nil {
+			return Result{}, err
+		}
+		if place.IsNew && !place.isWritten {
+			place.logCreation(logged)
+		}
+		if place.isWritten = true; w.Actor.SignedIn() {
+			tx.authors = append(tx.authors, tx.writers[w.Actor.ID])
+		}
+		return result, nil
+	})
 }

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"maps"
@@ -15,11 +16,15 @@ import (
 // Rows that have no number, count or event are written at once, through the store.Tx.
 type Tx struct {
 	store.Tx
-	site     *store.Site
-	places   map[domain.PlaceID]*Place
-	writers  map[domain.UserID]*domain.User
-	bans     map[domain.UserID][]*domain.Ban
-	receipts map[domain.ReceiptID]*domain.Receipt
+	// actor is that of the write in progress.
+	actor     domain.Actor
+	isImport  bool
+	site      *store.Site
+	pageOwner string
+	places    map[domain.PlaceID]*Place
+	writers   map[domain.UserID]*domain.User
+	bans      map[domain.UserID][]*domain.Ban
+	receipts  map[domain.ReceiptID]*domain.Receipt
 
 	authors    []*domain.User
 	changes    store.Changes
@@ -29,15 +34,16 @@ type Tx struct {
 	inboxes    *Inboxes
 }
 
-func newTx(sql store.Tx) *Tx {
+func newTx(sql store.Tx, isImport bool) *Tx {
 	return &Tx{
-		Tx: sql, places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, bans: map[domain.UserID][]*domain.Ban{},
+		Tx: sql, isImport: isImport,
+		places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, bans: map[domain.UserID][]*domain.Ban{},
 		receipts: map[domain.ReceiptID]*domain.Receipt{}, likes: map[domain.Like]bool{},
 	}
 }
 
 func (tx *Tx) admit(ctx context.Context, actor domain.Actor) error {
-	if actor.IsServer {
+	if tx.actor = actor; actor.IsServer {
 		return nil
 	}
 	if !actor.SignedIn() {
@@ -141,6 +147,9 @@ func (tx *Tx) Create(ctx context.Context, row domain.Place) (*Place, error) {
 		// Two places of one commit keep their order.
 		row.CreatedAt, tx.site.Now = site.Now, site.Now+1
 	}
+	if key := cmp.Or(row.FirstKey, row.Key); key != nil && row.Kind == domain.PlacePost {
+		row.Page = domain.PageOf(*key)
+	}
 	place := newPlace(tx, &store.LockedPlace{Place: row, WordsVersion: site.WordsVersion, Now: site.Now})
 	if place.IsNew = true; row.Kind == domain.PlacePost {
 		place.LastAt = row.CreatedAt
@@ -148,6 +157,29 @@ func (tx *Tx) Create(ctx context.Context, row domain.Place) (*Place, error) {
 	}
 	tx.places[row.ID] = place
 	return place, nil
+}
+
+// Once runs a write of Engine.Run unless its receipt shows that it has been stored, and then returns what it made that time.
+// It must take the transaction's first locks.
+func (tx *Tx) Once(ctx context.Context, receipt domain.Receipt, write func() (Result, error)) (Result, error) {
+	if receipt.Key != "" {
+		if err := tx.Lock(ctx, store.Needs{Receipts: []domain.ReceiptID{receipt.ReceiptID}}); err != nil {
+			return Result{}, err
+		}
+	}
+	return tx.once(&receipt, write)
+}
+
+func (tx *Tx) once(receipt *domain.Receipt, write func() (Result, error)) (Result, error) {
+	if earlier := tx.receipts[receipt.ReceiptID]; earlier != nil {
+		return Repeat(earlier, receipt)
+	}
+	result, err := write()
+	if err == nil && receipt.Key != "" {
+		receipt.MessageID, tx.receipts[receipt.ReceiptID] = result.ID, receipt
+		tx.changes.Receipts = append(tx.changes.Receipts, receipt)
+	}
+	return result, err
 }
 
 // QueueReview puts a message of a locked place in the review queue, unless it is there already.
@@ -160,17 +192,23 @@ func (tx *Tx) Like(like domain.Like, liked bool) { tx.likes[like] = liked }
 
 func (tx *Tx) save(ctx context.Context) (*Committed, error) {
 	committed := &Committed{Writers: tx.authors}
+	tx.actor = domain.Server
 	for _, place := range tx.places {
 		place.collect(committed)
 	}
-	if _, err := tx.SetLiked(ctx, tx.likes); err != nil {
+	changed, err := tx.SetLiked(ctx, tx.likes)
+	if err != nil {
 		return nil, err
 	}
+	tx.logLikes(changed)
 	if err := tx.deliver(ctx); err != nil {
 		return nil, err
 	}
 	tx.inboxes.collect(committed)
-	committed.Events = tx.changes.Events
+	if tx.isImport {
+		tx.keepUnlogged()
+	}
+	committed.Events, committed.Logged = tx.changes.Events, len(tx.changes.Log)
 	if err := tx.ImportMessages(ctx, tx.imported); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,8 @@ const (
 	CursorBlockedUsers  CursorKind = "k"
 	CursorReviews       CursorKind = "q"
 	CursorBans          CursorKind = "b"
+	CursorAcrossPlaces  CursorKind = "a"
+	CursorNotices       CursorKind = "t"
 )
 
 // Cursors writes and reads the cursors of one list, and refuses another's.

@@ -23,11 +23,20 @@ const (
 	CodeInternal        Code = "INTERNAL"
 )
 
+// Reason tells a client why something is FORBIDDEN.
+type Reason string
+
+// The reasons that clients see in an error's extensions.
+const (
+	ReasonRejected Reason = "REJECTED"
+)
+
 // Error is a failure whose Message is fit for a client. Any other error is logged and masked.
 type Error struct {
 	Code       Code
 	Message    string
 	Field      string
+	Reason     Reason
 	RetryAfter time.Duration
 	// Cause is for the log only.
 	Cause error
@@ -48,6 +57,11 @@ var ErrCursorExpired = Errorf(CodeCursorExpired, "the events after this cursor a
 // Errorf makes an error with a code.
 func Errorf(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Forbidden refuses a request for a reason that a page can put in its own words.
+func Forbidden(reason Reason, format string, args ...any) error {
+	return &Error{Code: CodeForbidden, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // Invalid blames one input. The message continues the field's name: Invalid("body", "is empty").

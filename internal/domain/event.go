@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// Stream names the gapless, numbered log of changes to one place (positive) or one user (negative).
+// Stream names the gapless, numbered log of changes to one place (positive), one user (negative) or the site.
 type Stream int64
 
 // User returns the user whose stream it is, if it is a user's.
@@ -57,6 +57,10 @@ const (
 	EventNotificationAdded    EventKind = "notified"
 	EventNotificationsRead    EventKind = "read"
 	EventNotificationsRemoved EventKind = "unnotified"
+	// EventNoticesChanged only moves the user's head: subscribers read the counts again.
+	EventNoticesChanged EventKind = "noticed"
+	// EventChange is an entry of the ChangeStream.
+	EventChange EventKind = "change"
 	// EventReset stands for changes that no event describes, such as an import's. Caches drop, and cursors before it expire.
 	EventReset EventKind = "reset"
 )
@@ -83,6 +87,7 @@ type Event struct {
 	// Carried are the event's messages as its commit left them, which spares subscribers a query. They are
 	// never stored. An event may lack them: a large or a direct message is not carried.
 	Carried []*Message `json:"-"`
+	Change  *Change    `json:"-"`
 }
 
 // MessageIDs returns the keys of the event's messages.

@@ -58,6 +58,15 @@ func normalize(text string) string {
 	return strings.Join(strings.Fields(norm.NFKC.String(keyboardVariants.Replace(visible))), " ")
 }
 
+// Fold returns the text as search compares it: in plain forms, without case and accents.
+func Fold(text string) string {
+	var folded strings.Builder
+	for _, letter := range fold(normalize(text)) {
+		folded.WriteRune(letter.base)
+	}
+	return folded.String()
+}
+
 // fold takes the case and the accents off normalized text.
 func fold(text string) []letter {
 	letters := make([]letter, 0, utf8.RuneCountInString(text))

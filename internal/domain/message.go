@@ -43,6 +43,14 @@ func (id MessageID) As(as Type) string {
 	return GlobalID{Type: as, Owner: int64(id.Place), Number: id.Number}.String()
 }
 
+// Tiebreak orders messages of any places that have the same time. With the place, it gives the number back.
+func (id MessageID) Tiebreak() int64 { return (int64(id.Place) + id.Number) % maxNumber }
+
+// MessageWithTiebreak is the inverse of Tiebreak.
+func MessageWithTiebreak(place PlaceID, tiebreak int64) MessageID {
+	return MessageID{Place: place, Number: (tiebreak - int64(place) + maxNumber) % maxNumber}
+}
+
 // PlacesOf returns the places that the messages are in, each once.
 func PlacesOf(ids []MessageID) []PlaceID {
 	places := make([]PlaceID, len(ids))
@@ -60,7 +68,11 @@ type Message struct {
 	// Author outlives a deletion, for slow mode and erasure. Clients are shown VisibleAuthor.
 	Author   UserID
 	Body     string
-	Mentions UserIDs `json:",omitempty"`
+	Format   BodyFormat `json:",omitempty"`
+	Mentions UserIDs    `json:",omitempty"`
+	// Data is its author's, and TrustedData an admin's.
+	Data        JSON `json:",omitempty"`
+	TrustedData JSON `json:",omitempty"`
 	// ReplyTo is the number of the message that a reply answers: zero, for the post.
 	ReplyTo int64 `json:",omitempty"`
 	// Root is the number of the reply that starts a reply's conversation, which may be its own.
@@ -72,16 +84,26 @@ type Message struct {
 	IsDeleted  bool `json:",omitempty"`
 	// Held is set while it waits for approval, and stays set if it is deleted instead.
 	Held bool `json:",omitempty"`
+	// HeldBecause means something only while it is held. The first release left it empty.
+	HeldBecause HoldReason `json:",omitempty"`
 }
 
 // GlobalID returns the message's ID for clients.
 func (m *Message) GlobalID() string { return m.As(m.Kind.Type()) }
 
 // TextSize is how many bytes of the message its author chose.
-func (m *Message) TextSize() int { return len(m.Body) }
+func (m *Message) TextSize() int { return len(m.Body) + len(m.Data) + len(m.TrustedData) }
 
 // Listed reports whether the message is in its place's timeline.
 func (m *Message) Listed() bool { return m.Kind != MessagePost && !m.IsDeleted && !m.Held }
+
+// IsSearchable reports whether it is a post or a reply that lists across places and search may show.
+func (m *Message) IsSearchable() bool { return m.Kind <= MessageReply && !m.IsDeleted && !m.Held }
+
+// SitePosition returns the message's place in time order among those of all places.
+func (m *Message) SitePosition() Position {
+	return Position{Major: int64(m.CreatedAt), Minor: m.Tiebreak()}
+}
 
 // IsRoot reports whether the message is a direct reply to a post.
 func (m *Message) IsRoot() bool { return m.Kind == MessageReply && m.ReplyTo == 0 }
@@ -133,3 +155,8 @@ func (id MessageID) Compare(other MessageID) int {
 
 // Distinct returns IDs or numbers in order, each once.
 func Distinct[T ~int64](values []T) []T { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+// DistinctMessages is Distinct for the keys of messages.
+func DistinctMessages(ids []MessageID) []MessageID {
+	return slices.Compact(slices.SortedFunc(slices.Values(ids), MessageID.Compare))
+}

@@ -42,6 +42,17 @@ func (b *Block) Position() Position {
 	return Position{Major: int64(b.CreatedAt), Minor: int64(b.Blocked)}
 }
 
+// HoldReason says why a message waits for approval. The values are stored.
+type HoldReason string
+
+// The reasons.
+const (
+	HeldForApproval    HoldReason = "APPROVAL"
+	HeldForBlockedWord HoldReason = "BLOCKED_WORD"
+	HeldByCheck        HoldReason = "CHECK"
+	HeldOnImport       HoldReason = "IMPORTED"
+)
+
 // Review is a held or reported message in the review queue.
 type Review struct {
 	MessageID

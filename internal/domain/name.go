@@ -45,3 +45,10 @@ func without(text string, unwanted func(rune) bool) string {
 		return r
 	}, text)
 }
+
+// FoldName returns what a name, or the start of one, is compared by.
+func FoldName(name string) string {
+	const maxLength = 100
+	folded := []rune(Fold(name))
+	return string(folded[:min(len(folded), maxLength)])
+}

@@ -50,6 +50,8 @@ func Entries[T interface{ Position() Position }](items []T) []Entry[T] {
 type Page[T any] struct {
 	Entries              []Entry[T]
 	HasPrevious, HasNext bool
+	// Resume, if set, is where the next page starts: further on than the last entry, as more was looked at.
+	Resume Position
 	// Total is the length of the whole list, and Cursor the point in its stream that the page shows.
 	// Lists that follow no stream leave both zero.
 	Total  int
@@ -99,7 +101,7 @@ func MapPage[S, T any](page Page[S], convert func(S) T) Page[T] {
 	for i, entry := range page.Entries {
 		entries[i] = Entry[T]{Position: entry.Position, Item: convert(entry.Item)}
 	}
-	return Page[T]{Entries: entries, HasPrevious: page.HasPrevious, HasNext: page.HasNext, Total: page.Total, Cursor: page.Cursor}
+	return Page[T]{Entries: entries, HasPrevious: page.HasPrevious, HasNext: page.HasNext, Resume: page.Resume, Total: page.Total, Cursor: page.Cursor}
 }
 
 // Map converts each item of a list.

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 )
@@ -19,6 +20,8 @@ const (
 	PlacePost PlaceKind = 1
 	PlaceRoom PlaceKind = 2
 	PlaceChat PlaceKind = 3
+	// PlaceKey is no place, but the row of a key that a post was moved to. It holds the ID that derives from the key.
+	PlaceKey PlaceKind = 4
 )
 
 var placeTypes = map[PlaceKind]Type{PlacePost: TypePost, PlaceRoom: TypeRoom, PlaceChat: TypeChat}
@@ -43,10 +46,16 @@ func NewChat(a, b UserID) *Place {
 
 // Place is where messages are written. Its row is the lock that orders them, and holds its stream's head.
 type Place struct {
-	ID    PlaceID
-	Kind  PlaceKind
-	Key   *string
-	Title string
+	ID   PlaceID
+	Kind PlaceKind
+	Key  *string
+	// FirstKey is the key that the ID derives from, or empty for none. It is nil until a move concerns the post.
+	FirstKey *string
+	// KeyHolder is the other post that the first key now leads to, if any, and Page is that key's.
+	KeyHolder PlaceID
+	Page      PageID
+	Title     string
+	Data      JSON
 	// Owner is a post's author, a room's host, or a chat's first user; Peer is a chat's second.
 	Owner     UserID
 	Peer      UserID
@@ -72,11 +81,17 @@ func (p *Place) GlobalID() string {
 	return GlobalID{Type: p.Kind.Type(), Owner: int64(p.ID)}.String()
 }
 
+// HasKey reports whether key is the place's present one.
+func (p *Place) HasKey(key string) bool { return p.Key != nil && *p.Key == key }
+
+// KeyLeadsTo returns what is found by the key that the place's ID derives from.
+func (p *Place) KeyLeadsTo() PlaceID { return cmp.Or(p.KeyHolder, p.ID) }
+
 // Position returns the place's position among posts or rooms.
 func (p *Place) Position() Position { return Position{Major: int64(p.CreatedAt), Minor: int64(p.ID)} }
 
 // TextSize is how many bytes of the place its maker chose.
-func (p *Place) TextSize() int { return len(p.Title) + sizeOf(p.Key) }
+func (p *Place) TextSize() int { return len(p.Title) + len(p.Data) + sizeOf(p.Key) }
 
 func sizeOf(text *string) int {
 	if text == nil {

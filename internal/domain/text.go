@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,4 +110,12 @@ func UnderPrefix(key, prefix string) bool {
 		return false
 	}
 	return rest == "" || strings.HasSuffix(prefix, "/") || strings.ContainsAny(rest[:1], "/?#")
+}
+
+// CheckLink admits only web addresses, since clients put them in href and src.
+func CheckLink(field, link string) error {
+	if address, err := url.Parse(link); err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" {
+		return Invalid(field, "must be an address that starts with https:// or http://")
+	}
+	return CheckKey(field, link, MaxKeySize)
 }

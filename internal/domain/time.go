@@ -1,7 +1,10 @@
 package domain
 
 import (
+	"cmp"
 	"io"
+	"regexp"
+	"strings"
 	"time"
 )
 
@@ -12,6 +15,21 @@ const timeLayout = "2006-01-02T15:04:05.000000Z"
 
 // TimeOf truncates t to microseconds.
 func TimeOf(t time.Time) Time { return Time(t.UnixMicro()) }
+
+// spelledTime admits what databases and languages print for RFC 3339: a space for the T or before the offset,
+// an offset without its colon or minutes, and the zone's name after it.
+var spelledTime = regexp.MustCompile(`(?i)^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:[.,]\d+)?) ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?(?: [\w+-]+)?)$`)
+
+// ParseTime reads a time from a file. It returns zero for anything but a time after 1970 with an offset.
+func ParseTime(text string) Time {
+	parsed, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		if parts := spelledTime.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+			parsed, _ = time.Parse(time.RFC3339, parts[1]+"T"+parts[2]+cmp.Or(parts[3], "+00")+":"+cmp.Or(parts[4], "00"))
+		}
+	}
+	return max(TimeOf(parsed), 0)
+}
 
 // Std returns the instant in UTC.
 func (t Time) Std() time.Time { return time.UnixMicro(int64(t)).UTC() }

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
@@ -46,6 +47,8 @@ type User struct {
 	Name       string
 	AvatarURL  *string
 	ProfileURL *string
+	// Data is an admin's, and no token changes it.
+	Data JSON
 	// ProfileAt is the age of the token that the profile came from: only a newer one replaces it.
 	ProfileAt Time
 	Erased    bool
@@ -55,7 +58,9 @@ type User struct {
 func (u *User) GlobalID() string { return u.ID.GlobalID() }
 
 // TextSize is how many bytes of the profile its user chose.
-func (u *User) TextSize() int { return len(u.Name) + sizeOf(u.AvatarURL) + sizeOf(u.ProfileURL) }
+func (u *User) TextSize() int {
+	return len(u.Name) + len(u.Data) + sizeOf(u.AvatarURL) + sizeOf(u.ProfileURL)
+}
 
 // ErasedName is all that is left of an erased user's profile.
 const ErasedName = "Deleted user"
@@ -112,6 +117,8 @@ func (v Viewer) ModeratesSite() bool { return v.Role == RoleModerator || v.IsAdm
 // Actor is whom a write is made for: a viewer, or the server itself. The zero Actor is a guest, who may write nothing.
 type Actor struct {
 	Viewer
+	// Agent is the admin who writes for the viewer, if any.
+	Agent    UserID
 	IsServer bool
 }
 
@@ -120,6 +127,9 @@ var Server = Actor{IsServer: true}
 
 // Actor returns the viewer as the maker of a write.
 func (v Viewer) Actor() Actor { return Actor{Viewer: v} }
+
+// Sender returns the user who sent the request.
+func (a Actor) Sender() UserID { return cmp.Or(a.Agent, a.ID) }
 
 // OnlineUser is a user seen within the online timeout.
 type OnlineUser struct {

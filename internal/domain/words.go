@@ -63,6 +63,9 @@ func (n *wordNode) add(letters []letter) {
 	}
 }
 
+// IsEmpty reports whether nothing is blocked.
+func (f *WordFilter) IsEmpty() bool { return len(f.root.next) == 0 }
+
 // Matches reports whether text has a blocked word: as a whole word, in scripts that put spaces between words.
 func (f *WordFilter) Matches(text string) bool { return len(f.find(text)) > 0 }
 
@@ -78,7 +81,7 @@ func (f *WordFilter) Brings(before, after string) bool {
 }
 
 func (f *WordFilter) find(text string) map[*blockedWord]bool {
-	if len(f.root.next) == 0 {
+	if f.IsEmpty() {
 		return nil
 	}
 	spellings := readings(normalize(text))

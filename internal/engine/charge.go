@@ -39,6 +39,8 @@ func encodedSize(result any) (size int) {
 	switch value := result.(type) {
 	case string:
 		return escapedSize(value)
+	case domain.JSON:
+		return len(value)
 	case *string:
 		if value != nil {
 			return escapedSize(*value)

@@ -15,6 +15,8 @@ const (
 
 	itemCost = 10
 	textCost = 15
+	// previewCost admits a few in one operation, since each may parse the longest text.
+	previewCost = maxCost / 5
 	// usualLength stands for the length of a list that takes no count.
 	usualLength = 4
 )
@@ -54,8 +56,10 @@ func fieldCost(field *ast.Field, variables map[string]any, pageSize float64) flo
 	each := costOf(field.SelectionSet, variables, count)
 	isList := field.Definition.Type.Elem != nil
 	switch {
-	case field.Name == "body":
+	case field.Name == "body" || field.Name == "bodyHtml" || field.Definition.Type.NamedType == "JSON":
 		return textCost
+	case field.Name == "preview":
+		return previewCost
 	case counted && !isList:
 		return 1 + (1+count)*itemCost + each
 	case counted && len(field.SelectionSet) == 0:
@@ -79,7 +83,7 @@ func countOf(field *ast.Field, variables map[string]any) (count float64, counted
 	if field.Name == "transcript" {
 		limit = domain.MaxTranscriptReplies
 	}
-	for _, name := range []string{"first", "last", "pageSize", "ids"} {
+	for _, name := range []string{"first", "last", "pageSize", "ids", "keys", "urls"} {
 		definition := field.Definition.Arguments.ForName(name)
 		if definition == nil {
 			continue

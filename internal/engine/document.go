@@ -10,6 +10,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
+	"github.com/vektah/gqlparser/v2/validator/core"
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/parley/parley/internal/domain"
@@ -93,10 +94,25 @@ func (d *documents) parse(text string) (*ast.QueryDocument, error) {
 	if err := checkShape(tree); err != nil {
 		return nil, err
 	}
-	if failures := validator.ValidateWithRules(d.schema, tree, rules.NewDefaultRules()); len(failures) > 0 {
+	checks := rules.NewDefaultRules()
+	checks.AddRule("NumbersInRange", numbersInRange)
+	if failures := validator.ValidateWithRules(d.schema, tree, checks); len(failures) > 0 {
 		return nil, coded(errcode.ValidationFailed, failures[:min(len(failures), maxValidationErrors)]...)
 	}
 	return tree, nil
+}
+
+// numbersInRange checks the numbers in a JSON literal. No other rule does, and gqlparser panics on one that it cannot read.
+func numbersInRange(observers *core.Events, addError core.AddErrFunc) {
+	observers.OnValue(func(_ *core.Walker, value *ast.Value) {
+		isNumber := value.Kind == ast.IntValue || value.Kind == ast.FloatValue
+		if !isNumber || value.Definition != nil && value.Definition.BuiltIn {
+			return
+		}
+		if _, err := value.Value(nil); err != nil {
+			addError(core.Message("This number is too large for a document: pass it in a variable."), core.At(value.Position))
+		}
+	})
 }
 
 // explainParseError goes by the text, as the parser has no types for its limits.

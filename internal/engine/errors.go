@@ -41,6 +41,9 @@ func (e *Engine) present(ctx context.Context, err error) gqlerror.List {
 	if known.Field != "" {
 		extensions["field"] = known.Field
 	}
+	if known.Reason != "" {
+		extensions["reason"] = string(known.Reason)
+	}
 	if known.RetryAfter > 0 {
 		extensions["retryAfterSeconds"] = int(math.Ceil(known.RetryAfter.Seconds()))
 	}

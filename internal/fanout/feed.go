@@ -44,8 +44,8 @@ type feed struct {
 	// wakes counts the calls of wake that no run has answered yet. Only the run uses the listener.
 	wakes    atomic.Int32
 	listener *stream.Listener
-	// listenedEpoch is the listener's.
-	listenedEpoch int64
+	// listenedEpoch is the listener's, and revision the last reading's.
+	listenedEpoch, revision int64
 
 	mu          sync.Mutex
 	subscribers []*Subscription

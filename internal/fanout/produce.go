@@ -81,18 +81,32 @@ func (f *feed) fillForAudience(next *segment) (subscribers int, err error) {
 func (f *feed) readGauge() error {
 	ctx, cancel := context.WithTimeout(f.ctx, f.feeds.timeout)
 	defer cancel()
+	ctx, spending := f.feeds.budgets.Open(ctx, ctx)
+	defer spending.Close()
 	ctx, in := scope.Begin(ctx, f.viewer)
 	reading, err := f.gauge.Read(ctx)
 	if err != nil {
 		return err
 	}
+	if reading.Value == nil {
+		f.awaitChange(reading)
+		return nil
+	}
 	template, err := f.operation.Show(ctx, in, reading.Value)
 	if err != nil {
 		return err
 	}
-	if last := f.last(); len(last.frames) == 0 || !bytes.Equal(last.frames[0].template.Complete().Bytes, template.Complete().Bytes) {
+	if reading.IsLast {
+		next := &segment{through: f.last().through + 1}
+		next.add(frame{seq: next.through, template: template})
+		f.publish(next)
+		return ErrComplete
+	}
+	if last := f.last(); len(last.frames) == 0 || reading.Revision != f.revision ||
+		!bytes.Equal(last.frames[0].template.Complete().Bytes, template.Complete().Bytes) {
 		f.publish(&segment{through: last.through + 1, frames: []frame{{seq: last.through + 1, template: template}}})
 	}
+	f.revision = reading.Revision
 	f.awaitChange(reading)
 	return nil
 }

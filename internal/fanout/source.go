@@ -33,8 +33,12 @@ type Gauge interface {
 }
 
 // Reading is a gauge's value, and when to read it again: once it Lasts no longer, or else on an event in a stream.
+// Nothing is sent for a nil Value, and the subscription ends after one that IsLast.
 type Reading struct {
-	Value        any
+	Value any
+	// Revision differs when what the value sums up has changed, so that it is sent again even if it is the same.
+	Revision     int64
+	IsLast       bool
 	Lasts        time.Duration
 	ChangesAfter domain.EventCursor
 }
@@ -94,3 +98,9 @@ func OfferLog(ctx context.Context, log Log, after *string) error {
 
 // OfferGauge is OfferLog for a Gauge.
 func OfferGauge(ctx context.Context, gauge Gauge) { ctx.Value(openingKey{}).(*Opening).gauge = gauge }
+
+// OfferViewersGauge is OfferGauge for a value that may depend on the viewer. Only guests share one.
+func OfferViewersGauge(ctx context.Context, gauge Gauge) {
+	opening := ctx.Value(openingKey{}).(*Opening)
+	opening.gauge, opening.scope.Personal = gauge, opening.viewer.SignedIn()
+}

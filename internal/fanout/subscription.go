@@ -13,7 +13,9 @@ import (
 var (
 	// ErrTooSlow ends the connection of a subscriber who has fallen too far behind, so that they resume on a new one.
 	ErrTooSlow = errors.New("too far behind")
-	errClosed  = errors.New("the subscription is closed")
+	// ErrComplete ends a subscription that has sent all that it has.
+	ErrComplete = errors.New("complete")
+	errClosed   = errors.New("the subscription is closed")
 )
 
 // Subscription is one subscriber's position in a feed. It has no goroutine and no queue of its own.

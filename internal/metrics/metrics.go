@@ -27,6 +27,10 @@ type Metrics struct {
 	CommitBatchSize   prometheus.Histogram
 	SQLStatements     *prometheus.CounterVec
 	RedisRoundTrips   *prometheus.CounterVec
+	ChangeLag         *prometheus.GaugeVec
+	ChangesLost       *prometheus.CounterVec
+	HostRequests      *prometheus.CounterVec
+	SearchIndexed     prometheus.Counter
 }
 
 // New registers every metric, with the Go runtime's and the process's.
@@ -52,6 +56,12 @@ func New() *Metrics {
 		TimelineRefreshes: counters("timeline_refreshes_total", "Cached timelines brought up to date from SQL.", "how"),
 		SQLStatements:     counters("sql_statements_total", "SQL statements, by name.", "statement"),
 		RedisRoundTrips:   counters("redis_round_trips_total", "Redis commands and pipelines, by name.", "call"),
+		ChangesLost:       counters("changes_lost_total", "Changes that were pruned before a reader of the change log had them.", "reader"),
+		HostRequests:      counters("host_requests_total", "Webhooks and checks sent to the host application, by outcome.", "type", "outcome"),
+		SearchIndexed:     counter("search_indexed_total", "Messages brought up to date in the search index."),
+		ChangeLag: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "change_lag_seconds", Help: "The age of the oldest change that a reader of the change log has not had.",
+		}, []string{"reader"}),
 		Connections: with.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "connections", Help: "Open websockets and event streams.",
 		}, []string{"transport"}),

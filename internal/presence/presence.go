@@ -108,3 +108,18 @@ func (t *Tracker) Online(ctx context.Context, w domain.Window) domain.Page[*doma
 	page.Total = total
 	return page
 }
+
+// AreOnline reports which of the users are.
+func (t *Tracker) AreOnline(ctx context.Context, users []domain.UserID) map[domain.UserID]bool {
+	online := map[domain.UserID]bool{}
+	reported, _ := t.cache.OnlineAmong(ctx, t.epoch(), t.timeout, users) // Without Redis, this node's own sightings are all there is.
+	for _, user := range reported {
+		online[user] = true
+	}
+	for _, user := range users {
+		if known, ok := t.users.Load(user); ok && time.Since(time.UnixMicro(known.(*sighting).seenAt.Load())) < t.timeout { //nolint:forcetypeassert // All that the map holds.
+			online[user] = true
+		}
+	}
+	return online
+}

@@ -10,10 +10,11 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-// Draft is a message as its author sends it.
+// Draft is a message as it is sent.
 type Draft struct {
-	Body           string
-	Mentions       []domain.UserID
+	domain.Content
+	// Author is whom an admin writes it for, if anyone.
+	Author         *domain.UserID
 	IdempotencyKey *string
 }
 
@@ -24,16 +25,59 @@ func (s *Service) prepare(ctx context.Context, kind domain.MessageKind, draft Dr
 	if err != nil {
 		return message, w, err
 	}
-	message = domain.Message{Kind: kind, Author: viewer.ID, Body: draft.Body}
-	if err := domain.CheckBody(kind, draft.Body); err != nil {
+	if err := draft.Check(kind); err != nil {
 		return message, w, err
 	}
-	if message.Mentions, err = s.checkMentions(ctx, draft.Mentions); err != nil {
+	if draft.TrustedData != "" {
+		if err := access.RequireAdmin(viewer, "trustedData"); err != nil {
+			return message, w, err
+		}
+	}
+	if w.Actor, err = s.actingFor(ctx, viewer, "authorId", draft.Author); err != nil {
 		return message, w, err
 	}
-	w = commit.Write{Actor: viewer.Actor(), Shareable: kind != domain.MessagePost}
-	w.Receipt, err = newReceipt(viewer.ID, draft.IdempotencyKey, string(kind.Type()), draft.Body, fmt.Sprint(message.Mentions, input))
+	if draft.Mentions, err = s.checkMentions(ctx, draft.Mentions); err != nil {
+		return message, w, err
+	}
+	if err := s.checkStorable(ctx, draft.Content); err != nil {
+		return message, w, err
+	}
+	message = domain.Message{Kind: kind, Author: w.Actor.ID}
+	message.SetContent(draft.Content)
+	w.Shareable = kind != domain.MessagePost
+	digested := []string{string(kind.Type()), draft.Body, fmt.Sprint(draft.Mentions, input)}
+	// Without these, the digest is the one that the first release makes.
+	if !draft.IsPlain() || w.Actor.Agent != 0 {
+		digested = append(digested, fmt.Sprint(draft.Format, w.Actor.ID), string(draft.Data), string(draft.TrustedData))
+	}
+	w.Receipt, err = newReceipt(viewer.ID, draft.IdempotencyKey, digested...)
 	return message, w, err
+}
+
+// actingFor lets an admin write as another user, who then counts as a member whatever their own tokens say.
+func (s *Service) actingFor(ctx context.Context, viewer domain.Viewer, field string, user *domain.UserID) (domain.Actor, error) {
+	if user == nil {
+		return viewer.Actor(), nil
+	}
+	if err := access.RequireAdmin(viewer, field); err != nil || *user == viewer.ID {
+		return viewer.Actor(), err
+	}
+	users, err := s.Users(ctx, []domain.UserID{*user})
+	if err == nil && (users[*user] == nil || users[*user].Erased) {
+		err = domain.Invalid(field, "names a user who does not exist")
+	}
+	return domain.Actor{Viewer: domain.Viewer{ID: *user, Role: domain.RoleMember}, Agent: viewer.ID}, err
+}
+
+// checkStorable refuses, during an upgrade, what an old node would leave behind when it deletes the message.
+func (s *Service) checkStorable(ctx context.Context, content domain.Content) error {
+	switch {
+	case content.IsPlain():
+		return nil
+	case content.HasData():
+		return s.db.RequireUpgraded(ctx, "data")
+	}
+	return s.db.RequireUpgraded(ctx, "Markdown")
 }
 
 func (s *Service) checkMentions(ctx context.Context, given []domain.UserID) (mentions domain.UserIDs, err error) {
@@ -71,7 +115,14 @@ func (s *Service) add(ctx context.Context, place *commit.Place, author domain.Vi
 		if err != nil {
 			return commit.Result{}, err
 		}
-		message.Held = place.RequiresApproval || words.Matches(message.Body)
+		switch {
+		case message.HeldBecause != "":
+		case words.Matches(screened(words, message.Content())):
+			message.HeldBecause = domain.HeldForBlockedWord
+		case place.RequiresApproval:
+			message.HeldBecause = domain.HeldForApproval
+		}
 	}
+	message.Held = message.HeldBecause != ""
 	return commit.ResultOf(place.Add(message)), nil
 }

@@ -27,6 +27,9 @@ func (a *announcer) announce(c *commit.Committed) <-chan struct{} {
 	s := a.service
 	s.profiles.keep(c.Writers) // The answers and the events are about to ask for them.
 	s.Hub.Deliver(c.Epoch, c.Events)
+	if c.Logged > 0 {
+		s.changes.Wake()
+	}
 	if !s.cache.Up() || len(c.Events) == 0 {
 		return nil
 	}

@@ -59,6 +59,11 @@ func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban) error {
 	if ban.CreatedAt = site.Now; ban.Until != 0 && ban.Until <= site.Now {
 		return domain.Invalid("until", "is in the past")
 	}
+	banned := domain.Change{Type: domain.UserBanned, Place: ban.Place, User: ban.UserID}
+	if ban.Until != 0 {
+		banned.Details.Until = ban.Until.String()
+	}
+	tx.Log(banned)
 	return tx.SaveBan(ctx, ban)
 }
 
@@ -78,7 +83,13 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 	if users[id] == nil {
 		return nil, errNoUser
 	}
-	return users[id], s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error { return tx.DeleteBan(ctx, id, place) })
+	return users[id], s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
+		lifted, err := tx.DeleteBan(ctx, id, place)
+		if lifted {
+			tx.Log(domain.Change{Type: domain.UserUnbanned, Place: place, User: id})
+		}
+		return err
+	})
 }
 
 // Bans is for the same moderators. It lists the bans in force in a place, or the site-wide ones when place is zero.

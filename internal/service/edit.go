@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/parley/parley/internal/access"
@@ -8,42 +9,57 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-// EditMessage is for its author. It keeps the mentions if given is nil.
-func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, body string, given []domain.UserID) (*domain.Message, error) {
+// Edit replaces a message's text. It leaves what is nil as it is.
+type Edit struct {
+	Body     string
+	Format   *domain.BodyFormat
+	Mentions []domain.UserID
+	Data     *domain.JSON
+}
+
+func (e Edit) appliedTo(content domain.Content) domain.Content {
+	content.Body, content.Format, content.Data = e.Body, or(e.Format, content.Format), or(e.Data, content.Data)
+	if e.Mentions != nil {
+		content.Mentions = e.Mentions
+	}
+	return content
+}
+
+// EditMessage is for its author or, if it has trusted data, for admins.
+func (s *Service) EditMessage(ctx context.Context, id domain.GlobalID, edit Edit) (*domain.Message, error) {
 	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if id.Type == domain.TypeDirectMessage && len(given) > 0 {
+	if id.Type == domain.TypeDirectMessage && len(edit.Mentions) > 0 {
 		return nil, domain.Invalid("mentionIds", "cannot be given for a direct message")
 	}
-	mentions, err := s.checkMentions(ctx, given)
-	if err != nil {
+	if len(edit.Mentions) > 0 {
+		if edit.Mentions, err = s.checkMentions(ctx, edit.Mentions); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.checkStorable(ctx, edit.appliedTo(domain.Content{})); err != nil {
 		return nil, err
 	}
-	return s.submitMessage(ctx, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
-		if err := s.checkEdit(ctx, place, viewer, message, body); err != nil {
+	return s.submitChecked(ctx, s.checkEdited(viewer, id, edit), writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
+		content := edit.appliedTo(message.Content())
+		if err := s.checkEdit(ctx, place, viewer, message, content); err != nil {
 			return commit.Result{}, err
 		}
-		if given == nil {
-			return commit.ResultOf(message), place.Edit(ctx, message, body, message.Mentions)
-		}
-		return commit.ResultOf(message), place.Edit(ctx, message, body, mentions)
+		return commit.ResultOf(message), place.Edit(ctx, message, content)
 	}))
 }
 
-func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.Viewer, message *domain.Message, body string) error {
-	switch {
-	case message.IsDeleted:
+func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.Viewer, message *domain.Message, content domain.Content) error {
+	if message.IsDeleted {
 		return errNoMessage
-	case message.Author != by.ID:
-		return domain.Errorf(domain.CodeForbidden, "only its author may edit a message")
 	}
-	if err := domain.CheckBody(message.Kind, body); err != nil {
+	if err := cmp.Or(access.CheckEditor(by, message), content.Check(message.Kind)); err != nil {
 		return err
 	}
 	if access.IsScreened(by, place.Place) {
-		if err := s.screenEdit(ctx, place, message, body); err != nil {
+		if err := s.screenEdit(ctx, place, message, content); err != nil {
 			return err
 		}
 	}
@@ -53,11 +69,11 @@ func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.
 	return checkNotBlocked(ctx, place, by.ID)
 }
 
-func (s *Service) screenEdit(ctx context.Context, place *commit.Place, message *domain.Message, body string) error {
+func (s *Service) screenEdit(ctx context.Context, place *commit.Place, message *domain.Message, content domain.Content) error {
 	switch words, err := s.wordFilter(ctx, place); {
 	case err != nil:
 		return err
-	case words.Brings(message.Body, body):
+	case words.Brings(screened(words, message.Content()), screened(words, content)):
 		return domain.Invalid("body", "has a blocked word")
 	case place.RequiresApproval && !message.Held:
 		return domain.Errorf(domain.CodeForbidden, "messages here need approval, so a published one cannot be edited")

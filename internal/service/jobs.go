@@ -16,12 +16,15 @@ const (
 // Run does the background work until the lifetime ends.
 func (s *Service) Run() {
 	var jobs sync.WaitGroup
-	for name, loop := range map[string]func(context.Context){"the hub": s.Hub.Run, "presence": s.Presence.Run, "timelines": s.timelines.Run} {
+	for name, loop := range map[string]func(context.Context){
+		"the hub": s.Hub.Run, "presence": s.Presence.Run, "timelines": s.timelines.Run, "the change log": s.changes.Run,
+	} {
 		jobs.Go(func() { panics.Restart(s.lifetime, s.log, name, loop) })
 	}
 	for name, job := range map[string]func(context.Context) error{
 		"read the epoch": s.db.RefreshEpoch, "learn of erasures": s.learnOfErasures,
 		"resume purges": s.resumePurges, "total the places": s.db.FoldPlaceCounts,
+		"index the backlog": s.index.DrainBacklog, "index names": s.db.FoldNames, "index pages": s.db.IndexPages,
 	} {
 		jobs.Go(func() { s.every(jobInterval, name, job) })
 	}
@@ -30,10 +33,16 @@ func (s *Service) Run() {
 			return s.db.Prune(ctx, s.config.EventRetention)
 		})
 	})
+	jobs.Go(func() {
+		s.every(min(s.config.ChangeRetention/2, maxPruneInterval), "prune the change log", func(ctx context.Context) error {
+			return s.db.PruneChanges(ctx, s.config.ChangeRetention)
+		})
+	})
 	jobs.Wait()
 	s.announcer.flush()
 	s.profiles.cached.Close()
 	s.erased.Close()
+	s.markup.Close()
 	s.limiter.local.Close()
 }
 

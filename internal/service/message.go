@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -26,6 +27,20 @@ func (s *Service) Messages(ctx context.Context, in access.Readable, ids []domain
 		scope.Volatile(ctx) // A held message comes without an event.
 	}
 	return messages, err
+}
+
+// message returns one that the viewer may see, with its place, or errNoMessage.
+func (s *Service) message(ctx context.Context, id domain.GlobalID) (*domain.Message, *domain.Place, error) {
+	readable, err := s.Access.Places(ctx, []domain.PlaceID{id.Message().Place})
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err := s.Messages(ctx, readable, []domain.MessageID{id.Message()})
+	message := found[id.Message()]
+	if err != nil || message == nil || message.Kind.Type() != id.Type {
+		return nil, nil, cmp.Or(err, errNoMessage)
+	}
+	return message, readable.Get(message.Place), nil
 }
 
 func only(in access.Readable, ids []domain.MessageID) []domain.MessageID {

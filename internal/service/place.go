@@ -1,22 +1,30 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 )
 
-func newPlace(owner domain.Viewer, kind domain.PlaceKind, key *string) (*domain.Place, error) {
+// newPlace returns a place for the actor to own. Only an admin's request may give it a key.
+func newPlace(ctx context.Context, owner domain.Actor, kind domain.PlaceKind, key *string) (*domain.Place, error) {
 	place := &domain.Place{ID: domain.PlaceID(domain.RandomID()), Kind: kind, Key: key, Owner: owner.ID}
 	if key == nil {
 		return place, nil
 	}
-	if !owner.IsAdmin() {
-		return nil, domain.Errorf(domain.CodeForbidden, "only an admin may set a key")
-	}
 	place.ID = domain.KeyedPlaceID(kind, *key)
-	return place, domain.CheckKey("key", *key, domain.MaxKeySize)
+	return place, cmp.Or(access.RequireAdmin(scope.Viewer(ctx), "a key"), domain.CheckKey("key", *key, domain.MaxKeySize))
+}
+
+// checkHostData is for the data of a room or a user, which only admins set.
+func (s *Service) checkHostData(ctx context.Context, viewer domain.Viewer) error {
+	if err := access.RequireAdmin(viewer, "data"); err != nil {
+		return err
+	}
+	return s.db.RequireUpgraded(ctx, "data")
 }
 
 // PlacePage is for anyone. It lists posts or rooms.

@@ -24,10 +24,10 @@ func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reop
 	if reopen && key == nil {
 		return nil, domain.Invalid("reopen", "needs a key")
 	}
-	if w.Create, err = newPlace(w.Actor.Viewer, domain.PlacePost, key); err != nil {
+	if w.Create, err = newPlace(ctx, w.Actor, domain.PlacePost, key); err != nil {
 		return nil, err
 	}
-	w.Place, w.Reads = w.Create.ID, []int64{0}
+	w.Place, w.Naming, w.Reads = w.Create.ID, commit.ByKey, []int64{0}
 	w.Apply = func(_ context.Context, place *commit.Place) (commit.Result, error) {
 		if post := place.Message(0); !place.IsNew && (!reopen || !post.IsDeleted) {
 			return commit.ResultOf(post), nil
@@ -37,17 +37,20 @@ func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reop
 		}
 		return commit.ResultOf(place.WritePost(message)), nil
 	}
-	return s.submitMessage(ctx, w)
+	return s.submitChecked(ctx, s.checkNew(w, &message), w)
 }
 
 // ReplyTarget says what a reply answers.
 type ReplyTarget struct {
+	// Post is the ID that was given, or that derives from PostKey.
 	Post domain.PlaceID
-	// PostKey is set if the post was named by its key, which may then create it.
-	PostKey *string
+	// PostKey is set if the post was named by its key or its address, which may then create it. PostURL is that address.
+	PostKey, PostURL *string
 	// ReplyTo is nil for an answer to the post itself.
 	ReplyTo *domain.MessageID
 }
+
+var errOtherPost = domain.Invalid("replyToId", "is a reply to another post")
 
 // AddReply is for signed-in users. It answers a post, or a reply under it.
 func (s *Service) AddReply(ctx context.Context, draft Draft, target ReplyTarget) (*domain.Message, error) {
@@ -56,12 +59,12 @@ func (s *Service) AddReply(ctx context.Context, draft Draft, target ReplyTarget)
 	if err != nil {
 		return nil, err
 	}
-	if parent.Place != target.Post {
-		return nil, domain.Invalid("replyToId", "is a reply to another post")
+	w.Missing, reply.ReplyTo = errNoPost, parent.Number
+	if err := s.aim(ctx, &w, target); err != nil {
+		return nil, err
 	}
-	w.Place, w.Missing, reply.ReplyTo = target.Post, errNoPost, parent.Number
-	if key := target.PostKey; key != nil && slices.ContainsFunc(s.config.PostKeyPrefixes, func(prefix string) bool { return domain.UnderPrefix(*key, prefix) }) {
-		w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: key, Unlisted: true}
+	if target.ReplyTo != nil && parent.Place != w.Place {
+		w.Missing = errOtherPost
 	}
 	if target.ReplyTo != nil {
 		w.Reads = []int64{parent.Number}
@@ -70,10 +73,36 @@ func (s *Service) AddReply(ctx context.Context, draft Draft, target ReplyTarget)
 		switch answered := place.Message(parent.Number); {
 		case target.ReplyTo == nil && place.Deleted:
 			return commit.Result{}, errNoPost
+		case target.ReplyTo != nil && parent.Place != place.ID:
+			return commit.Result{}, errOtherPost
 		case target.ReplyTo != nil && (answered == nil || !answered.Listed()):
 			return commit.Result{}, domain.NotFound("reply")
 		}
 		return s.add(ctx, place, w.Actor.Viewer, reply)
 	}
-	return s.submitMessage(ctx, w)
+	return s.submitChecked(ctx, s.checkNew(w, &reply), w)
+}
+
+// aim tells a write where its post is, and what to create if there is none.
+func (s *Service) aim(ctx context.Context, w *commit.Write, target ReplyTarget) error {
+	if w.Place = target.Post; target.PostKey == nil {
+		return nil
+	}
+	if w.Naming = commit.ByKey; target.PostURL != nil {
+		ids, _, err := s.PostsByURL(ctx, []string{*target.PostURL})
+		if err != nil {
+			return err
+		}
+		if ids[0] != 0 {
+			w.Place, w.Naming = ids[0], commit.ByID
+			return nil
+		}
+		if w.Naming = commit.ByPage; len(*target.PostKey) > domain.MaxKeySize {
+			return domain.Invalid("postUrl", "is larger than %d bytes without its fragment and tracking parameters", domain.MaxKeySize)
+		}
+	}
+	if slices.ContainsFunc(s.config.PostKeyPrefixes, func(prefix string) bool { return domain.UnderPrefix(*target.PostKey, prefix) }) {
+		w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: target.PostKey, Unlisted: true}
+	}
+	return nil
 }

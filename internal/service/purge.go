@@ -38,6 +38,9 @@ func (s *Service) EraseUser(ctx context.Context, id domain.UserID) error {
 		if user == nil {
 			return errNoUser
 		}
+		if !user.Erased {
+			tx.Log(domain.Change{Type: domain.UserErased, User: id})
+		}
 		if err := tx.EraseProfile(ctx, user); err != nil {
 			return err
 		}
@@ -102,6 +105,9 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 	}
 	if purge.Erase {
 		if err := s.eraseLikes(ctx, purge.UserID); err != nil {
+			return err
+		}
+		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseNoticeActor(ctx, purge.UserID) }); err != nil {
 			return err
 		}
 		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseTraces(ctx, purge.UserID) }); err != nil {

@@ -26,7 +26,11 @@ func (s *Service) ReportMessage(ctx context.Context, id domain.GlobalID, reason 
 			return commit.Result{}, err
 		}
 		place.QueueReview(message)
-		return commit.ResultOf(message), place.Tx.AddReport(ctx, viewer.ID, message.MessageID, reason, place.Now)
+		isFirst, err := place.Tx.AddReport(ctx, viewer.ID, message.MessageID, reason, place.Now)
+		if isFirst {
+			place.Log(domain.ChangeTo(message.MessageID, domain.MessageReported))
+		}
+		return commit.ResultOf(message), err
 	}))
 }
 
@@ -44,11 +48,17 @@ func (s *Service) ApproveMessage(ctx context.Context, id domain.GlobalID) (_ *do
 			return result, errNoMessage
 		case hidesReports(viewer, message):
 			return result, domain.Errorf(domain.CodeForbidden, "only the site's moderators may clear the reports of your own message")
-		case message.Held:
-			place.Publish(message)
 		}
 		result = commit.ResultOf(message)
 		result.ClosedReview, err = place.Tx.CloseReviews(ctx, place.ID, []int64{message.Number})
+		if result.ClosedReview || message.Held {
+			approved := domain.ChangeTo(message.MessageID, domain.MessageApproved)
+			approved.User = message.Author
+			place.Log(approved)
+		}
+		if message.Held {
+			place.Publish(message)
+		}
 		return result, err
 	}))
 	return result.Message, result.ClosedReview, err

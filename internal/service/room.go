@@ -10,28 +10,49 @@ import (
 
 var errNoRoom = domain.NotFound("room")
 
-// CreateRoom is for signed-in users, and with a key for admins. It returns the room that has the key already, if there is one.
-func (s *Service) CreateRoom(ctx context.Context, title string, key, idempotencyKey *string) (domain.PlaceID, error) {
+// RoomDraft is a room as it is asked for. All but its title and the idempotency key are for admins.
+type RoomDraft struct {
+	Title          string
+	Key            *string
+	Data           domain.JSON
+	Host           *domain.UserID
+	IdempotencyKey *string
+}
+
+// CreateRoom is for signed-in users. It returns the room that has the key already, if there is one.
+func (s *Service) CreateRoom(ctx context.Context, draft RoomDraft) (domain.PlaceID, error) {
 	viewer, err := access.SignedIn(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if err := domain.CheckText("title", title, domain.MaxTitleLength); err != nil {
+	if err := domain.CheckText("title", draft.Title, domain.MaxTitleLength); err != nil {
 		return 0, err
 	}
-	room, err := newPlace(viewer, domain.PlaceRoom, key)
+	host, err := s.actingFor(ctx, viewer, "hostId", draft.Host)
+	if err == nil && draft.Data != "" {
+		err = s.checkHostData(ctx, viewer)
+	}
 	if err != nil {
 		return 0, err
 	}
-	room.Title = title
-	receipt, err := newReceipt(viewer.ID, idempotencyKey, string(domain.TypeRoom), title, or(key, ""))
+	room, err := newPlace(ctx, host, domain.PlaceRoom, draft.Key)
+	if err != nil {
+		return 0, err
+	}
+	room.Title, room.Data = draft.Title, draft.Data
+	digested := []string{string(domain.TypeRoom), draft.Title, or(draft.Key, "")}
+	// Without these, the digest is the one that the first release makes.
+	if draft.Data != "" || host.Agent != 0 {
+		digested = append(digested, host.ID.GlobalID(), string(draft.Data))
+	}
+	receipt, err := newReceipt(viewer.ID, draft.IdempotencyKey, digested...)
 	if err != nil {
 		return 0, err
 	}
 	result, err := s.submit(ctx, writing, commit.Write{
-		Actor: viewer.Actor(), Place: room.ID, Create: room, Receipt: receipt,
+		Actor: host, Place: room.ID, Create: room, Receipt: receipt,
 		Apply: func(_ context.Context, place *commit.Place) (commit.Result, error) {
-			return commit.Result{ID: domain.MessageID{Place: room.ID}}, checkWriter(viewer, place)
+			return commit.Result{ID: domain.MessageID{Place: room.ID}}, checkWriter(host.Viewer, place)
 		},
 	})
 	return result.ID.Place, err
@@ -47,5 +68,5 @@ func (s *Service) AddComment(ctx context.Context, draft Draft, room domain.Place
 	w.Apply = func(ctx context.Context, place *commit.Place) (commit.Result, error) {
 		return s.add(ctx, place, w.Actor.Viewer, comment)
 	}
-	return s.submitMessage(ctx, w)
+	return s.submitChecked(ctx, s.checkNew(w, &comment), w)
 }

@@ -9,30 +9,45 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/cache"
+	"github.com/parley/parley/internal/changelog"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/markup"
 	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/presence"
+	"github.com/parley/parley/internal/search"
 	"github.com/parley/parley/internal/store"
 	"github.com/parley/parley/internal/stream"
 	"github.com/parley/parley/internal/timeline"
+	"github.com/parley/parley/internal/webhook"
 )
 
 // Config is what an operator decides.
 type Config struct {
 	PostKeyPrefixes []string
+	// PageOwner is the subject who is reminded of replies to posts without an author.
+	PageOwner       string
 	ReminderURLs    map[domain.ReminderKind]string
 	WritesPerMinute int
 	CacheWindow     int
 	OnlineTimeout   time.Duration
 	EventRetention  time.Duration
+	Backend
 	// Timeout bounds the work that several requests share, such as a commit.
 	Timeout time.Duration
+}
+
+// Backend is what concerns the host application's server.
+type Backend struct {
+	ChangeRetention time.Duration
+	// Check, if set, is asked about what members write.
+	Check *webhook.Endpoint
 }
 
 // Service is safe for concurrent use.
@@ -50,8 +65,12 @@ type Service struct {
 	commits   *commit.Engine
 	announcer *announcer
 	timelines *timeline.Timelines
+	changes   *changelog.Log
+	index     *search.Index
 	log       *slog.Logger
 
+	markup   *markup.Renderer
+	pages    *batch.Keyed[domain.PageID, domain.PlaceID]
 	profiles *profiles
 	signIns  signIns
 	tallies  batch.Batcher[[]*domain.Inbox, map[domain.UserID]*domain.Inbox]
@@ -59,6 +78,9 @@ type Service struct {
 	limiter  *limiter
 	words    atomic.Pointer[wordList]
 	purges   singleflight.Group
+
+	noticeCounts  *batch.Keyed[domain.UserID, []*domain.NoticeCount]
+	checkFailures rate.Sometimes
 }
 
 // New returns a Service that must be run for events and presence to reach other nodes.
@@ -70,13 +92,21 @@ func New(lifetime context.Context, config Config, db *store.Store, redis *cache.
 		lifetime: lifetime, config: config, db: db, cache: redis, log: log,
 		timelines: timeline.New(db, redis, config.CacheWindow, config.Timeout, m, log),
 		profiles:  newProfiles(db, config.Timeout),
+		markup:    markup.NewRenderer(),
+		pages:     batch.NewKeyed(config.Timeout, db.PostsAtPages),
 		erased:    newErasureCache(),
 		limiter:   newLimiter(redis, db.Epoch, config),
+
+		noticeCounts:  batch.NewKeyed(config.Timeout, db.NoticeCounts),
+		checkFailures: rate.Sometimes{Interval: time.Minute},
 	}
+	s.changes = changelog.New(changelog.Config{DB: db, Metrics: m, Log: log, Complete: s.noteWhoIsOnline, Grown: s.Hub.Learn})
+	s.index = search.NewIndex(db, s.changes.IsBusy, m)
 	s.startSignIns()
 	s.tallies.Timeout, s.tallies.Fetch = config.Timeout, s.readTallies
 	s.announcer = newAnnouncer(s)
 	s.commits = commit.New(db, config.Timeout, s.announcer.announce, m)
+	s.commits.PageOwner = config.PageOwner
 	return s
 }
 

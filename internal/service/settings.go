@@ -11,6 +11,7 @@ import (
 // PlaceUpdate leaves what is nil as it is.
 type PlaceUpdate struct {
 	Title            *string
+	Data             *domain.JSON
 	IsLocked         *bool
 	SlowModeSeconds  *int
 	RequiresApproval *bool
@@ -23,6 +24,8 @@ func (update PlaceUpdate) check(place domain.GlobalID) error {
 		}
 	}
 	switch {
+	case update.Data != nil && place.Type != domain.TypeRoom:
+		return domain.Invalid("data", "is for rooms only: a post's is set by editMessage")
 	case update.Title == nil:
 		return nil
 	case place.Type != domain.TypeRoom:
@@ -40,6 +43,11 @@ func (s *Service) UpdatePlace(ctx context.Context, id domain.GlobalID, update Pl
 	if err := update.check(id); err != nil {
 		return err
 	}
+	if update.Data != nil {
+		if err := s.checkHostData(ctx, viewer); err != nil {
+			return err
+		}
+	}
 	apply := func(_ context.Context, place *commit.Place) (none commit.Result, _ error) {
 		if place.Kind.Type() != id.Type {
 			return none, access.ErrNoPlace
@@ -47,7 +55,7 @@ func (s *Service) UpdatePlace(ctx context.Context, id domain.GlobalID, update Pl
 		if err := checkModerator(viewer, place); err != nil {
 			return none, err
 		}
-		place.Configure(or(update.Title, place.Title), domain.Settings{
+		place.Configure(or(update.Title, place.Title), or(update.Data, place.Data), domain.Settings{
 			IsLocked:         or(update.IsLocked, place.IsLocked),
 			SlowModeSeconds:  or(update.SlowModeSeconds, place.SlowModeSeconds),
 			RequiresApproval: or(update.RequiresApproval, place.RequiresApproval),

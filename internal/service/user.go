@@ -1,7 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/scope"
@@ -33,6 +36,37 @@ func (s *Service) UserBySubject(ctx context.Context, subject string) (*domain.Us
 	}
 	users, err := s.db.UsersBySubject(ctx, []string{subject})
 	return users[subject], err
+}
+
+// UsersByName is for signed-in users. Those who wrote in the place, unless it is zero, come first.
+func (s *Service) UsersByName(ctx context.Context, prefix string, place domain.PlaceID, limit int) ([]*domain.User, error) {
+	viewer, _, err := s.Access.Member(ctx)
+	if err == nil && strings.TrimSpace(prefix) != "" {
+		err = domain.CheckText("namePrefix", prefix, domain.MaxTitleLength)
+	}
+	if err = cmp.Or(err, domain.CheckCount("first", limit, domain.MaxPageSize)); err != nil {
+		return nil, err
+	}
+	var ids []domain.UserID
+	if prefix = domain.FoldName(prefix); place != 0 {
+		if _, err := s.Access.Place(ctx, place, domain.PlacePost, domain.PlaceRoom); err != nil {
+			return nil, err
+		}
+		if ids, err = s.db.WritersByName(ctx, prefix, place, limit); err != nil {
+			return nil, err
+		}
+	}
+	others, err := s.db.UsersByName(ctx, prefix, !viewer.IsAdmin(), limit)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range others {
+		if len(ids) < limit && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	users, err := s.Users(ctx, ids)
+	return domain.Map(ids, func(id domain.UserID) *domain.User { return users[id] }), err
 }
 
 // Viewer returns nil for a guest.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/markup"
 )
 
 // wordList is the blocked words, ready to match, at one version.
@@ -49,5 +50,16 @@ func (s *Service) SetBlockedWords(ctx context.Context, words []string) error {
 			return err
 		}
 	}
-	return s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error { return tx.SetBlockedWords(ctx, words) })
+	return s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
+		tx.Log(domain.Change{Type: domain.RulesUpdated})
+		return tx.SetBlockedWords(ctx, words)
+	})
+}
+
+// screened returns the text to look for blocked words in.
+func screened(words *domain.WordFilter, content domain.Content) string {
+	if content.Format == domain.FormatPlain || words.IsEmpty() {
+		return content.Body
+	}
+	return markup.Screened(content.Body)
 }

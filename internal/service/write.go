@@ -7,18 +7,32 @@ import (
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 )
 
 var errNoMessage = domain.NotFound("message")
 
-// submit commits a write within one of its user's allowances, which a retry neither needs nor spends.
+// submit commits a write within one of its sender's allowances, which a retry neither needs nor spends.
 func (s *Service) submit(ctx context.Context, a allowance, w commit.Write) (commit.Result, error) {
-	if refusal := s.limiter.spend(ctx, a, w.Actor.Viewer); refusal != nil {
+	return s.submitAfter(ctx, a, nil, w)
+}
+
+func (s *Service) submitAfter(ctx context.Context, a allowance, first check, w commit.Write) (result commit.Result, err error) {
+	sender := scope.Viewer(ctx)
+	if refusal := s.limiter.spend(ctx, a, sender); refusal != nil {
 		return s.repeatOr(ctx, w.Receipt, refusal)
 	}
-	result, err := s.commits.Submit(ctx, w)
+	// A retry of a write that was stored is not checked again.
+	if first != nil {
+		if result, err = s.repeatOr(ctx, w.Receipt, nil); err == nil && !result.IsRepeat {
+			err = first(ctx)
+		}
+	}
+	if err == nil && !result.IsRepeat {
+		result, err = s.commits.Submit(ctx, w)
+	}
 	if result.IsRepeat {
-		s.limiter.refund(ctx, a, w.Actor.Viewer)
+		s.limiter.refund(ctx, a, sender)
 	}
 	return result, err
 }
@@ -36,7 +50,11 @@ func (s *Service) repeatOr(ctx context.Context, retry domain.Receipt, refusal er
 
 // submitMessage returns the message that a write made or, for a retry, that message as it is now.
 func (s *Service) submitMessage(ctx context.Context, w commit.Write) (*domain.Message, error) {
-	result, err := s.submit(ctx, writing, w)
+	return s.submitChecked(ctx, nil, w)
+}
+
+func (s *Service) submitChecked(ctx context.Context, first check, w commit.Write) (*domain.Message, error) {
+	result, err := s.submitAfter(ctx, writing, first, w)
 	if err != nil || !result.IsRepeat {
 		return result.Message, err
 	}

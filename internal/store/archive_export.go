@@ -23,6 +23,14 @@ type Report struct {
 	CreatedAt domain.Time
 }
 
+// HasNovelties reports whether the site has anything to export that the first release does not know.
+func (d Dump) HasNovelties(ctx context.Context) (bool, error) {
+	return first[bool](ctx, d.Reader, query("export", `
+		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '')
+			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
+}
+
 // Users visits profiles, erased ones included.
 func (d Dump) Users(ctx context.Context, visit func(*domain.User) error) error {
 	return each(ctx, d, visit, "SELECT "+userColumns+" FROM users WHERE ? ORDER BY id", "id")
@@ -42,11 +50,12 @@ type DumpedPlace struct {
 // Places visits posts, then rooms, then chats.
 func (d Dump) Places(ctx context.Context, visit func(*DumpedPlace) error) error {
 	return each(ctx, d, visit, `
-		SELECT id, p.kind, key, title, owner, peer, p.created_at, is_locked, slow_mode_seconds, requires_approval,
+		SELECT id, p.kind, key, first_key, title, p.data, owner, peer, p.created_at, is_locked, slow_mode_seconds, requires_approval,
 			id AS "post.place", COALESCE(author, 0) AS "post.author", COALESCE(body, '') AS "post.body", COALESCE(mentions, '') AS "post.mentions",
+			COALESCE(format, 0) AS "post.format", COALESCE(m.data, '') AS "post.data", COALESCE(trusted_data, '') AS "post.trusted_data",
 			p.created_at AS "post.created_at", COALESCE(edited_at, 0) AS "post.edited_at", deleted AS "post.is_deleted"
 		FROM places p LEFT JOIN messages m ON m.place = p.id AND m.number = 0
-		WHERE ? ORDER BY p.kind, id`, "owner, peer")
+		WHERE p.kind <= 3 AND ? ORDER BY p.kind, id`, "owner, peer")
 }
 
 // DumpedMessage is a message with what an import needs to know of it.

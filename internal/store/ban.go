@@ -43,7 +43,8 @@ func (t Tx) SaveBan(ctx context.Context, b *domain.Ban) error {
 		row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt}))
 }
 
-// DeleteBan lifts a ban, if there is one.
-func (t Tx) DeleteBan(ctx context.Context, user domain.UserID, place domain.PlaceID) error {
-	return t.run(ctx, query("delete_ban", "DELETE FROM bans WHERE user_id = ? AND place = ?", user, place))
+// DeleteBan lifts a ban, and reports whether there was one.
+func (t Tx) DeleteBan(ctx context.Context, user domain.UserID, place domain.PlaceID) (bool, error) {
+	deleted, err := t.exec(ctx, query("delete_ban", "DELETE FROM bans WHERE user_id = ? AND place = ?", user, place))
+	return deleted > 0, err
 }

@@ -36,7 +36,8 @@ func (r Reader) RecentlyErased(ctx context.Context, age time.Duration) ([]domain
 // EraseProfile clears a stopped writer's profile, after which they can write no more.
 func (t Tx) EraseProfile(ctx context.Context, u *domain.User) error {
 	err := t.run(ctx, query("erase_profile",
-		"UPDATE users SET subject = NULL, name = ?, avatar_url = NULL, profile_url = NULL, profile_at = 0, erased = TRUE WHERE id = ?",
+		`UPDATE users SET subject = NULL, name = ?, folded_name = NULL, avatar_url = NULL, profile_url = NULL, profile_at = 0, data = '', erased = TRUE
+		WHERE id = ?`,
 		domain.ErasedName, u.ID))
 	if err != nil || u.Subject == "" {
 		return err
@@ -59,11 +60,12 @@ func (t Tx) InheritBans(ctx context.Context, erased, returned domain.UserID) err
 func (t Tx) EraseTraces(ctx context.Context, user domain.UserID) (finished bool, _ error) {
 	for _, table := range []struct{ name, key string }{
 		{"notifications", "number"}, {"memberships", "place"}, {"receipts", "key"}, {"blocks", "blocked"}, {"tallies", "kind"},
+		{"notices", "number"}, {"notice_actors", "number"}, {"notice_counts", "topic"},
 	} {
 		owned := part(table.name+" WHERE user_id = ?", user)
 		deleted, err := t.exec(ctx, query("erase_traces",
 			"DELETE FROM ? AND "+table.key+" IN (SELECT "+table.key+" FROM ? LIMIT ?)", owned, owned, pruneChunk))
-		if err != nil || deleted == pruneChunk {
+		if err != nil || deleted >= pruneChunk {
 			return false, err
 		}
 	}

@@ -11,6 +11,9 @@ import (
 
 // Span reads a stream's events after one number, through another. If some are gone, it starts later than asked.
 func (r Reader) Span(ctx context.Context, stream domain.Stream, after, through int64) (domain.Span, error) {
+	if stream == domain.ChangeStream {
+		return r.changeSpan(ctx, after, through)
+	}
 	encoded, err := all[string](ctx, r, query("events",
 		"SELECT data FROM events WHERE stream = ? AND seq > ? AND seq <= ? ORDER BY seq", stream, after, through))
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 // messageTable is the one list of a message's columns.
 var messageTable = newTable[domain.Message](`place, number, kind, author, body, mentions, reply_to, root, thread_size,
-	created_at, edited_at, is_deleted, held`)
+	created_at, edited_at, is_deleted, held, held_because, format, data, trusted_data`)
 
 var (
 	messageColumns = messageTable.each("m.*")
@@ -27,6 +27,37 @@ func selectMessages(ids []domain.MessageID) statement {
 func (r Reader) Messages(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
 	messages, err := allFor[*domain.Message](ctx, r, ids, selectMessages)
 	return index(messages, func(m *domain.Message) domain.MessageID { return m.MessageID }), err
+}
+
+// FirstMessages is Messages for as many of the first IDs as have that much text, and says how many those are: one at least.
+// It is for background work, whose memory no budget bounds.
+func (r Reader) FirstMessages(ctx context.Context, ids []domain.MessageID, maxTextSize int) (_ map[domain.MessageID]*domain.Message, count int, _ error) {
+	type sized struct {
+		domain.MessageID
+		Size int
+	}
+	found, err := allFor[sized](ctx, r, domain.DistinctMessages(ids), func(ids []domain.MessageID) statement {
+		return query("messages", `WITH ? SELECT m.place, m.number, octet_length(body) + octet_length(data) + octet_length(trusted_data) AS size
+			FROM wanted CROSS JOIN messages m WHERE m.place = wanted.place AND m.number = wanted.number`, wanted(ids))
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	sizes := index(found, func(s sized) domain.MessageID { return s.MessageID })
+	for total := 0; count < len(ids) && total < maxTextSize; count++ {
+		total += sizes[ids[count]].Size
+	}
+	messages, err := r.Messages(ctx, domain.DistinctMessages(ids[:count]))
+	return messages, count, err
+}
+
+// Authored returns those of the messages that have an author and are not deleted, with only their kind and that author.
+func (r Reader) Authored(ctx context.Context, ids []domain.MessageID) (map[domain.MessageID]*domain.Message, error) {
+	found, err := allFor[*domain.Message](ctx, r, ids, func(ids []domain.MessageID) statement {
+		return query("messages", `WITH ? SELECT m.place, m.number, kind, author FROM wanted CROSS JOIN messages m
+			WHERE m.place = wanted.place AND m.number = wanted.number AND author <> 0 AND NOT is_deleted`, wanted(ids))
+	})
+	return index(found, func(m *domain.Message) domain.MessageID { return m.MessageID }), err
 }
 
 // Ancestors returns, for each reply, up to limit replies on the chain that leads to it, oldest first.

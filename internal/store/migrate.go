@@ -15,7 +15,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, mustExist bool, options ...goose.ProviderOption) error {
+var errNoData = errors.New("the database has no Parley data: check DATABASE_URL")
+
+func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, use Options, options ...goose.ProviderOption) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -34,11 +36,20 @@ func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, mustExist b
 	if err != nil {
 		return fmt.Errorf("read the database's version: %w", err)
 	}
-	if stored == 0 && mustExist {
-		return errors.New("the database has no Parley data: check DATABASE_URL")
+	if stored == 0 && (use.MustExist || use.Rehearsal) {
+		return errNoData
+	}
+	if stored < known && use.Rehearsal {
+		return errors.New("the database is of an earlier release, and a dry run does not migrate it: " +
+			"start this release's server on it first, or rehearse with an empty PARLEY_DATA_DIR")
 	}
 	if stored > known {
 		return fmt.Errorf("the database (version %d) is newer than this binary (version %d): upgrade Parley", stored, known)
+	}
+	if dialect == goose.DialectPostgres && 0 < stored && stored < known {
+		if _, err := db.ExecContext(ctx, lockTables); err != nil {
+			return fmt.Errorf("lock the tables for migration: %w", err)
+		}
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)

@@ -7,7 +7,8 @@ import (
 )
 
 var placeTable = newTable[domain.Place](`id, kind, key, title, owner, peer, created_at, deleted, unlisted, is_locked,
-	slow_mode_seconds, requires_approval, pinned, head, last_number, last_at, message_count, conversation_count`)
+	slow_mode_seconds, requires_approval, pinned, head, last_number, last_at, message_count, conversation_count, data,
+	first_key, key_holder, page`)
 
 var (
 	placeColumns = placeTable.columns + ", (SELECT epoch FROM site) AS epoch"

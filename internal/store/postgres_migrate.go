@@ -19,6 +19,22 @@ var beginMigration = fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED;
 	SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '1min';
 	SELECT pg_advisory_xact_lock(%d)`, lock.DefaultLockID)
 
+// lockTables takes all that a migration may change at once. It gives way and tries again sooner than PostgreSQL
+// looks for a deadlock, so that no request to a running node fails, and none waits long behind a slow transaction.
+const lockTables = `DO $$ BEGIN
+	SET LOCAL lock_timeout = '200ms';
+	FOR attempt IN 1..1000 LOOP
+		BEGIN
+			LOCK TABLE places, users, messages, like_counts, likes, notifications, bans, reviews, reports, site;
+			SET LOCAL lock_timeout = '10min';
+			RETURN;
+		EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+			PERFORM pg_sleep(0.4);
+		END;
+	END LOOP;
+	RAISE 'another transaction has kept them busy for ten minutes';
+END $$`
+
 // migratePostgres runs all pending migrations in one transaction. It has a connection of its own, as it may outlast any timeout.
 func migratePostgres(ctx context.Context, config pq.Config, options Options) error {
 	conn, err := newConnector(config, 0, options.ReadOnly).Connect(ctx)
@@ -38,7 +54,7 @@ func migratePostgres(ctx context.Context, config pq.Config, options Options) err
 		return fmt.Errorf("read the database's version: %w", err)
 	}
 	// WithIsolateDDL keeps goose from starting transactions of its own.
-	err = migrate(ctx, goose.DialectPostgres, db, options.MustExist, goose.WithTableName(table), goose.WithIsolateDDL(true))
+	err = migrate(ctx, goose.DialectPostgres, db, options, goose.WithTableName(table), goose.WithIsolateDDL(true))
 	if pq.As(err, pqerror.DuplicateTable) != nil {
 		return fmt.Errorf("%w: if that table is another program's, give Parley a private schema, as docs/operations.md shows", err)
 	}

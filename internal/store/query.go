@@ -110,7 +110,17 @@ func union(name string, selects []statement) statement {
 	return joined
 }
 
+type backgroundKey struct{}
+
+// InBackground counts all statements under one name, so that the other names show only what requests cost.
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
 func (r Reader) observe(ctx context.Context, s statement) (end func()) {
+	if ctx.Value(backgroundKey{}) != nil {
+		s.name = "jobs"
+	}
 	scope.Volatile(ctx)
 	r.metrics.SQLStatements.WithLabelValues(s.name).Inc()
 	return metrics.Span(ctx, "sql", s.name)
@@ -257,8 +267,33 @@ func index[K comparable, T any](items []T, key func(T) K) map[K]T {
 // wanted opens a statement with a table of message keys, to be joined with "wanted CROSS JOIN",
 // which both planners answer with one index look-up for each key.
 func wanted(ids []domain.MessageID) statement {
-	return part("wanted (place, number) AS (VALUES ?)", rowsOf(ids, func(id domain.MessageID) row { return row{id.Place, id.Number} }))
+	return part("wanted (place, number) AS (VALUES ?)", rowsOf(ids, messageKey))
 }
+
+// oneOf is a condition for the rows of a table that have one of some keys, which must be numbers. It looks each key
+// up by itself: given a join, PostgreSQL reads all of a table that has grown since its last ANALYZE.
+func (r Reader) oneOf(table, columns string, keys rows) statement {
+	if r.dialect != postgresDialect {
+		return part("("+columns+") IN (SELECT * FROM (VALUES ?))", keys)
+	}
+	return part("ctid = ANY (ARRAY (SELECT (SELECT ctid FROM "+table+" WHERE ("+columns+") = ("+prefixed("wanted.", columns)+")) FROM (VALUES ?) AS wanted ("+columns+")))", keys)
+}
+
+func prefixed(prefix, columns string) string {
+	return prefix + strings.ReplaceAll(columns, ", ", ", "+prefix)
+}
+
+// deleteEach deletes the rows that have the keys. Nothing else may be changing them.
+func (t Tx) deleteEach(ctx context.Context, name, table, columns string, keys rows) error {
+	for chunk := range slices.Chunk(keys, maxRows) {
+		if err := t.run(ctx, query(name, "DELETE FROM "+table+" WHERE ?", t.oneOf(table, columns, chunk))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func messageKey(id domain.MessageID) row { return row{id.Place, id.Number} }
 
 func encodeJSON(value any) string {
 	encoded, err := json.Marshal(value)

@@ -69,10 +69,11 @@ func (r Reader) Reports(ctx context.Context, ids []domain.MessageID, reasons int
 	return reports, err
 }
 
-// AddReport keeps only a user's first report of a message.
-func (t Tx) AddReport(ctx context.Context, user domain.UserID, id domain.MessageID, reason string, now domain.Time) error {
-	return t.run(ctx, query("add_report", "INSERT INTO reports (place, number, user_id, reason, created_at) VALUES ? ON CONFLICT DO NOTHING",
+// AddReport keeps only a user's first report of a message, and reports whether this is it.
+func (t Tx) AddReport(ctx context.Context, user domain.UserID, id domain.MessageID, reason string, now domain.Time) (bool, error) {
+	added, err := t.exec(ctx, query("add_report", "INSERT INTO reports (place, number, user_id, reason, created_at) VALUES ? ON CONFLICT DO NOTHING",
 		row{id.Place, id.Number, user, reason, now}))
+	return added > 0, err
 }
 
 // CloseReviews takes messages of a locked place off the queue with their reports, and reports whether any was on it.

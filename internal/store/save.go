@@ -26,6 +26,10 @@ type Changes struct {
 	Memberships []*domain.Membership
 	Events      []domain.Event
 	Recount     Recount
+	Notices     NoticeChanges
+	// Log is for the change log, and Unlogged are the messages that search would not find there.
+	Log      []*domain.Change
+	Unlogged []domain.MessageID
 }
 
 // bulk is a statement whose one ? takes a source of rows.
@@ -55,6 +59,12 @@ func (t Tx) Save(ctx context.Context, c *Changes) error {
 		bulk{saveTallies, tallyRows(c.Inboxes)},
 		bulk{moveMemberships, rowsOf(c.Memberships, membershipTable.row)},
 		bulk{"INSERT INTO events (stream, seq, data, at) SELECT *, " + now + " FROM ?", rowsOf(c.Events, eventRow)},
+		bulk{saveNotices, rowsOf(c.Notices.Notices, noticeTable.row)},
+		bulk{saveNoticeActors, rowsOf(c.Notices.Actors, noticeActorTable.row)},
+		bulk{addNoticeCounts, rowsOf(c.Notices.Counts, noticeCountTable.row)},
+		// A log that old nodes do not write would have gaps.
+		bulk{"INSERT INTO outbox (entries, at) SELECT *, " + now + " FROM ? WHERE NOT " + upgrading, outboxRows(c.Log)},
+		bulk{queueForSearch, rowsOf(c.Unlogged, messageKey)},
 	)
 	if err != nil {
 		return err

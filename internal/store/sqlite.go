@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -34,28 +35,44 @@ func init() {
 
 func openSQLite(ctx context.Context, options Options) (*Store, error) {
 	path := filepath.Join(options.DataDir, sqliteFile)
-	if _, err := os.Stat(path); err != nil && options.MustExist {
+	switch _, err := os.Stat(path); {
+	case errors.Is(err, os.ErrNotExist) && options.Rehearsal:
+		return nil, errNoData
+	case err != nil && options.MustExist:
 		return nil, fmt.Errorf("there is no database: set DATABASE_URL or PARLEY_DATA_DIR: %w", err)
 	}
 	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("create PARLEY_DATA_DIR: %w", err)
 	}
-	writes, err := sqlitePool(path, 1)
+	s, err := connectSQLite(ctx, (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+sqliteSettings, Options{Rehearsal: options.Rehearsal})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// openInMemory returns an empty database that lasts while it has a connection.
+func openInMemory(ctx context.Context) (*Store, error) {
+	return connectSQLite(ctx, "/"+rand.Text()+"?vfs=memdb&"+sqliteSettings, Options{})
+}
+
+func connectSQLite(ctx context.Context, source string, options Options) (*Store, error) {
+	writes, err := sqlitePool(source, 1)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, goose.DialectSQLite3, writes.DB, false); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writes.Close())
+	if err := migrate(ctx, goose.DialectSQLite3, writes.DB, options); err != nil {
+		return nil, errors.Join(err, writes.Close())
 	}
-	reads, err := sqlitePool(path, sqliteReaders)
+	reads, err := sqlitePool(source, sqliteReaders)
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
 	return &Store{Reader: Reader{dialect: sqliteDialect}, reads: reads, writes: writes}, nil
 }
 
-func sqlitePool(path string, size int) (*sqlx.DB, error) {
-	db, err := sqlx.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+sqliteSettings)
+func sqlitePool(source string, size int) (*sqlx.DB, error) {
+	db, err := sqlx.Open("sqlite", "file:"+source)
 	if err != nil {
 		return nil, err
 	}

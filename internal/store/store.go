@@ -29,6 +29,8 @@ type Options struct {
 	Timeout time.Duration
 	// MustExist is for commands that would only seem to work on a new database.
 	MustExist bool
+	// Rehearsal is for a dry run, which creates and migrates nothing. Where there is no database, it gets one in memory.
+	Rehearsal bool
 	// ReadOnly is for commands that may use a standby. All others require a writable server.
 	ReadOnly bool
 	// Connections is the size of PostgreSQL's pool. Zero is the default.
@@ -44,6 +46,8 @@ type Store struct {
 	// writing has a slot for each connection that transactions may take, so that reads always have the others.
 	writing chan struct{}
 	epoch   atomic.Int64
+	// upgraded is set once the database has been seen to have no unfinished upgrade.
+	upgraded atomic.Bool
 }
 
 // Reader runs queries: on the pool, in a snapshot or in a transaction.
@@ -75,6 +79,9 @@ func Open(ctx context.Context, options Options, m *metrics.Metrics) (*Store, err
 		open = openSQLite
 	}
 	s, err := open(ctx, options)
+	if options.Rehearsal && errors.Is(err, errNoData) {
+		s, err = openInMemory(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

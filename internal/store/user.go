@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,7 +9,7 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-const userColumns = "id, COALESCE(subject, '') AS subject, name, avatar_url, profile_url, profile_at, erased"
+const userColumns = "id, COALESCE(subject, '') AS subject, name, avatar_url, profile_url, profile_at, erased, data"
 
 // Users returns the profiles that exist, erased ones included, with names that are fit to show.
 func (r Reader) Users(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
@@ -69,13 +70,33 @@ func (t Tx) SaveProfiles(ctx context.Context, profiles []*domain.User, busy Busy
 	}
 	subjects = slices.DeleteFunc(subjects, func(subject string) bool { return slices.Contains(skipped, subject) })
 	return subjects, t.runFor(ctx, "save_profile", `
-		INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at) VALUES ?
+		INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, folded_name) VALUES ?
 		ON CONFLICT (subject) DO UPDATE
-		SET name = excluded.name, avatar_url = excluded.avatar_url, profile_url = excluded.profile_url, profile_at = excluded.profile_at
+		SET name = excluded.name, avatar_url = excluded.avatar_url, profile_url = excluded.profile_url, profile_at = excluded.profile_at,
+			folded_name = excluded.folded_name
 		WHERE users.profile_at <= excluded.profile_at`,
 		rowsOf(subjects, func(subject string) row {
 			u := newest[subject]
-			return row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt}
+			return row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, foldedName(u)}
+		}))
+}
+
+// LockUsers locks, in order of ID, the users who have one of the subjects or IDs. Their names are as stored.
+func (t Tx) LockUsers(ctx context.Context, subjects []string, ids []domain.UserID) ([]*domain.User, error) {
+	return all[*domain.User](ctx, t.Reader, query("upsert_users",
+		"SELECT "+userColumns+" FROM users WHERE subject IN (?) OR id IN (?) ORDER BY id"+t.dialect.lockWrite, subjects, ids))
+}
+
+// SaveUsers stores locked or new users whole. It conflicts with a first sign-in of one of the subjects.
+func (t Tx) SaveUsers(ctx context.Context, users []*domain.User) error {
+	// New subjects are inserted in the order that SaveProfiles keeps.
+	users = slices.SortedFunc(slices.Values(users), func(a, b *domain.User) int { return cmp.Compare(a.Subject, b.Subject) })
+	return t.runFor(ctx, "upsert_users", `
+		INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, data, folded_name) VALUES ?
+		ON CONFLICT (id) DO UPDATE SET subject = excluded.subject, name = excluded.name, avatar_url = excluded.avatar_url,
+			profile_url = excluded.profile_url, profile_at = excluded.profile_at, data = excluded.data, folded_name = excluded.folded_name`,
+		rowsOf(users, func(u *domain.User) row {
+			return row{u.ID, u.Subject, u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, u.Data, foldedName(u)}
 		}))
 }
 

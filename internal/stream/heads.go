@@ -17,11 +17,15 @@ import (
 type Heads struct {
 	places  *batch.Keyed[domain.PlaceID, *domain.Place]
 	inboxes *batch.Keyed[domain.UserID, *domain.Inbox]
+	changes batch.Batcher[struct{}, domain.Version]
 }
 
 // NewHeads gives each query timeout to answer.
 func NewHeads(db *store.Store, timeout time.Duration) *Heads {
-	return &Heads{places: batch.NewKeyed(timeout, db.Places), inboxes: batch.NewKeyed(timeout, db.InboxHeads)}
+	h := &Heads{places: batch.NewKeyed(timeout, db.Places), inboxes: batch.NewKeyed(timeout, db.InboxHeads)}
+	h.changes.Timeout = timeout
+	h.changes.Fetch = func(ctx context.Context, _ []struct{}) (domain.Version, error) { return db.ChangeHead(ctx) }
+	return h
 }
 
 // Places returns the places that exist, as they are now.
@@ -34,6 +38,11 @@ func (h *Heads) Inboxes(ctx context.Context, users ...domain.UserID) (map[domain
 	return h.inboxes.Get(ctx, users)
 }
 
+// Changes returns the head of the change log.
+func (h *Heads) Changes(ctx context.Context) (domain.Version, error) {
+	return h.changes.Join(struct{}{}).Wait(ctx)
+}
+
 // Versions returns each stream's version, in order: the zero one if it does not exist.
 func (h *Heads) Versions(ctx context.Context, streams []domain.Stream) ([]domain.Version, error) {
 	var placeIDs []domain.PlaceID
@@ -41,7 +50,7 @@ func (h *Heads) Versions(ctx context.Context, streams []domain.Stream) ([]domain
 	for _, stream := range streams {
 		if user, ok := stream.User(); ok {
 			users = append(users, user)
-		} else {
+		} else if stream != domain.ChangeStream {
 			placeIDs = append(placeIDs, domain.PlaceID(stream))
 		}
 	}
@@ -59,6 +68,10 @@ func (h *Heads) Versions(ctx context.Context, streams []domain.Stream) ([]domain
 			versions[i] = place.Version
 		} else if user, _ := stream.User(); inboxes[user] != nil {
 			versions[i] = inboxes[user].Version
+		} else if stream == domain.ChangeStream {
+			if versions[i], err = h.Changes(ctx); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return versions, nil

@@ -86,7 +86,9 @@ func (l *Listener) repair(ctx context.Context) error {
 	if now.last >= now.head {
 		return nil
 	}
-	l.hub.metrics.StreamRepairs.Inc()
+	if l.name.Stream != domain.ChangeStream { // It is never published.
+		l.hub.metrics.StreamRepairs.Inc()
+	}
 	span, err := l.hub.db.Span(ctx, l.name.Stream, now.last, min(now.head, now.last+recentEvents))
 	if err == nil {
 		t.fillGap(span)

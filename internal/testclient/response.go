@@ -25,6 +25,7 @@ type Error struct {
 type Extensions struct {
 	Code              string  `json:"code"`
 	Field             string  `json:"field"`
+	Reason            string  `json:"reason"`
 	RetryAfterSeconds float64 `json:"retryAfterSeconds"`
 }
 

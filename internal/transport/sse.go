@@ -21,6 +21,8 @@ type eventStream struct{ *exchange }
 // is still the first one, so the header wins over the subscription's "after".
 const lastEventID = "Last-Event-ID"
 
+const completeEvent = "event: complete\ndata:\n\n"
+
 func (x *exchange) subscribe(ctx context.Context, op *engine.Operation) {
 	s := x.server
 	if err := s.connections.Admit(quota.SSE); err != nil {
@@ -49,6 +51,8 @@ func (x *exchange) subscribe(ctx context.Context, op *engine.Operation) {
 	switch err := events.relay(subscription, woken); {
 	case errors.Is(err, fanout.ErrTooSlow) || errors.Is(err, os.ErrDeadlineExceeded):
 		s.config.Metrics.SlowClientDrops.Inc()
+	case errors.Is(err, fanout.ErrComplete):
+		_ = events.send([]byte(completeEvent)) // The stream ends either way.
 	case domain.IsRefusal(err):
 		events.finish(s.engine.Refuse(ctx, err))
 	}
@@ -128,7 +132,7 @@ func (e eventStream) drain(subscription *fanout.Subscription) error {
 }
 
 func (e eventStream) finish(last engine.Response) {
-	_ = e.send(append(appendNextEvent(nil, last.Text.Bytes), "event: complete\ndata:\n\n"...)) // The stream ends either way.
+	_ = e.send(append(appendNextEvent(nil, last.Text.Bytes), completeEvent...)) // The stream ends either way.
 }
 
 func (e eventStream) send(text []byte) error {

@@ -20,6 +20,10 @@ type History struct {
 	Inboxes Log[Inbox]
 	Feeds   Log[Feed]
 	Faults  Log[Fault]
+	// ChangeLog is the whole log, as read at the end, or nil if the site has none.
+	ChangeLog     []Change
+	ChangeReaders Log[ChangeReader]
+	Deliveries    Log[Delivery]
 	// Surprises are answers that no fault excuses, such as an INTERNAL error.
 	Surprises Log[Surprise]
 }

@@ -33,6 +33,8 @@ type Layout struct {
 	Pooler bool
 	// Standby adds a second PostgreSQL, which follows the first and is the second host in DATABASE_URL.
 	Standby bool
+	// Backend adds a host application that takes webhooks, badly. Every node must be of this version.
+	Backend bool
 }
 
 func (l Layout) String() string {
@@ -54,6 +56,7 @@ type Site struct {
 	// Redis is the server in use and then its spare, or else a cluster's shards.
 	Redis     []*Cache
 	sentinels []*Cache
+	Webhook   *Webhook
 
 	binary   string
 	database string // the setting that reaches the database by no link
@@ -82,6 +85,10 @@ func (l Layout) Start(tb testing.TB, binaries []string, settings ...string) *Sit
 	} else {
 		site.startPostgres(tb)
 		site.startRedis(tb)
+	}
+	if l.Backend {
+		site.Webhook = startWebhook(tb)
+		settings = append(settings, "PARLEY_WEBHOOK_URL="+site.Webhook.receiver.URL, "PARLEY_WEBHOOK_SECRET="+testenv.WebhookSecret)
 	}
 	for _, binary := range binaries {
 		site.AddNode(tb, binary, settings...)

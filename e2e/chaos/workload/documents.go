@@ -47,6 +47,7 @@ const (
 const (
 	createRoom  = `mutation ($input: CreateRoomInput!) { createRoom(input: $input) { place: room { id } } }`
 	createPost  = `mutation ($input: CreatePostInput!) { createPost(input: $input) { place: post { id } } }`
+	movePost    = `mutation ($input: MovePostInput!) { movePost(input: $input) { __typename } }`
 	updatePlace = `mutation ($input: UpdatePlaceInput!) { updatePlace(input: $input) { __typename } }`
 
 	addComment = `mutation ($input: AddCommentInput!) { addComment(input: $input) { message: comment { ` + item + ` } } }`

@@ -53,6 +53,9 @@ func Run(ctx context.Context, site *rig.Site, seed uint64, during func(context.C
 			w.following.Go(func() { f.follow(ctx, s.origin) })
 		}
 	}
+	if site.Backend {
+		w.followChanges(ctx)
+	}
 	for _, member := range w.members {
 		watcher := w.newCaller()
 		watching.Go(func() { watcher.watchBadge(ctx, member) })
@@ -90,7 +93,7 @@ func (w *Workload) Summary() string {
 			ownLikes++
 		}
 	}
-	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d views (%d with the reader's like), %d events received, %d faults",
+	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d views (%d with the reader's like), %d events received, %d changes in %d webhooks, %d faults",
 		w.Operations(), len(w.History.Writes.All()), retried, len(w.History.Walks.All()),
-		len(w.History.Views.All()), ownLikes, events, len(w.History.Faults.All()))
+		len(w.History.Views.All()), ownLikes, events, len(w.History.ChangeLog), len(w.History.Deliveries.All()), len(w.History.Faults.All()))
 }

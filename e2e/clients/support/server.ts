@@ -16,6 +16,8 @@ export class Server {
   };
   private child?: ChildProcess;
 
+  constructor(private readonly settings: Record<string, string> = {}) {}
+
   get url() {
     return `http://${this.env.PARLEY_ADDR}/graphql`;
   }
@@ -26,7 +28,8 @@ export class Server {
 
   /** A second start keeps the address and the data of the first. */
   async start() {
-    const child = spawn(binary, ["serve"], { env: this.env, stdio: ["ignore", "pipe", "inherit"] });
+    const env = { ...this.env, ...this.settings };
+    const child = spawn(binary, ["serve"], { env, stdio: ["ignore", "pipe", "inherit"] });
     this.child = child;
     await once(child, "spawn");
     for await (const line of createInterface(child.stdout)) {

@@ -1,16 +1,15 @@
-// Package blog reads Disqus and WordPress exports, and tidies them into pages of plain-text comments.
+// Package blog reads the exports of other comment systems, and tidies them into pages of comments.
 package blog
 
 import (
 	"context"
-	"errors"
 	"io"
-	"strings"
 
+	"github.com/parley/parley/internal/archive/dehtml"
 	"github.com/parley/parley/internal/domain"
 )
 
-// Page is a Disqus thread or a WordPress post.
+// Page is what comments are under: a thread, to most systems.
 type Page struct {
 	Line      int
 	URL       string
@@ -23,6 +22,8 @@ type Page struct {
 	AttachedTo string `json:",omitzero"`
 	// Notes say how it was changed.
 	Notes []string `json:",omitzero"`
+	// Site is the address that a URL without a host is under, if the file says.
+	Site string `json:"-"`
 	// ZoneOffset is how far the site's clock was ahead of UTC.
 	ZoneOffset domain.Time `json:",omitzero"`
 }
@@ -33,14 +34,21 @@ type Comment struct {
 	// ID is unique within the page, and the same in every export of the site.
 	ID string
 	// Page is the page's URL, and Parent the ID of the comment that this one answers.
-	Page      string
-	Parent    string      `json:",omitzero"`
-	Author    Author      `json:",omitzero"`
-	Text      string      `json:",omitzero"`
-	CreatedAt domain.Time `json:",omitzero"`
+	Page   string
+	Parent string `json:",omitzero"`
+	Author Author `json:",omitzero"`
+	Text   string `json:",omitzero"`
+	// IsMarkdown says how Text is to be read.
+	IsMarkdown bool `json:",omitzero"`
+	// Source is what Text was made of, and is kept if it has to be made again once the whole file is read.
+	Source    dehtml.Source `json:",omitzero"`
+	CreatedAt domain.Time   `json:",omitzero"`
+	EditedAt  domain.Time   `json:",omitzero"`
 	// IsLocalTime is set while CreatedAt is still on the site's clock.
 	IsLocalTime bool `json:",omitzero"`
 	Pending     bool `json:",omitzero"`
+	Spam        bool `json:",omitzero"`
+	Pinned      bool `json:",omitzero"`
 	// Tombstone is set on an unwanted comment that others answer. It has no author and no text.
 	Tombstone bool `json:",omitzero"`
 	// LeftOut is why it is not wanted, and Notes say how a wanted one had to be changed.
@@ -54,8 +62,9 @@ type Author struct {
 	ID   string `json:",omitzero"`
 	Name string
 	URL  string `json:",omitzero"`
-	// Identity tells namesakes apart within one file.
+	// Identity tells namesakes apart within one file. Account, if set, joins those of one person.
 	Identity int64
+	Account  int64 `json:",omitzero"`
 }
 
 // Visitor is given every page and comment of a file once. A wanted comment comes after its page,
@@ -66,47 +75,43 @@ type Visitor interface {
 	Comment(ctx context.Context, comment *Comment) error
 }
 
+// Format is a kind of export.
+type Format struct {
+	// Unit is what the Line of its pages and comments counts.
+	Unit  string
+	parse func(*site, context.Context, io.Reader) error
+}
+
+// The formats. XML is that of Disqus or WordPress.
+var (
+	XML      = &Format{"line", (*site).parseXML}
+	Remark42 = &Format{"line", (*site).parseRemark42}
+	Artrans  = &Format{"item", (*site).parseArtrans}
+	Isso     = &Format{"row", (*site).parseIsso}
+)
+
+// Options are the choices that the owner of a site has.
+type Options struct {
+	Rewrites Rewrites
+	// Markdown makes Markdown of HTML, which otherwise becomes plain text.
+	Markdown bool
+	// HoldSpam makes spam pending, in place of leaving it out.
+	HoldSpam bool
+}
+
 // Read reads the whole export before it visits anything, so a broken one has no effect.
-func Read(ctx context.Context, export io.Reader, rewrites []Rewrite, visitor Visitor) error {
+func (f *Format) Read(ctx context.Context, export io.Reader, options Options, visitor Visitor) error {
 	spool, err := newSpool()
 	if err != nil {
 		return err
 	}
 	defer spool.close()
-	s := &site{spool: spool, rewrites: rewrites, pageIndex: map[int64]int32{}, hiddenItems: map[int64]string{}}
-	if err := s.parse(export); err != nil {
+	s := &site{Options: options, spool: spool, pageIndex: map[int64]int32{}, hiddenItems: map[int64]string{}, names: map[int64]string{}}
+	if err := f.parse(s, ctx, export); err != nil {
 		return err
 	}
 	if err := spool.flush(); err != nil {
 		return err
 	}
 	return s.visit(ctx, visitor)
-}
-
-// Rewrite moves the pages under one URL to another.
-type Rewrite struct{ from, to string }
-
-// UnmarshalText reads OLD=NEW.
-func (r *Rewrite) UnmarshalText(text []byte) error {
-	var found bool
-	if r.from, r.to, found = strings.Cut(string(text), "="); !found || r.from == "" {
-		return errors.New("write it as OLD=NEW, such as http://old.example/=https://new.example/")
-	}
-	if strings.HasSuffix(r.from, "/") != strings.HasSuffix(r.to, "/") && r.to != "" {
-		return errors.New("end both OLD and NEW with a slash, or neither")
-	}
-	return nil
-}
-
-// rewrite leaves a note either way, so that a dry run shows a rule that fits nothing.
-func (p *Page) rewrite(rewrites []Rewrite) {
-	for _, r := range rewrites {
-		if domain.UnderPrefix(p.URL, r.from) {
-			p.URL, p.Notes = r.to+p.URL[len(r.from):], []string{"moved from " + r.from + " to " + r.to}
-			return
-		}
-	}
-	if len(rewrites) > 0 {
-		p.Notes = []string{"not moved, as no --rewrite fits its URL"}
-	}
 }

@@ -3,10 +3,12 @@ package blog
 import (
 	"cmp"
 	"encoding/xml"
+	"html"
+	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/parley/parley/internal/archive/dehtml"
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -28,7 +30,7 @@ type disqusPost struct {
 	disqusRef
 	Thread     disqusRef `xml:"thread"`
 	Parent     disqusRef `xml:"parent"`
-	Message    markup    `xml:"message"`
+	Message    innerHTML `xml:"message"`
 	CreatedAt  string    `xml:"createdAt"`
 	IsDeleted  flag      `xml:"isDeleted"`
 	IsSpam     flag      `xml:"isSpam"`
@@ -61,7 +63,11 @@ func (s *site) parseDisqus(d document) error {
 			if err := d.DecodeElement(&post, &element); err != nil {
 				return err
 			}
-			return s.addComment(post.comment(line))
+			comment := post.comment(line)
+			if post.Username != "" {
+				s.names[accountName(post.Username)] = comment.Author.Name
+			}
+			return s.addComment(comment)
 		}
 		return d.Skip()
 	})
@@ -79,21 +85,32 @@ func (p *disqusPost) comment(line int) *Comment {
 	c := &Comment{
 		Line: line, ID: sourceID("disqus", p.ID), Page: p.Thread.ID, Parent: sourceID("disqus", p.Parent.ID),
 		Author: newAuthor(cmp.Or(strings.TrimSpace(p.Name), p.Username), p.Email),
-		Text:   plainText(string(p.Message)), CreatedAt: disqusTime(p.CreatedAt), Pending: p.IsApproved != nil && !bool(*p.IsApproved),
+		Source: dehtml.Source{HTML: string(p.Message)}, Spam: bool(p.IsSpam), CreatedAt: disqusTime(p.CreatedAt), Pending: p.IsApproved != nil && !bool(*p.IsApproved),
 	}
 	if username := strings.TrimSpace(p.Username); username != "" {
 		c.Author.ID, c.Author.Identity = digest("disqus", username), domain.DerivedID(username)
 	}
-	switch {
-	case bool(p.IsSpam):
-		c.LeftOut = "spam"
-	case bool(p.IsDeleted):
+	if p.IsDeleted {
 		c.LeftOut = "deleted"
 	}
 	return c
 }
 
+var disqusMention = regexp.MustCompile(`@([\w.-]+):(?:disqus|twitter|facebook|google)\b`)
+
+func accountName(username string) int64 {
+	return domain.DerivedID(strings.ToLower(strings.TrimSpace(username)))
+}
+
+// nameMentions turns "@ada:disqus" into "@Ada", or into "@ada" if she wrote nothing in the file.
+func (s *site) nameMentions(source string) string {
+	return disqusMention.ReplaceAllStringFunc(source, func(mention string) string {
+		username, _, _ := strings.Cut(mention[1:], ":")
+		return "@" + html.EscapeString(cmp.Or(s.names[accountName(username)], username))
+	})
+}
+
 // disqusTime reads UTC, which not every export marks as such.
 func disqusTime(text string) domain.Time {
-	return cmp.Or(parseTime(time.RFC3339, text), parseTime("2006-01-02T15:04:05", text))
+	return cmp.Or(domain.ParseTime(text), parseUTC(text))
 }

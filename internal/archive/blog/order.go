@@ -43,7 +43,7 @@ type walk struct {
 	// commentIndex finds a comment by the digest of its page's URL and its ID.
 	commentIndex map[int64]int
 	visitedURLs  map[int64]bool
-	// authorIDs holds the ID given to each identity.
+	// authorIDs holds the ID given to each identity and account.
 	authorIDs map[int64]int64
 }
 
@@ -159,6 +159,7 @@ func (w *walk) visitComment(ctx context.Context, i int) error {
 			Tombstone: true, Notes: []string{c.LeftOut + ", but kept as a tombstone for its replies"},
 		}
 	}
+	w.finishText(c)
 	node, before := &w.comments[i], cmp.Or(page.CreatedAt, dawn)
 	// A parent that is known but not yet visited closes a circle.
 	if parent, found := w.commentIndex[node.parent]; found && w.comments[parent].state == visited {
@@ -196,10 +197,13 @@ func (w *walk) visitAuthor(ctx context.Context, c *Comment) error {
 		*author = Author{}
 		return nil
 	}
-	id, known := w.authorIDs[author.Identity]
+	id := cmp.Or(w.authorIDs[author.Account], w.authorIDs[author.Identity])
+	known := id != 0
 	if !known {
 		id = domain.DerivedID(author.Name, c.ID, c.CreatedAt.String())
-		w.authorIDs[author.Identity] = id
+	}
+	if w.authorIDs[author.Identity] = id; author.Account != 0 {
+		w.authorIDs[author.Account] = id
 	}
 	if author.ID = cmp.Or(author.ID, strconv.FormatInt(id, 36)); known {
 		return nil

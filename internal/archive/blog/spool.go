@@ -23,10 +23,18 @@ type span struct {
 	size   int
 }
 
-func newSpool() (*spool, error) {
+func temporaryFile() (*os.File, error) {
 	file, err := os.CreateTemp("", "parley-import-")
 	if err != nil {
 		return nil, fmt.Errorf("make a temporary file (TMPDIR says where): %w", err)
+	}
+	return file, nil
+}
+
+func newSpool() (*spool, error) {
+	file, err := temporaryFile()
+	if err != nil {
+		return nil, err
 	}
 	// Where the system allows it, this keeps even a killed import from leaving the file behind.
 	_ = os.Remove(file.Name())

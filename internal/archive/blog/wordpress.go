@@ -6,22 +6,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/parley/parley/internal/archive/dehtml"
 	"github.com/parley/parley/internal/domain"
 )
 
 type wordPressComment struct {
-	ID       string `xml:"comment_id"`
-	Parent   string `xml:"comment_parent"`
-	Author   string `xml:"comment_author"`
-	Email    string `xml:"comment_author_email"`
-	URL      string `xml:"comment_author_url"`
-	Date     string `xml:"comment_date"`
-	DateGMT  string `xml:"comment_date_gmt"`
-	Content  markup `xml:"comment_content"`
-	Approved string `xml:"comment_approved"`
-	Type     string `xml:"comment_type"`
+	ID       string    `xml:"comment_id"`
+	Parent   string    `xml:"comment_parent"`
+	Author   string    `xml:"comment_author"`
+	Email    string    `xml:"comment_author_email"`
+	URL      string    `xml:"comment_author_url"`
+	Date     string    `xml:"comment_date"`
+	DateGMT  string    `xml:"comment_date_gmt"`
+	Content  innerHTML `xml:"comment_content"`
+	Approved string    `xml:"comment_approved"`
+	Type     string    `xml:"comment_type"`
+	UserID   string    `xml:"comment_user_id"`
 }
 
 // namesWordPress reports whether a namespace is that of WXR, in any version.
@@ -75,7 +76,7 @@ func (s *site) parseItem(d document) error {
 }
 
 func itemPage(line int, fields map[string]string) *Page {
-	local, utc := parseTime(time.DateTime, fields["post_date"]), parseTime(time.DateTime, fields["post_date_gmt"])
+	local, utc := parseUTC(fields["post_date"]), parseUTC(fields["post_date_gmt"])
 	page := &Page{Line: line, URL: fields["link"], Title: fields["title"], CreatedAt: cmp.Or(utc, local), Closed: fields["comment_status"] == "closed"}
 	if local != 0 && utc != 0 {
 		page.ZoneOffset = local - utc
@@ -95,18 +96,23 @@ func itemPage(line int, fields map[string]string) *Page {
 
 func (w *wordPressComment) comment(line int, item string) *Comment {
 	approval := strings.TrimSpace(w.Approved)
+	// Some plugins write all the ancestors, with the parent last.
+	ancestors := strings.TrimRight(w.Parent, ", \t\n")
+	parent := ancestors[strings.LastIndex(ancestors, ",")+1:]
 	c := &Comment{
-		Line: line, ID: sourceID("wordpress", w.ID), Page: item, Parent: sourceID("wordpress", w.Parent), Author: newAuthor(w.Author, w.Email),
-		Text: plainText(string(w.Content)), CreatedAt: parseTime(time.DateTime, w.DateGMT), Pending: approval != "1",
+		Line: line, ID: sourceID("wordpress", w.ID), Page: item, Parent: sourceID("wordpress", parent), Author: newAuthor(w.Author, w.Email),
+		Source: dehtml.Source{HTML: string(w.Content), Typed: true}, CreatedAt: parseUTC(w.DateGMT), Pending: approval != "1", Spam: approval == "spam",
 	}
 	c.Author.URL = strings.TrimSpace(w.URL)
+	// One account may have signed with several names, and each comment keeps its own.
+	if account := sourceID("wordpress", w.UserID); account != "" {
+		c.Author.Account = domain.DerivedID(account, c.Author.Name)
+	}
 	if c.CreatedAt == 0 {
-		c.CreatedAt = parseTime(time.DateTime, w.Date)
+		c.CreatedAt = parseUTC(w.Date)
 		c.IsLocalTime = c.CreatedAt != 0
 	}
 	switch kind := strings.TrimSpace(w.Type); {
-	case approval == "spam":
-		c.LeftOut = "spam"
 	case approval == "trash" || approval == "post-trashed":
 		c.LeftOut = "in the trash"
 	case kind == "pingback" || kind == "trackback":

@@ -2,6 +2,7 @@ package blog
 
 import (
 	"bufio"
+	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -52,9 +53,9 @@ func newDocument(text io.Reader) document {
 	return document{Decoder: xml.NewTokenDecoder(tokens), tokens: tokens}
 }
 
-// parse recognises the export by its root, and spools its pages and comments.
-func (s *site) parse(export io.Reader) error {
-	d, roots := newDocument(export), 0
+// parseXML recognises the export by its root, and spools its pages and comments.
+func (s *site) parseXML(_ context.Context, export io.Reader) error {
+	d, roots := newDocument(mendUTF8(export)), 0
 	err := d.children(func(root xml.StartElement) error {
 		roots++
 		switch {
@@ -64,8 +65,11 @@ func (s *site) parse(export io.Reader) error {
 			return s.parseWordPress(d)
 		case root.Name.Local == "rss":
 			return errors.New("this is an RSS feed: get a WordPress export from Tools > Export")
+		case roots > 1: // Such as a warning that PHP printed after the export.
+			return d.Skip()
 		}
-		return fmt.Errorf("not a Disqus or WordPress export: it has <%.40s> where they have <disqus> or <rss>", root.Name.Local)
+		return fmt.Errorf("not a Disqus or WordPress export: it has <%.40s> where they have <disqus> or <rss>. "+
+			"If one follows, remove the text before <?xml", root.Name.Local)
 	})
 	if errors.Is(err, io.EOF) && roots > 0 {
 		return nil
@@ -84,8 +88,6 @@ func (d document) explain(err error) error {
 		cause = "the file is cut short"
 	case strings.Contains(cause, "> closed by </"):
 		cause += fmt.Sprintf(": it starts on line %d, and its end tag is missing or misplaced", d.tokens.closedLine)
-	case cause == "invalid UTF-8":
-		cause += `: mend the text that ends here, or name the file's encoding in its first line, as in <?xml version="1.0" encoding="ISO-8859-1"?>`
 	}
 	return fmt.Errorf("line %d, column %d: %s", line, column, cause)
 }

@@ -18,6 +18,7 @@ redis.call('HDEL', key, 'a')
 
 redis.call('ZADD', key, 'GT', 0, 'a')
 redis.call('PEXPIRE', key, 1000)
+redis.call('ZSCORE', key, 'a')
 redis.call('ZCOUNT', key, 0, 0)
 redis.call('ZLEXCOUNT', key, '-', '+')
 redis.call('ZRANGE', key, '-', '+', 'BYLEX')

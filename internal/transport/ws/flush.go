@@ -45,6 +45,10 @@ func (s *socket) flushOnce(buffer *fanout.Buffer) (more bool) {
 }
 
 func (s *socket) reportEnd(r *running, cause error) {
+	if errors.Is(cause, fanout.ErrComplete) {
+		s.wire.write(newEnvelope("complete", r.id).wrap(nil, nil))
+		return
+	}
 	if errors.Is(cause, fanout.ErrTooSlow) {
 		s.server.Metrics.SlowClientDrops.Inc()
 		s.close(closeTryLater, "Too far behind: reconnect and resume")

@@ -7,10 +7,10 @@ import (
 	"golang.org/x/net/html"
 )
 
-// markup is a comment's HTML. Exports escape it, but one that was made or mended by hand may have it as elements.
-type markup string
+// innerHTML is a comment's HTML. Exports escape it, but one that was made or mended by hand may have it as elements.
+type innerHTML string
 
-func (m *markup) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+func (m *innerHTML) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 	var source strings.Builder
 	for depth := 0; ; {
 		token, err := d.Token()
@@ -29,7 +29,7 @@ func (m *markup) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 			depth++
 		case xml.EndElement:
 			if depth--; depth < 0 {
-				*m = markup(source.String())
+				*m = innerHTML(source.String())
 				return nil
 			}
 			source.WriteString("</" + token.Name.Local + ">")

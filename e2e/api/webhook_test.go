@@ -1,0 +1,143 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/parley/parley/internal/app"
+	"github.com/parley/parley/internal/testclient"
+	"github.com/parley/parley/internal/testenv"
+)
+
+func startReceiver(t *testing.T, answer func(http.ResponseWriter, testenv.Request)) *testenv.Receiver {
+	t.Helper()
+	receiver := testenv.StartReceiver(answer)
+	t.Cleanup(func() {
+		receiver.Close()
+		assert.False(t, slices.ContainsFunc(receiver.Requests(), func(r testenv.Request) bool { return r.Forged }), "a signature was wrong")
+	})
+	return receiver
+}
+
+// A webhookInbox is a webhook's receiver that keeps the changes which it has accepted.
+type webhookInbox struct {
+	*testenv.Receiver
+	// status, if set, refuses requests.
+	status  atomic.Int32
+	changes chan gjson.Result
+}
+
+func startWebhookInbox(t *testing.T) *webhookInbox {
+	t.Helper()
+	inbox := &webhookInbox{changes: make(chan gjson.Result, 1000)}
+	inbox.Receiver = startReceiver(t, func(w http.ResponseWriter, r testenv.Request) {
+		if status := inbox.status.Load(); status != 0 {
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(int(status))
+			return
+		}
+		for _, change := range r.Body.Get("data").Array() {
+			inbox.changes <- change
+		}
+	})
+	return inbox
+}
+
+func (in *webhookInbox) use(c *app.Config) {
+	c.WebhookURL, c.WebhookSecret = in.URL, testenv.WebhookSecret
+}
+
+func (in *webhookInbox) next(t *testing.T) gjson.Result {
+	t.Helper()
+	select {
+	case change := <-in.changes:
+		return change
+	case <-time.After(testclient.Patience):
+		require.FailNow(t, "no webhook came")
+		return gjson.Result{}
+	}
+}
+
+func TestAWebhookCarriesTheWantedChangesWithWhatTheyName(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		inbox := startWebhookInbox(t)
+		s := newSite(t, stack, inbox.use, func(c *app.Config) { c.WebhookTypes = []string{"message.added", "notification.added"} })
+		admin, lily := s.admin(t), s.member(t, "Lily")
+		post := admin.mutate(t, "createPost", vars{"body": "post", "key": "page"}, "post { id }").Get("post.id").Str
+		reply := lily.mutate(t, "addReply", vars{"postId": post, "body": "<b>好</b>", "data": image}, "reply { id }").Get("reply.id").Str
+
+		added, author := inbox.next(t), fmt.Sprintf(`{"id":%q,"subject":%q,"name":"Lily"}`, lily.id, lily.subject)
+		assertJSONf(t, added, `{"cursor":%q,"type":"message.added","at":%q,"actor":%s,"place":{"id":%q,"type":"Post","key":"page","space":null},
+			"message":{"id":%q,"type":"Reply","author":%[3]s,"body":"<b>好</b>","data":%[6]s,"trustedData":null},"user":null,"details":null}`,
+			admin.awaitChanges(t, 1, "message.added")[0].Get("cursor").Str, added.Get("at").Str, author, post, reply, imageJSON)
+		assert.WithinDuration(t, time.Now(), added.Get("at").Time(), testclient.Patience)
+		assert.Equal(t, admin.subject, inbox.next(t).Get("user.subject").Str)
+
+		offline := admin.mutate(t, "upsertUsers", vars{"users": []vars{{"subject": "offline"}}}, "users { id }").Get("users.0.id").Str
+		lily.message(t, person{id: offline}, "secret")
+		assertJSONf(t, inbox.next(t).Get(`{"to":user.subject,place,message,details}`),
+			`{"to":"offline","place":null,"message":null,"details":{"kind":"MESSAGE","isOnline":false}}`)
+	})
+}
+
+func TestAWebhookWaitsOutAFailingReceiverAndARestartAndSkipsNothing(t *testing.T) {
+	for _, status := range []int32{http.StatusInternalServerError, http.StatusTemporaryRedirect} {
+		t.Run(fmt.Sprint(status), func(t *testing.T) {
+			onEachStack(t, func(t *testing.T, stack stack) {
+				inbox := startWebhookInbox(t)
+				inbox.status.Store(status)
+				s := newSite(t, stack, inbox.use)
+				lily := s.member(t, "Lily")
+				room := lily.createRoom(t)
+				ids := lily.comments(t, room, 5)
+				eventually(t, true, func() bool {
+					m := s.metrics(t)
+					return m.Sum("parley_change_lag_seconds", `reader="webhook"`) > 0 && m.Sum("parley_host_requests_total", `outcome="failed"`) > 0
+				})
+				assert.Less(t, len(inbox.Requests()), 9, "a redirect was followed, or there is no backoff")
+
+				s.nodes[0].stop()
+				inbox.status.Store(0)
+				if s.restart(t); stack == postgres {
+					s.addNode(t)
+				}
+				ids = append(ids, s.member(t, "Tom").comments(t, room, 5)...)
+				assert.Equal(t, "room.created", inbox.next(t).Get("type").Str)
+				assert.Equal(t, ids, times(len(ids), func(int) string { return inbox.next(t).Get("message.id").Str }))
+			})
+		})
+	}
+}
+
+func TestChangesThatExpireUndeliveredAreCountedAndTheWebhookGoesOn(t *testing.T) {
+	t.Parallel()
+	inbox := startWebhookInbox(t)
+	inbox.status.Store(http.StatusBadGateway)
+	s := newSite(t, postgres, inbox.use, func(c *app.Config) { c.ChangeRetention = 2 * time.Second })
+	lily := s.member(t, "Lily")
+	room := lily.createRoom(t)
+	eventually(t, 1, func() float64 { return s.metrics(t).Sum("parley_changes_lost_total", `reader="webhook"`) })
+	inbox.status.Store(0)
+	assert.Equal(t, lily.comment(t, room, "later"), inbox.next(t).Get("message.id").Str)
+}
+
+func TestLargeMessagesAreSpreadOverWebhooks(t *testing.T) {
+	t.Parallel()
+	inbox := startWebhookInbox(t)
+	s := newSite(t, sqlite, inbox.use)
+	lily := s.member(t, "Lily")
+	post := lily.createPost(t, "post")
+	ids := allTogether(t, slices.Repeat([]request{lily.request("addReply", vars{"postId": post, "body": largestBody}, "reply { id }")}, 20))
+	assert.ElementsMatch(t, append(ids, post), times(len(ids)+1, func(int) string { return inbox.next(t).Get("message.id").Str }))
+	for _, request := range inbox.Requests() {
+		assert.Less(t, len(request.Body.Raw), 600<<10)
+	}
+}

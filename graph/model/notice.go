@@ -1,0 +1,37 @@
+package model
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/loaders"
+)
+
+// Notice is a reminder of the viewer's on a topic.
+type Notice struct {
+	*domain.Notice
+	siblings *loaders.Notices
+}
+
+func NewNotice(n *domain.Notice, siblings *loaders.Notices) *Notice {
+	return &Notice{Notice: n, siblings: siblings}
+}
+
+func (n *Notice) Group() *string {
+	if n.GroupName == "" {
+		return nil
+	}
+	return &n.GroupName
+}
+
+func (n *Notice) Actors(ctx context.Context, first int) ([]*User, error) {
+	if err := domain.CheckCount("first", first, domain.MaxPageSize); err != nil {
+		return nil, err
+	}
+	actors, err := n.siblings.Actors(ctx, n.NoticeID, first)
+	return domain.Map(actors, NewUser), err
+}
+
+func (n *Notice) About(ctx context.Context) (Message, error) {
+	return namedMessage(ctx, n.siblings.About, n.AboutID())
+}

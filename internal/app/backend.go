@@ -1,0 +1,61 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/parley/parley/internal/changelog"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/store"
+	"github.com/parley/parley/internal/webhook"
+)
+
+// Backend says what the host application's server is told and asked.
+type Backend struct {
+	ChangeRetention time.Duration `env:"PARLEY_CHANGE_RETENTION" default:"168h" help:"How long the change log keeps a change, delivered or not."`
+	WebhookURL      string        `name:"webhook-url" env:"PARLEY_WEBHOOK_URL" placeholder:"URL" help:"Where to send the change log."`
+	WebhookSecret   string        `env:"PARLEY_WEBHOOK_SECRET" placeholder:"whsec_..." help:"The key that signs webhooks and checks."`
+	WebhookTypes    []string      `env:"PARLEY_WEBHOOK_TYPES" placeholder:"TYPE" help:"The types of changes to send. Without it, all."`
+	CheckURL        string        `name:"check-url" env:"PARLEY_CHECK_URL" placeholder:"URL" help:"Where to ask whether to allow, hold or reject what a member writes."`
+}
+
+func (b Backend) check() error {
+	var problems []error
+	if b.ChangeRetention < time.Millisecond {
+		problems = append(problems, errors.New("PARLEY_CHANGE_RETENTION must be a positive duration, such as 168h"))
+	}
+	for setting, address := range map[string]string{"PARLEY_WEBHOOK_URL": b.WebhookURL, "PARLEY_CHECK_URL": b.CheckURL} {
+		if address != "" {
+			problems = append(problems, domain.CheckLink(setting, address))
+		}
+	}
+	if _, err := webhook.ParseSecret(b.WebhookSecret); err != nil && b.WebhookURL+b.CheckURL+b.WebhookSecret != "" {
+		problems = append(problems, fmt.Errorf("PARLEY_WEBHOOK_SECRET %w", err))
+	}
+	_, err := domain.ParseChangeFilter("PARLEY_WEBHOOK_TYPES", b.WebhookTypes)
+	return errors.Join(append(problems, err)...)
+}
+
+// endpoint returns nil for no address. It and the methods after it are for settings that have been checked.
+func (b Backend) endpoint(address string, m *metrics.Metrics) *webhook.Endpoint {
+	if address == "" {
+		return nil
+	}
+	secret, _ := webhook.ParseSecret(b.WebhookSecret)
+	return webhook.NewEndpoint(address, secret, m)
+}
+
+func (b Backend) forService(m *metrics.Metrics) service.Backend {
+	return service.Backend{ChangeRetention: b.ChangeRetention, Check: b.endpoint(b.CheckURL, m)}
+}
+
+func (b Backend) readers(db *store.Store, m *metrics.Metrics) []changelog.Reader {
+	if b.WebhookURL == "" {
+		return nil
+	}
+	wanted, _ := domain.ParseChangeFilter("", b.WebhookTypes)
+	return []changelog.Reader{b.endpoint(b.WebhookURL, m).Reader(db, wanted)}
+}

@@ -1,0 +1,73 @@
+package commit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Log adds a change to the change log, if the transaction commits. Without an actor, it is that of the write in progress.
+func (tx *Tx) Log(change domain.Change) {
+	change.Actor = cmp.Or(change.Actor, tx.actor.Sender())
+	tx.changes.Log = append(tx.changes.Log, &change)
+}
+
+// Log is for a change to the place. Nothing is logged of a chat.
+func (p *Place) Log(change domain.Change) {
+	if p.Kind != domain.PlaceChat {
+		change.Place = p.ID
+		p.Tx.Log(change)
+	}
+}
+
+// logCreation puts a new place in the log, before the changes that its first write made from an index on.
+func (p *Place) logCreation(at int) {
+	created := domain.ChangeTo(p.PostID(), domain.PostCreated)
+	if p.Kind == domain.PlaceRoom {
+		created = domain.Change{Type: domain.RoomCreated}
+	}
+	log := &p.Tx.changes.Log
+	later := slices.Clone((*log)[at:])
+	*log = (*log)[:at]
+	p.Log(created)
+	*log = append(*log, later...)
+}
+
+// logLikes leaves the actor out of the likes that an erasure takes back.
+func (tx *Tx) logLikes(changed []domain.Like) {
+	for _, like := range changed {
+		change := domain.ChangeTo(like.MessageID, domain.LikeRemoved)
+		if tx.likes[like] {
+			change.Type = domain.LikeAdded
+		}
+		if tx.writers[like.UserID] != nil {
+			change.Actor = like.UserID
+		}
+		tx.Log(change)
+	}
+}
+
+// logNotification says of a direct message only who sent it to whom.
+func (tx *Tx) logNotification(r reminder) {
+	change := domain.Change{Type: domain.NotificationAdded}
+	if r.about.Kind != domain.MessageDirect {
+		change = domain.ChangeTo(r.about.MessageID, domain.NotificationAdded)
+	}
+	change.Actor, change.User, change.Details.Kind = r.about.Author, r.to, r.kind
+	tx.Log(change)
+}
+
+// keepUnlogged is for an import, which logs no change: search learns of its posts and replies from a backlog.
+func (tx *Tx) keepUnlogged() {
+	tx.changes.Log = nil
+	written := slices.Concat(tx.changes.NewMessages, tx.changes.Messages)
+	for _, imported := range tx.imported {
+		written = append(written, &imported.Message)
+	}
+	for _, message := range written {
+		if message.IsSearchable() {
+			tx.changes.Unlogged = append(tx.changes.Unlogged, message.MessageID)
+		}
+	}
+}

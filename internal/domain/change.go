@@ -1,0 +1,132 @@
+package domain
+
+import "slices"
+
+// ChangeType says what happened. The values are stored, and shown to the host application.
+type ChangeType string
+
+// The types of changes.
+const (
+	PostCreated       ChangeType = "post.created"
+	PostMoved         ChangeType = "post.moved"
+	RoomCreated       ChangeType = "room.created"
+	PlaceUpdated      ChangeType = "place.updated"
+	MessageAdded      ChangeType = "message.added"
+	MessageEdited     ChangeType = "message.edited"
+	MessageDeleted    ChangeType = "message.deleted"
+	MessageHeld       ChangeType = "message.held"
+	MessageApproved   ChangeType = "message.approved"
+	MessageReported   ChangeType = "message.reported"
+	LikeAdded         ChangeType = "like.added"
+	LikeRemoved       ChangeType = "like.removed"
+	UserBanned        ChangeType = "user.banned"
+	UserUnbanned      ChangeType = "user.unbanned"
+	UserErased        ChangeType = "user.erased"
+	NotificationAdded ChangeType = "notification.added"
+	NoticeAdded       ChangeType = "notice.added"
+	RulesUpdated      ChangeType = "rules.updated"
+)
+
+var changeTypes = []ChangeType{
+	PostCreated, PostMoved, RoomCreated, PlaceUpdated, MessageAdded, MessageEdited, MessageDeleted, MessageHeld, MessageApproved,
+	MessageReported, LikeAdded, LikeRemoved, UserBanned, UserUnbanned, UserErased, NotificationAdded, NoticeAdded, RulesUpdated,
+}
+
+// ChangeFilter is the types that a reader wants. Nil is all.
+type ChangeFilter []ChangeType
+
+// ParseChangeFilter refuses an unknown type, which is more likely a misspelling than a wish for nothing.
+func ParseChangeFilter(field string, names []string) (filter ChangeFilter, _ error) {
+	for _, name := range names {
+		if !slices.Contains(changeTypes, ChangeType(name)) {
+			return nil, Invalid(field, "may name only these: %v", changeTypes)
+		}
+		if !slices.Contains(filter, ChangeType(name)) {
+			filter = append(filter, ChangeType(name))
+		}
+	}
+	return filter, nil
+}
+
+// Admits reports whether the change is wanted.
+func (f ChangeFilter) Admits(c *Change) bool { return f == nil || slices.Contains(f, c.Type) }
+
+// ChangeStream is the site's change log. No place has so high an ID.
+const ChangeStream Stream = maxNumber
+
+// Change is one entry of the change log. It holds IDs, and never a user's text. Its JSON is stored.
+type Change struct {
+	// Seq is its number in the log, which it gets after its commit.
+	Seq  int64      `json:"-"`
+	Type ChangeType `json:"t"`
+	At   Time       `json:"at,omitzero"`
+	// Actor did it, and User had it done to them.
+	Actor UserID  `json:"a,omitzero"`
+	User  UserID  `json:"u,omitzero"`
+	Place PlaceID `json:"p,omitzero"`
+	// Number is that of a message in the place, if the change is about one.
+	Number  *int64        `json:"n,omitzero"`
+	Details ChangeDetails `json:"d,omitzero"`
+}
+
+// ChangeDetails is what only some types of changes have. The host application sees its JSON.
+type ChangeDetails struct {
+	Kind  ReminderKind `json:"kind,omitzero"`
+	Topic string       `json:"topic,omitzero"`
+	Group string       `json:"group,omitzero"`
+	// IsOnline is whether the user was, a moment after the commit.
+	IsOnline    *bool      `json:"isOnline,omitzero"`
+	HeldBecause HoldReason `json:"heldBecause,omitzero"`
+	Until       string     `json:"until,omitzero"`
+}
+
+// ChangeTo returns a change that is about a message.
+func ChangeTo(id MessageID, what ChangeType) Change {
+	return Change{Type: what, Place: id.Place, Number: &id.Number}
+}
+
+// Message returns the zero ID for a change that is about none.
+func (c *Change) Message() MessageID {
+	if c.Number == nil {
+		return MessageID{}
+	}
+	return MessageID{Place: c.Place, Number: *c.Number}
+}
+
+// Reminds reports whether the change is one that the host application may want to push to its user.
+func (c *Change) Reminds() bool { return c.Type == NotificationAdded || c.Type == NoticeAdded }
+
+// Cursor returns the change's position for clients.
+func (c *Change) Cursor(epoch int64) string {
+	return EventCursor{Stream: ChangeStream, Version: Version{Epoch: epoch, Head: c.Seq}}.String()
+}
+
+// JSON returns none for no details.
+func (d ChangeDetails) JSON() JSON {
+	if d == (ChangeDetails{}) {
+		return ""
+	}
+	text, _ := NewJSON(d) // It is small and flat.
+	return text
+}
+
+// Named is what some changes point to, each once.
+type Named struct {
+	Users    []UserID
+	Places   []PlaceID
+	Messages []MessageID
+}
+
+// NamedBy returns what the changes point to.
+func NamedBy(changes []*Change) (named Named) {
+	for _, c := range changes {
+		named.Users = append(named.Users, c.Actor, c.User)
+		if c.Place != 0 {
+			named.Places = append(named.Places, c.Place)
+		}
+		if c.Number != nil {
+			named.Messages = append(named.Messages, c.Message())
+		}
+	}
+	return Named{Users: Distinct(named.Users), Places: Distinct(named.Places), Messages: DistinctMessages(named.Messages)}
+}

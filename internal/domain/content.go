@@ -1,0 +1,78 @@
+package domain
+
+import (
+	"io"
+	"slices"
+	"strconv"
+)
+
+// BodyFormat says how a message's text is to be read. The values are stored.
+type BodyFormat int
+
+// The formats.
+const (
+	FormatPlain    BodyFormat = 0
+	FormatMarkdown BodyFormat = 1
+)
+
+var formatNames = []string{FormatPlain: "PLAIN", FormatMarkdown: "MARKDOWN"}
+
+// MarshalText writes the name that the format has in the API.
+func (f BodyFormat) MarshalText() ([]byte, error) { return []byte(formatNames[f]), nil }
+
+// UnmarshalText reads such a name.
+func (f *BodyFormat) UnmarshalText(name []byte) error {
+	index := slices.Index(formatNames, string(name))
+	if index < 0 {
+		return Errorf(CodeBadInput, "must be one of %v", formatNames)
+	}
+	*f = BodyFormat(index)
+	return nil
+}
+
+// MarshalGQL writes the BodyFormat enum.
+func (f BodyFormat) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, strconv.Quote(formatNames[f])) }
+
+// UnmarshalGQL reads the BodyFormat enum.
+func (f *BodyFormat) UnmarshalGQL(value any) error {
+	name, _ := value.(string)
+	return f.UnmarshalText([]byte(name))
+}
+
+// Content is the part of a message that its writer chooses, and that a deletion clears.
+type Content struct {
+	Body              string
+	Format            BodyFormat
+	Mentions          UserIDs
+	Data, TrustedData JSON
+}
+
+// Content returns what the message's writer chose.
+func (m *Message) Content() Content {
+	return Content{Body: m.Body, Format: m.Format, Mentions: m.Mentions, Data: m.Data, TrustedData: m.TrustedData}
+}
+
+// SetContent replaces it.
+func (m *Message) SetContent(c Content) {
+	m.Body, m.Format, m.Mentions, m.Data, m.TrustedData = c.Body, c.Format, c.Mentions, c.Data, c.TrustedData
+}
+
+// Equal reports whether an edit from one to the other changes nothing.
+func (c Content) Equal(other Content) bool {
+	return c.Body == other.Body && c.Format == other.Format && slices.Equal(c.Mentions, other.Mentions) &&
+		c.Data == other.Data && c.TrustedData == other.TrustedData
+}
+
+// HasData reports whether anything is attached.
+func (c Content) HasData() bool { return c.Data != "" || c.TrustedData != "" }
+
+// IsPlain reports whether it is only plain text and mentions, which is all that the first release knows.
+func (c Content) IsPlain() bool { return c.Format == FormatPlain && !c.HasData() }
+
+// Check validates the text for a message of that kind. With data, there need be none.
+func (c Content) Check(kind MessageKind) error {
+	if c.Body == "" && c.HasData() {
+		return nil
+	}
+	return CheckBody(kind, c.Body)
+}

@@ -1,0 +1,81 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/webhook"
+)
+
+// A check asks the host application about a write, before anything is locked. Nil is for a write that needs none.
+type check func(context.Context) error
+
+// isChecked leaves out what the host application wrote itself, and direct messages, which it never sees.
+func (s *Service) isChecked(actor domain.Actor, kind domain.Type) bool {
+	return s.config.Check != nil && actor.Role == domain.RoleMember && actor.Agent == 0 && kind != domain.TypeDirectMessage
+}
+
+// checkNew may mark a reply or a comment to be held.
+func (s *Service) checkNew(w commit.Write, message *domain.Message) check {
+	if !s.isChecked(w.Actor, message.Kind.Type()) {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		readable, err := s.Access.Places(ctx, []domain.PlaceID{w.Place})
+		place := cmp.Or(readable.Get(w.Place), w.Create)
+		if err != nil || place == nil || place.Kind == domain.PlaceChat {
+			return cmp.Or(err, w.Missing)
+		}
+		answer, err := s.askHost(ctx, place, message)
+		if message.Kind != domain.MessagePost && answer.Verdict != webhook.Allow && answer.Verdict != webhook.Reject {
+			message.HeldBecause = domain.HeldByCheck
+			return nil
+		}
+		return cmp.Or(err, refusalOf(answer))
+	}
+}
+
+// checkEdited asks about the message as the edit would leave it.
+func (s *Service) checkEdited(viewer domain.Viewer, id domain.GlobalID, edit Edit) check {
+	if !s.isChecked(viewer.Actor(), id.Type) {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		stored, place, err := s.message(ctx, id)
+		if err != nil || stored.IsDeleted {
+			return cmp.Or(err, errNoMessage)
+		}
+		content := edit.appliedTo(stored.Content())
+		if err := cmp.Or(access.CheckEditor(viewer, stored), content.Check(stored.Kind)); err != nil {
+			return err
+		}
+		edited := *stored
+		edited.SetContent(content)
+		answer, err := s.askHost(ctx, place, &edited)
+		return cmp.Or(err, refusalOf(answer))
+	}
+}
+
+func (s *Service) askHost(ctx context.Context, place *domain.Place, message *domain.Message) (answer webhook.Answer, _ error) {
+	users, err := s.Users(ctx, []domain.UserID{message.Author})
+	if err == nil {
+		answer, err = s.config.Check.Check(ctx, users[message.Author], place, message)
+	}
+	if err != nil {
+		s.checkFailures.Do(func() {
+			s.log.WarnContext(ctx, "checks are failing, so new replies and comments are held", "error", err)
+		})
+		return answer, domain.Unavailable(err)
+	}
+	return answer, nil
+}
+
+func refusalOf(answer webhook.Answer) error {
+	if answer.Verdict == webhook.Allow {
+		return nil
+	}
+	return domain.Forbidden(domain.ReasonRejected, "%s", cmp.Or(answer.Reason, "this site does not accept the message"))
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// MaxChanges is the most changes in a row of the log.
+const MaxChanges = 500
+
+// maxOutboxRows is how many commits are numbered in one transaction.
+const maxOutboxRows = 200
+
+// outboxRows has a row for each MaxChanges, which bounds what numbering reads.
+func outboxRows(changes []*domain.Change) (entries rows) {
+	for chunk := range slices.Chunk(changes, MaxChanges) {
+		entries = append(entries, row{encodeChanges(chunk)})
+	}
+	return entries
+}
+
+func encodeChanges(changes []*domain.Change) string {
+	encoded, err := json.Marshal(changes)
+	if err != nil {
+		panic(fmt.Sprintf("encode changes: %v", err)) // Only numbers and checked text come here.
+	}
+	return string(encoded)
+}
+
+// changeRow is a row of outbox or of changes.
+type changeRow struct {
+	ID, First int64
+	At        domain.Time
+	Entries   string
+}
+
+func decodeChanges(stored []changeRow) (changes []*domain.Change, _ error) {
+	for _, one := range stored {
+		var entries []*domain.Change
+		if err := json.Unmarshal([]byte(one.Entries), &entries); err != nil {
+			return nil, fmt.Errorf("decode the change log: %w", err)
+		}
+		for i, change := range entries {
+			change.Seq, change.At = one.First+int64(i), cmp.Or(change.At, one.At)
+		}
+		changes = append(changes, entries...)
+	}
+	return changes, nil
+}
+
+// NumberChanges moves committed changes from the outbox to the end of the log, after complete has seen them. It
+// returns the new head and whether more may be waiting, or zero if another node is at it.
+func (s *Store) NumberChanges(ctx context.Context, complete func([]*domain.Change)) (head int64, more bool, _ error) {
+	err := s.Write(ctx, func(tx Tx) error {
+		head, more = 0, false
+		locked, err := all[int64](ctx, tx.Reader, query("change_log", "SELECT head FROM change_log"+tx.dialect.lockWrite+tx.dialect.skipLocked))
+		if len(locked) == 0 {
+			return err
+		}
+		taken, err := all[changeRow](ctx, tx.Reader, query("change_log",
+			"DELETE FROM outbox WHERE id IN (SELECT id FROM outbox ORDER BY id ?) RETURNING id, at, entries", blindLimit(maxOutboxRows, 0)))
+		if len(taken) == 0 {
+			return err
+		}
+		slices.SortFunc(taken, func(a, b changeRow) int { return cmp.Compare(a.ID, b.ID) })
+		changes, err := decodeChanges(taken)
+		if err != nil {
+			return err
+		}
+		complete(changes)
+		var numbered rows
+		head, more = locked[0], len(taken) == maxOutboxRows
+		for chunk := range slices.Chunk(changes, MaxChanges) {
+			numbered = append(numbered, row{head + 1, head + int64(len(chunk)), encodeChanges(chunk)})
+			head += int64(len(chunk))
+		}
+		err = tx.saveAll(ctx, "change_log", bulk{"INSERT INTO changes (first, last, entries, at) SELECT *, (SELECT " + tx.dialect.now + ") FROM ?", numbered})
+		if err != nil {
+			return err
+		}
+		return tx.run(ctx, query("change_log", "UPDATE change_log SET head = ?", head))
+	})
+	if err != nil {
+		return 0, false, err
+	}
+	return head, more, nil
+}
+
+// ChangeHead returns the number of the log's last change.
+func (r Reader) ChangeHead(ctx context.Context) (domain.Version, error) {
+	return first[domain.Version](ctx, r, query("heads", "SELECT (SELECT epoch FROM site) AS epoch, head FROM change_log"))
+}
+
+// ChangesKeptAfter returns the number of the last change that has been pruned, or zero.
+func (r Reader) ChangesKeptAfter(ctx context.Context) (int64, error) {
+	return first[int64](ctx, r, query("changes", "SELECT COALESCE((SELECT first - 1 FROM changes ORDER BY last LIMIT 1), head) FROM change_log"))
+}
+
+// Changes reads the log after one number, through another. Those that have been pruned are missing at its start.
+func (r Reader) Changes(ctx context.Context, after, through int64) ([]*domain.Change, error) {
+	stored, err := all[changeRow](ctx, r, query("changes",
+		"SELECT first, entries FROM changes WHERE last > ? AND last < ? AND first <= ? ORDER BY last", after, through+MaxChanges, through))
+	if err != nil {
+		return nil, err
+	}
+	changes, err := decodeChanges(stored)
+	return slices.DeleteFunc(changes, func(c *domain.Change) bool { return c.Seq <= after || c.Seq > through }), err
+}
+
+func (r Reader) changeSpan(ctx context.Context, after, through int64) (domain.Span, error) {
+	changes, err := r.Changes(ctx, after, through)
+	return domain.UnbrokenSpan(domain.Map(changes, func(c *domain.Change) domain.Event {
+		return domain.Event{Stream: domain.ChangeStream, Seq: c.Seq, Kind: domain.EventChange, Change: c}
+	}), through), err
+}
+
+// PruneChanges deletes the start of the log, up to the first row that is younger than retention.
+func (s *Store) PruneChanges(ctx context.Context, retention time.Duration) error {
+	const chunk = 200
+	return s.deleteAll(ctx, query("prune", `
+		DELETE FROM changes WHERE last <= (
+			SELECT MAX(last) FROM (SELECT last, at FROM changes ORDER BY last LIMIT ?) AS oldest WHERE at < (SELECT `+s.dialect.now+` - ?))`,
+		chunk, retention.Microseconds()), chunk)
+}

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// tiebreak is domain.MessageID.Tiebreak, spelled as the indexes have it.
+var tiebreak = "((place + number) % " + strconv.FormatInt(domain.End.Major, 10) + ")"
+
+// Hit is a message at its position among those of all places.
+type Hit struct {
+	Place        domain.PlaceID
+	At, Tiebreak int64
+}
+
+// Position implements what domain.Entries needs.
+func (h Hit) Position() domain.Position { return domain.Position{Major: h.At, Minor: h.Tiebreak} }
+
+// MessageID returns the message's key.
+func (h Hit) MessageID() domain.MessageID { return domain.MessageWithTiebreak(h.Place, h.Tiebreak) }
+
+// Recent says which posts and replies to list.
+type Recent struct {
+	Kinds []domain.MessageKind
+	// Authors is nil for everyone's.
+	Authors []domain.UserID
+}
+
+// RecentMessages returns up to limit messages before a position, newest first.
+func (r Reader) RecentMessages(ctx context.Context, of Recent, before domain.Position, limit int) ([]Hit, error) {
+	newest := func(filter statement, columns string) statement {
+		return part("SELECT "+columns+" FROM messages WHERE kind < 2 AND NOT is_deleted AND NOT held AND ? AND (created_at, "+tiebreak+") < ?"+
+			" ORDER BY created_at DESC, "+tiebreak+" DESC ?", filter, row{before.Major, before.Minor}, blindLimit(limit, 0))
+	}
+	columns := "place, created_at AS at, " + tiebreak + " AS tiebreak"
+	var selects []statement
+	for _, kind := range of.Kinds {
+		ofAuthor := part("author = followed.id AND kind = ?", kind)
+		authors := part("(SELECT column1 AS id FROM (VALUES ?) AS given) AS followed", rowsOf(of.Authors, func(id domain.UserID) row { return row{id} }))
+		switch {
+		case of.Authors == nil:
+			// A page of the host application is no message of anyone's.
+			selects = append(selects, part("SELECT * FROM (?) AS newest", newest(part("kind = ? AND (kind = 1 OR author <> 0 OR body <> '')", kind), columns)))
+		case len(of.Authors) == 0:
+			return nil, nil
+		case r.dialect == postgresDialect:
+			selects = append(selects, part("SELECT newest.* FROM ?, LATERAL (?) AS newest", authors, newest(ofAuthor, columns)))
+		default:
+			selects = append(selects, part("SELECT "+columns+" FROM ? CROSS JOIN messages m WHERE m.rowid IN (?)", authors, newest(ofAuthor, "rowid")))
+		}
+	}
+	return all[Hit](ctx, r, query("recent_messages", "SELECT * FROM (?) AS kinds ORDER BY at DESC, tiebreak DESC LIMIT ?", union("", selects), limit))
+}

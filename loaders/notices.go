@@ -1,0 +1,44 @@
+package loaders
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/service"
+)
+
+// Notices is a set of the viewer's sibling notices.
+type Notices struct {
+	About   *Named
+	service *service.Service
+	ids     []domain.NoticeID
+	actors  onceEach[int, map[domain.NoticeID][]*domain.User]
+}
+
+// NewNotices reads nothing until it is needed.
+func NewNotices(s *service.Service, notices []*domain.Notice) *Notices {
+	about := domain.DistinctMessages(domain.Map(notices, (*domain.Notice).AboutID))
+	return &Notices{
+		About: NewNamed(s, domain.Named{Places: domain.PlacesOf(about), Messages: about}), service: s,
+		ids: domain.Map(notices, func(n *domain.Notice) domain.NoticeID { return n.NoticeID }),
+	}
+}
+
+// Actors returns the last users to cause a notice, latest first.
+func (s *Notices) Actors(ctx context.Context, id domain.NoticeID, limit int) ([]*domain.User, error) {
+	actors, err := s.actors.get(limit, func() (map[domain.NoticeID][]*domain.User, error) {
+		ids, err := s.service.NoticeActors(ctx, s.ids, limit)
+		if err != nil {
+			return nil, err
+		}
+		users, err := s.service.Users(ctx, slices.Concat(slices.Collect(maps.Values(ids))...))
+		actors := make(map[domain.NoticeID][]*domain.User, len(ids))
+		for notice, latest := range ids {
+			actors[notice] = pick(users, latest)
+		}
+		return actors, err
+	})
+	return actors[id], err
+}
