@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,12 +17,13 @@ import (
 	"github.com/parley/parley/bench/rig"
 )
 
+// postEventsDocument asks for all that a page shows of a new reply's conversation, viewer fields included.
+//
+//go:embed post_events.graphql
+var postEventsDocument string
+
 // postEvents writes each reply when the last has reached everyone, so that no two share an execution or a write.
 func (s *session) postEvents(ctx context.Context) error {
-	operation, err := demoOperation("PostEvents")
-	if err != nil {
-		return err
-	}
 	users := max(s.subscribers(), chatter.Users)
 	site := chatter.Site{Users: users, Groups: []chatter.Group{hotPosts(1, users), s.quietPosts(1000)}}
 	parley, err := s.startSite(ctx, s.rig.NewDatabase, site)
@@ -31,10 +33,10 @@ func (s *session) postEvents(ctx context.Context) error {
 	oneByOne := func(ctx context.Context, b broadcast, length time.Duration) error {
 		return b.publisher.Flood(ctx, load.Plan{Workers: 1, Duration: length}, b.audience, 0)
 	}
-	guests := watchedPost{server: parley, page: postpage.All(site)[0], operation: operation}
+	guests := watchedPost{server: parley, page: postpage.All(site)[0], operation: load.NewOperation(postEventsDocument)}
 	signedIn := guests
 	signedIn.signedIn = true
-	results, err := s.race(ctx, fmt.Sprintf("The demo's PostEvents to %s subscribers", report.Count(s.subscribers())), s.roundLength()/2,
+	results, err := s.race(ctx, fmt.Sprintf("A post page's events to %s subscribers", report.Count(s.subscribers())), s.roundLength()/2,
 		broadcaster{"Signed in", parley, signedIn.open}.contender(s.subscribers(), oneByOne),
 		broadcaster{"Guests", parley, guests.open}.contender(s.subscribers(), oneByOne))
 	if err != nil {
