@@ -6,8 +6,8 @@ LINTER_HOME    := bin/golangci-lint-$(LINTER_VERSION)
 LINTER         := $(LINTER_HOME)/bin/golangci-lint
 INSTALL        := bash internal/testenv/install.sh
 
-SITE         := web/dist/site/graphiql/index.html.gz
-SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name dist -o -name gql \) -prune -o -type f ! -name '*.go' -print)
+SITE         := web/dist/site/app/index.html.gz
+SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name dist -o -name gql \) -prune -o -type f ! -name '*.go' ! -path 'web/tests/*' -print)
 WEB_PACKAGES    := web/node_modules/.package-lock.json
 CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 
@@ -50,18 +50,18 @@ stack: build ## Start the demo on a private PostgreSQL and Redis
 build: web ## Build ./parley with its web pages inside
 	go build -ldflags '-X main.version=$(VERSION)' -o parley .
 
-web: $(SITE) ## Build GraphiQL and the demo
+web: $(SITE) ## Build GraphiQL, the demo and the console
 
 generate: ## Regenerate Go code from the schema
 	go run ./internal/generate
 	cd bench/baseline/plain && go tool gqlgen generate
 
-dist: web ## Build release archives into dist/
+dist: web ## Build release archives and the client package into dist/
 	@$(INSTALL) zip
 	@bash deploy/dist.sh $(VERSION) $(PLATFORMS)
 
 clean: ## Remove what was built or downloaded
-	rm -rf parley bin dist web/dist/site web/node_modules e2e/clients/node_modules
+	rm -rf parley bin dist web/dist/site web/client/dist web/node_modules e2e/clients/node_modules
 
 ## Test
 
@@ -84,7 +84,8 @@ test-faults: tools build ##   a short chaos run, a rolling restart behind nginx,
 test-clients: build $(CLIENT_PACKAGES) ##   npm's GraphQL clients, the HTTP audit and the breaking-change check
 	npm --prefix e2e/clients test
 
-test-web: tools build ##   the web pages, in Chromium
+test-web: tools build ##   the client package, and the web pages in Chromium and Firefox
+	go build -o bin/stack ./internal/testenv/stack
 	npm --prefix web test
 
 lint: lint-go lint-web lint-clients ## Run golangci-lint, eslint and tsc
@@ -108,8 +109,8 @@ check-generated:
 prebuild:
 	go build $(RACE) ./internal/transport
 
-tools: ## Install the servers and the browser that tests need, where missing
-	@$(INSTALL) postgres pgbouncer redis-server nginx chromium pgrep
+tools: ## Install the servers and the browsers that tests need, where missing
+	@$(INSTALL) postgres pgbouncer redis-server nginx chromium firefox pgrep
 
 ## Measure (ARGS adds flags)
 

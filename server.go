@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -68,6 +69,7 @@ type tokenCommand struct {
 	Name string        `env:"PARLEY_TOKEN_NAME" help:"The name that others see."`
 	Role string        `env:"PARLEY_TOKEN_ROLE" enum:"member,moderator,admin" default:"member" help:"member, moderator or admin."`
 	TTL  time.Duration `name:"ttl" env:"PARLEY_TOKEN_TTL" default:"24h" help:"How long the token lasts."`
+	Link *url.URL      `env:"PARLEY_TOKEN_LINK" placeholder:"URL" help:"Print a link that signs the user in to the console of the server at this address."`
 	app.Storage
 	app.Tokens
 }
@@ -76,15 +78,23 @@ func (c tokenCommand) Run() error {
 	if c.TTL <= 0 {
 		return errors.New("--ttl must be a positive duration, such as 24h")
 	}
+	if c.Link != nil && (c.Link.Host == "" || c.Link.Scheme != "http" && c.Link.Scheme != "https") {
+		return errors.New("--link must be the server's address, such as https://comments.example.com")
+	}
 	tokens, err := c.Auth(c.Storage)
 	if err != nil {
 		return err
 	}
 	token, err := tokens.Sign(c.User, c.Name, c.Role, c.TTL)
-	if err == nil {
-		fmt.Println(token)
+	if err != nil {
+		return err
 	}
-	return err
+	if c.Link != nil {
+		// A browser sends the fragment to no server, so the token stays out of every log.
+		token = (&url.URL{Scheme: c.Link.Scheme, Host: c.Link.Host, Path: "/console", Fragment: "token=" + token}).String()
+	}
+	fmt.Println(token)
+	return nil
 }
 
 type importCommand struct {

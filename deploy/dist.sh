@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds one static archive for each platform into dist/, with their checksums. `make dist` runs it.
+# Builds one static archive for each platform and the client package into dist/, with their checksums.
+# `make dist` runs it.
 # Usage: dist.sh VERSION OS/ARCH...
 set -euo pipefail
 
@@ -22,6 +23,17 @@ for platform; do
   fi
   rm -r "dist/$name"
 done
+
+# The package takes the release's version, in a copy that finds the same node_modules.
+client=$(mktemp -d web/.client.XXXXXX)
+trap 'rm -rf "$client"' EXIT
+cp -R web/client/. LICENSE "$client"
+cp docs/client-package.md "$client/README.md"
+if [[ $version =~ ^v?([0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?)$ ]]; then
+  npm --prefix "$client" pkg set version="${BASH_REMATCH[1]}"
+fi
+(cd "$client" && npm pack --loglevel error --pack-destination ../../dist)
+rm -r "$client"
 
 cd dist
 if command -v sha256sum >/dev/null; then sha256sum parley-*; else shasum -a 256 parley-*; fi >SHA256SUMS

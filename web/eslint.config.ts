@@ -4,11 +4,11 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "src/demo/gql"]),
+  globalIgnores(["dist", "client/dist", "app/gql"]),
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ["src/**/*.{ts,tsx}"],
+    files: ["{app,client,graphiql}/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked, reactHooks.configs.flat.recommended],
     languageOptions: { parserOptions: { projectService: true } },
   },

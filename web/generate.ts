@@ -1,17 +1,28 @@
-// Turns the demo's .graphql files into typed documents, and fails on any that the schema rejects.
+// Turns the app's .graphql files into typed documents, and fails on any that the schema rejects.
 import { codegen } from "@graphql-codegen/core";
 import * as typedDocuments from "@graphql-codegen/typed-document-node";
 import * as operations from "@graphql-codegen/typescript-operations";
-import { parse } from "graphql";
+import { Kind, parse, visit, type DocumentNode } from "graphql";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-const filename = "src/demo/gql/index.ts";
+const filename = "app/gql/index.ts";
 const read = (path: string) => parse(readFileSync(path, "utf8"));
 
-const documents = readdirSync("src/demo", { recursive: true, encoding: "utf8" })
+const typename = { kind: Kind.FIELD, name: { kind: Kind.NAME, value: "__typename" } } as const;
+
+/** The generated types promise every object's __typename. */
+const withTypenames = (document: DocumentNode) =>
+  visit(document, {
+    Field: {
+      leave: ({ selectionSet: set, ...field }) =>
+        set && { ...field, selectionSet: { ...set, selections: [typename, ...set.selections] } },
+    },
+  });
+
+const documents = readdirSync("app", { recursive: true, encoding: "utf8" })
   .filter((name) => name.endsWith(".graphql"))
-  .map((name) => ({ location: name, document: read(`src/demo/${name}`) }));
+  .map((name) => ({ location: name, document: withTypenames(read(`app/${name}`)) }));
 
 const source = await codegen({
   filename,
@@ -22,6 +33,7 @@ const source = await codegen({
     nonOptionalTypename: true,
     skipTypeNameForRoot: true,
     useTypeImports: true,
+    documentMode: "string",
   },
   plugins: [{ operations: {} }, { typedDocuments: {} }],
   pluginMap: { operations, typedDocuments },

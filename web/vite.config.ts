@@ -1,26 +1,37 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 
 const server = "http://127.0.0.1:8080";
 
+/** In development, serves the app where the binary does. */
+const appPaths: Plugin = {
+  name: "app-paths",
+  configureServer: ({ middlewares }) =>
+    void middlewares.use((request, _, next) => {
+      if (/^\/(demo(?!\/users)|console)/.test(request.url ?? "")) request.url = "/app/index.html";
+      next();
+    }),
+};
+
 export default defineConfig({
-  root: "src",
+  resolve: { tsconfigPaths: true },
   plugins: [
     react(),
+    appPaths,
     // The binary embeds only the gzipped files, a third of the size.
     compression({ algorithms: ["gzip"], include: /./, deleteOriginalAssets: true, skipIfLargerOrEqual: false }),
   ],
   build: {
-    outDir: "../dist/site",
+    outDir: "dist/site",
     emptyOutDir: true,
-    // The demo's content security policy allows no data: URLs.
+    // The app's content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     // GraphiQL's editor is several megabytes however it is split.
     chunkSizeWarningLimit: 8000,
     rolldownOptions: {
-      input: { graphiql: "src/graphiql/index.html", demo: "src/demo/index.html" },
+      input: { graphiql: "graphiql/index.html", app: "app/index.html" },
       // Libraries' "use client" and "use no memo" are for tools that this build does not use.
       checks: { moduleLevelDirective: false, pluginTimings: false },
     },

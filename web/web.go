@@ -1,4 +1,4 @@
-// Package web serves the browser pages, GraphiQL and the demo, which npm builds into dist.
+// Package web serves the browser pages, GraphiQL and the app, which npm builds into dist.
 package web
 
 import (
@@ -15,44 +15,44 @@ var dist embed.FS
 const (
 	site         = "dist/site"
 	graphiqlPage = site + "/graphiql/index.html"
-	demoPage     = site + "/demo/index.html"
+	appPage      = site + "/app/index.html"
 )
 
 const (
 	basePolicy = "default-src 'none'; script-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-	demoPolicy = basePolicy + "style-src 'self'; font-src 'self'; img-src 'self' https:; " +
+	appPolicy = basePolicy + "style-src 'self'; font-src 'self'; img-src 'self' https:; " +
 		"require-trusted-types-for 'script'"
 	// GraphiQL's editor writes style elements, and its style sheet holds its fonts and icons.
 	graphiqlPolicy = basePolicy + "style-src 'self' 'unsafe-inline'; font-src 'self' data:; " +
 		"img-src 'self' data:; worker-src 'self'"
 )
 
-const demoNotBuilt = "This binary was built without its web pages, so it has no demo.\n" +
+const appNotBuilt = "This binary was built without its web pages, so it has no console and no demo.\n" +
 	"Build it with `make build`, which needs Node.js, or use a release archive."
 
-// Handler serves GraphiQL at /, the demo at /demo and below, and their files under /assets.
-// In a binary built without npm, it serves gqlgen's playground, which loads from a CDN.
-func Handler() http.Handler {
-	return handlerFor(dist)
+// Handler serves the console at /console and below, and the pages' files under /assets. With devPages, it also serves
+// GraphiQL at / and the demo at /demo. In a binary built without npm, GraphiQL is gqlgen's playground, from a CDN.
+func Handler(devPages bool) http.Handler {
+	return handlerFor(dist, devPages)
 }
 
-func handlerFor(files fs.FS) http.Handler {
-	if _, err := fs.Stat(files, graphiqlPage+".gz"); err != nil {
-		return routes(playground.Handler("Parley", "/graphql"), http.HandlerFunc(explainMissingDemo))
+func handlerFor(files fs.FS, devPages bool) http.Handler {
+	graphiql, app := page(files, graphiqlPage, graphiqlPolicy), page(files, appPage, appPolicy)
+	if _, err := fs.Stat(files, appPage+".gz"); err != nil {
+		graphiql, app = playground.Handler("Parley", "/graphql"), explainMissingApp
 	}
-	mux := routes(page(files, graphiqlPage, graphiqlPolicy), page(files, demoPage, demoPolicy))
-	mux.Handle("GET /assets/{name}", assets(files))
-	return mux
-}
-
-func routes(graphiql, demo http.Handler) *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", graphiql)
-	mux.Handle("GET /demo", demo)
-	mux.Handle("GET /demo/", demo)
-	// The pages take this 404 to mean that the server runs without --demo.
-	mux.Handle("GET /demo/users", http.NotFoundHandler())
+	mux.Handle("GET /assets/{name}", assets(files))
+	mux.Handle("GET /console", app)
+	mux.Handle("GET /console/", app)
+	if devPages {
+		mux.Handle("GET /{$}", graphiql)
+		mux.Handle("GET /demo", app)
+		mux.Handle("GET /demo/", app)
+		// The pages take this 404 to mean that the server runs without --demo.
+		mux.Handle("GET /demo/users", http.NotFoundHandler())
+	}
 	return mux
 }
 
@@ -71,6 +71,6 @@ func assets(files fs.FS) http.HandlerFunc {
 	}
 }
 
-func explainMissingDemo(w http.ResponseWriter, _ *http.Request) {
-	http.Error(w, demoNotBuilt, http.StatusNotFound)
+func explainMissingApp(w http.ResponseWriter, _ *http.Request) {
+	http.Error(w, appNotBuilt, http.StatusNotFound)
 }

@@ -27,7 +27,7 @@ func builtSite(t *testing.T) fs.FS {
 	t.Helper()
 	return fstest.MapFS{
 		graphiqlPage + ".gz":         {Data: gzipped(t, "graphiql")},
-		demoPage + ".gz":             {Data: gzipped(t, "demo")},
+		appPage + ".gz":              {Data: gzipped(t, "app")},
 		site + "/assets/app-1.js.gz": {Data: gzipped(t, "script")},
 	}
 }
@@ -37,12 +37,12 @@ func get(t *testing.T, files fs.FS, path, acceptEncoding string) *httptest.Respo
 	r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil)
 	r.Header.Set("Accept-Encoding", acceptEncoding)
 	w := httptest.NewRecorder()
-	handlerFor(files).ServeHTTP(w, r)
+	handlerFor(files, true).ServeHTTP(w, r)
 	return w
 }
 
 func TestEveryPageCarriesAContentSecurityPolicy(t *testing.T) {
-	for path, want := range map[string]string{"/": "graphiql", "/demo": "demo", "/demo/": "demo", "/demo/posts/1": "demo"} {
+	for path, want := range map[string]string{"/": "graphiql", "/demo": "app", "/demo/": "app", "/demo/posts/1": "app", "/console": "app", "/console/bans": "app"} {
 		w := get(t, builtSite(t), path, "")
 		assert.Equal(t, want, w.Body.String(), path)
 		assert.Contains(t, w.Header().Get("Content-Type"), "text/html", path)
@@ -51,7 +51,7 @@ func TestEveryPageCarriesAContentSecurityPolicy(t *testing.T) {
 }
 
 func TestOtherPathsAreNotFound(t *testing.T) {
-	for _, path := range []string{"/demo/users", "/other", "/assets/", "/assets/gone.js", "/assets/..%2Fdemo%2Findex.html"} {
+	for _, path := range []string{"/demo/users", "/other", "/assets/", "/assets/gone.js", "/assets/..%2Fapp%2Findex.html"} {
 		w := get(t, builtSite(t), path, "gzip")
 		assert.Equal(t, http.StatusNotFound, w.Code, path)
 		assert.Empty(t, w.Header().Get("Cache-Control"), path)
@@ -73,7 +73,8 @@ func TestAssetsAreCompressedOnlyForClientsThatAcceptIt(t *testing.T) {
 	}
 }
 
-func TestBinaryBuiltWithoutNpmServesThePlaygroundAndExplainsTheDemo(t *testing.T) {
+func TestBinaryBuiltWithoutNpmServesThePlaygroundAndExplainsTheRest(t *testing.T) {
 	assert.Contains(t, get(t, fstest.MapFS{}, "/", "").Body.String(), "GraphiQL.createFetcher")
-	assert.Equal(t, demoNotBuilt+"\n", get(t, fstest.MapFS{}, "/demo", "").Body.String())
+	assert.Equal(t, appNotBuilt+"\n", get(t, fstest.MapFS{}, "/demo", "").Body.String())
+	assert.Equal(t, appNotBuilt+"\n", get(t, fstest.MapFS{}, "/console", "").Body.String())
 }

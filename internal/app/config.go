@@ -38,6 +38,8 @@ type Tokens struct {
 type Config struct {
 	Addr string `env:"PARLEY_ADDR" default:"127.0.0.1:8080" help:"The address to listen on."`
 	Demo bool   `env:"PARLEY_DEMO" help:"Add sample data, sample users to sign in as, and chatter. Loopback only."`
+
+	DevPages bool `env:"PARLEY_DEV_PAGES" default:"true" negatable:"" help:"Serve GraphiQL at / and the demo app at /demo. The console is always served."`
 	Storage
 	RedisURL string `name:"redis-url" env:"REDIS_URL" placeholder:"URL" help:"Redis, as redis://, redis+sentinel:// or redis+cluster://."`
 	Tokens
@@ -102,6 +104,7 @@ func (c Config) check() error {
 	}
 	problems = append(problems, c.Backend.check())
 	if c.Demo {
+		require(c.DevPages, "PARLEY_DEV_PAGES must be true with --demo, which has no use without its pages")
 		problems = append(problems, demo.CheckAddr(c.Addr))
 	}
 	return errors.Join(problems...)

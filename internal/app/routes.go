@@ -19,7 +19,7 @@ func (a *App) routes() *http.ServeMux {
 	if a.config.MetricsAddr == "" {
 		mux.Handle("GET /metrics", a.metrics.Handler())
 	}
-	mux.Handle("/", web.Handler())
+	mux.Handle("/", web.Handler(a.config.DevPages))
 	return mux
 }
 

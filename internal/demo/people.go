@@ -8,14 +8,21 @@ import (
 // person is a fictional user. The subjects' prefix keeps them apart from any real user of the database.
 type person struct {
 	Subject, Name string
-	role, about   string
+	role          string
+	about         translated
+}
+
+// translated is a text in each of the pages' languages.
+type translated struct {
+	English string `json:"en"`
+	Chinese string `json:"zh"`
 }
 
 var (
-	lily = person{"demo-lily", "Lily", "admin", "Admin, hosts the launch room"}
-	tom  = person{"demo-tom", "Tom", "", "Member"}
-	kay  = person{"demo-kay", "Kay", "", "Member, hosts the tea house"}
-	mei  = person{"demo-mei", "小梅", "moderator", "Moderator"}
+	lily = person{"demo-lily", "Lily", "admin", translated{"Admin, hosts the launch room", "站长，发布之夜的房主"}}
+	tom  = person{"demo-tom", "Tom", "", translated{"Member", "成员"}}
+	kay  = person{"demo-kay", "Kay", "", translated{"Member, hosts the tea house", "成员，茶馆的房主"}}
+	mei  = person{"demo-mei", "小梅", "moderator", translated{"Moderator", "管理员"}}
 
 	// The pages open as the first of these.
 	sampleUsers = []person{lily, tom, kay, mei}
@@ -32,10 +39,10 @@ var (
 )
 
 type sampleUser struct {
-	ID    string `json:"id"`
-	Name  string `json:"name"`
-	About string `json:"about"`
-	Token string `json:"token"`
+	ID    string     `json:"id"`
+	Name  string     `json:"name"`
+	About translated `json:"about"`
+	Token string     `json:"token"`
 }
 
 // ServeUsers lists the sample users with fresh tokens, an admin's among them, for this machine's own pages only.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever of the named programs are missing, with apt or Homebrew.
-# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium] [pgrep] [zip]
+# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium] [firefox] [pgrep] [zip]
 set -euo pipefail
 
 # The same folders as testenv.Program searches.
@@ -10,6 +10,7 @@ done
 
 installed() {
   if [[ $1 == chromium && -n ${CHROMIUM:-} ]]; then return; fi
+  if [[ $1 == firefox && (-n ${FIREFOX:-} || -d /Applications/Firefox.app) ]]; then return; fi
   command -v "$1" >/dev/null
 }
 
@@ -17,6 +18,7 @@ apt_package() {
   case $1 in
     postgres) echo postgresql ;;
     nginx) echo nginx-light ;;
+    firefox) echo firefox-esr ;;
     pgrep) echo procps ;;
     *) echo "$1" ;;
   esac

@@ -1,0 +1,40 @@
+import { ParleyError } from "parley-client";
+import { t } from "../language/t";
+import { toast } from "../ui/toast";
+
+/** An error's own message is for developers, and in English, so people are told by its code. */
+export function explain(cause: unknown): string {
+  const { code, field, retryAfterSeconds = 1 } = ParleyError.from(cause);
+  switch (code) {
+    case undefined:
+    case "UNAVAILABLE":
+      return t("The server cannot be reached.");
+    case "UNAUTHENTICATED":
+      return t("Your sign-in has expired, or is not valid.");
+    case "FORBIDDEN":
+      return t("You are not allowed to do that here.");
+    case "NOT_FOUND":
+      return t("That is no longer there.");
+    case "RATE_LIMITED":
+      return t("Too fast. Wait {count} second.|Too fast. Wait {count} seconds.", { count: retryAfterSeconds });
+    case "BAD_USER_INPUT":
+      return explainInput(field);
+    default:
+      return t("Something went wrong. Try again.");
+  }
+}
+
+function explainInput(field = ""): string {
+  if (field === "toUserId") return t("This person cannot receive messages.");
+  if (field === "words") return t("The list takes 5,000 words, of up to 100 characters each.");
+  if (/ids?$/i.test(field)) return t("That is no longer there.");
+  return t("That is empty, too long or not allowed.");
+}
+
+/** Runs a request that has no place of its own to show a failure. */
+export function attempt(request: Promise<unknown>, success?: string): void {
+  request.then(
+    () => success && toast(success),
+    (error) => toast(explain(error)),
+  );
+}

@@ -1,0 +1,24 @@
+import type { LiveChat } from "parley-client";
+import { useEffect, useSyncExternalStore } from "react";
+
+const retryMs = 3000;
+
+/** Marks messages read once they have been seen: the newest while the reader follows, or else the one linked to. */
+export function useReadMarker(chat: LiveChat, { items, owner, isFollowing, anchor }: LiveChat["state"]): void {
+  const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const received = items.filter(({ author }) => author?.id !== owner?.viewerId);
+  const seenId = (isFollowing ? received.at(-1) : received.find(({ id }) => id === anchor.id))?.id;
+
+  useEffect(() => {
+    if (!isVisible || !seenId) return;
+    let isCurrent = true;
+    const mark = () => void (isCurrent && chat.markRead(seenId).catch(() => setTimeout(mark, retryMs)));
+    mark();
+    return () => void (isCurrent = false);
+  }, [chat, seenId, isVisible]);
+}
+
+function onVisibilityChange(listener: () => void) {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}

@@ -1,0 +1,60 @@
+import { Ban, Users } from "lucide-react";
+import { LiveList } from "parley-client";
+import { useStore } from "parley-client/react";
+import { pollMs } from "../api/lists";
+import { parley } from "../api/parley";
+import { OnlineUsersDocument } from "../gql";
+import { t } from "../language/t";
+import { BanDialog } from "../moderation/BanDialog";
+import { Avatar } from "../ui/Avatar";
+import { Items } from "../ui/Items";
+import { showDialog } from "../ui/showDialog";
+import { formatTime } from "../ui/Time";
+
+const online = new LiveList({
+  pollMs,
+  pageSize: 50,
+  read: async (page) => {
+    const { onlineUsers } = await parley.request(OnlineUsersDocument, page);
+    return (
+      onlineUsers && {
+        ...onlineUsers,
+        edges: onlineUsers.edges.map(({ cursor, node }) => ({ cursor, node: { ...node, id: node.user.id } })),
+      }
+    );
+  },
+});
+
+export function OnlinePage() {
+  const { items, totalCount } = useStore(online);
+  return (
+    <div className="page">
+      <h1>
+        {t("Online")} <span className="count none">{totalCount}</span>
+      </h1>
+      <Items list={online} icon={Users} whenEmpty={t("Nobody is online.")}>
+        <ul className="card rows" aria-label={t("Online")}>
+          {items.map(({ user, lastSeenAt, reminders }) => (
+            <li key={user.id} className="row" data-id={user.id}>
+              <Avatar user={user} />
+              <span className="summary">
+                <strong>{user.name}</strong>
+                <small>
+                  {t("Seen {time}", { time: formatTime(lastSeenAt) })} ·{" "}
+                  {t("{count} unread", { count: reminders.reduce((sum, { count }) => sum + count, 0) })}
+                </small>
+              </span>
+              <button
+                className="icon"
+                aria-label={t("Ban {name}", { name: user.name })}
+                onClick={() => showDialog((dialog) => <BanDialog {...dialog} user={user} />)}
+              >
+                <Ban />
+              </button>
+            </li>
+          ))}
+        </ul>
+      </Items>
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { X } from "lucide-react";
+import { useDraft } from "parley-client/react";
+import { useState, useTransition, type SubmitEvent } from "react";
+import { explain } from "../api/errors";
+import { parley } from "../api/parley";
+import { useQuery } from "../api/useQuery";
+import { BlockedWordsDocument, SetBlockedWordsDocument } from "../gql";
+import { t } from "../language/t";
+import { onSingleClick } from "../ui/onSingleClick";
+import { Pending } from "../ui/states";
+
+const maxShown = 200;
+
+/** The server takes only the whole list, so each change starts from a fresh read, and keeps what others have added. */
+async function changeWords(change: (words: string[]) => string[]): Promise<void> {
+  const { blockedWords } = await parley.request(BlockedWordsDocument, {});
+  await parley.request(SetBlockedWordsDocument, { words: [...new Set(change(blockedWords ?? []))] });
+}
+
+export function WordsPage() {
+  const query = useQuery(BlockedWordsDocument, {});
+  const [typed = "", setTyped] = useDraft(parley, "blocked words");
+  const [filter, setFilter] = useState("");
+  const [problem, setProblem] = useState("");
+  const [isSaving, startSaving] = useTransition();
+
+  function save(change: (words: string[]) => string[], onSaved?: () => void) {
+    if (isSaving) return;
+    setProblem("");
+    startSaving(() =>
+      changeWords(change)
+        .then(onSaved)
+        .then(query.refresh, (error) => setProblem(explain(error))),
+    );
+  }
+
+  function add(event: SubmitEvent) {
+    event.preventDefault();
+    const added = typed.split("\n").flatMap((line) => line.trim() || []);
+    save(
+      (words) => [...words, ...added],
+      () => setTyped(undefined),
+    );
+  }
+
+  const words = query.data?.blockedWords;
+  if (!words) return <Pending state={query} onRetry={query.refresh} />;
+  const matching = words.filter((word) => word.toLowerCase().includes(filter.trim().toLowerCase()));
+  return (
+    <div className="page">
+      <h1>
+        {t("Blocked words")} <span className="count none">{words.length}</span>
+      </h1>
+      <form className="card fields" onSubmit={add}>
+        <label>
+          {t("A reply or comment with one of these is held. Add words or phrases, one on each line.")}
+          <textarea
+            rows={3}
+            value={typed}
+            readOnly={isSaving}
+            required
+            onChange={({ target }) => setTyped(target.value || undefined)}
+          />
+        </label>
+        {problem && (
+          <p className="problem" role="alert">
+            {problem}
+          </p>
+        )}
+        <button className="primary" aria-disabled={isSaving}>
+          {t("Add")}
+        </button>
+      </form>
+      {words.length > 0 && (
+        <div className="card stack">
+          <input
+            type="search"
+            aria-label={t("Find a word")}
+            placeholder={t("Find a word")}
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+          />
+          <ul className="words" aria-label={t("Blocked words")}>
+            {matching.slice(0, maxShown).map((word) => (
+              <li key={word}>
+                <bdi>{word}</bdi>
+                <button
+                  className="icon"
+                  aria-label={t("Remove {name}", { name: word })}
+                  aria-disabled={isSaving}
+                  onClick={onSingleClick(() => save((all) => all.filter((each) => each !== word)))}
+                >
+                  <X />
+                </button>
+              </li>
+            ))}
+          </ul>
+          {matching.length > maxShown && (
+            <p className="notice">{t("And {count} more.", { count: matching.length - maxShown })}</p>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

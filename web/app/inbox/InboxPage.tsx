@@ -1,0 +1,69 @@
+import { CheckCheck, Inbox } from "lucide-react";
+import { LiveInbox, type Notification } from "parley-client";
+import { Link } from "wouter";
+import { attempt } from "../api/errors";
+import { useKeptList } from "../api/lists";
+import { parley } from "../api/parley";
+import { t } from "../language/t";
+import { authorName } from "../messages/Byline";
+import { pathTo } from "../messages/pathTo";
+import { Avatar } from "../ui/Avatar";
+import { Items } from "../ui/Items";
+import { Time } from "../ui/Time";
+import { kinds } from "./kinds";
+
+const filters = ["REPLY", "MENTION", "COMMENT"] as const;
+
+export function InboxPage({ filter }: { filter?: string }) {
+  const kind = filters.find((kind) => kinds[kind].path === `/inbox/${filter}`);
+  const [{ items }, inbox] = useKeptList(`inbox:${kind}`, () => new LiveInbox(parley, { kind }));
+  return (
+    <div className="page">
+      <header className="heading">
+        <h1>{t("Inbox")}</h1>
+        <button className="quiet" disabled={items.length === 0} onClick={() => attempt(inbox.markAllRead())}>
+          <CheckCheck /> {t("Mark all read")}
+        </button>
+      </header>
+      <nav className="segments" aria-label={t("Kind")}>
+        <Link href="/inbox" aria-current={!kind}>
+          {t("All")}
+        </Link>
+        {filters.map((each) => (
+          <Link key={each} href={kinds[each].path} aria-current={each === kind}>
+            {kinds[each].label}
+          </Link>
+        ))}
+      </nav>
+      <Items list={inbox} icon={Inbox} whenEmpty={t("Nothing here yet.")}>
+        <ul className="card links" aria-label={t("Notifications")}>
+          {items.map((each) => (
+            <NotificationRow key={each.id} notification={each} onOpen={() => attempt(inbox.markRead([each.id]))} />
+          ))}
+        </ul>
+      </Items>
+    </div>
+  );
+}
+
+function NotificationRow({ notification, onOpen }: { notification: Notification; onOpen: () => void }) {
+  const { id, kind, isRead, message } = notification;
+  return (
+    <li>
+      <Link className="row" href={pathTo(message)} data-id={id} onClick={onOpen}>
+        <Avatar user={message.author} />
+        <span className="summary">
+          <span>
+            <strong>
+              <bdi>{authorName(message)}</bdi>
+            </strong>{" "}
+            {kinds[kind].verb}
+          </span>
+          <small>{message.body}</small>
+        </span>
+        <Time at={message.createdAt} />
+        {!isRead && <span className="unread" role="img" aria-label={t("Unread")} />}
+      </Link>
+    </li>
+  );
+}

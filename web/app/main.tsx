@@ -1,0 +1,21 @@
+import "@fontsource-variable/inter";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/messages.css";
+import "./styles/writing.css";
+import "./styles/rooms.css";
+import "./styles/console.css";
+
+import { createRoot } from "react-dom/client";
+import { Router } from "wouter";
+import { Console } from "./console/Console";
+import { language } from "./language/t";
+import { Demo } from "./shell/Demo";
+import { isConsole } from "./shell/site";
+
+document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
+
+createRoot(document.getElementById("root")!).render(
+  <Router base={isConsole ? "/console" : "/demo"}>{isConsole ? <Console /> : <Demo />}</Router>,
+);

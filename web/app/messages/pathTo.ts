@@ -1,0 +1,15 @@
+import type { Notification } from "parley-client";
+
+/** The page that opens at a message. */
+export function pathTo({ __typename, id, author, post, room }: Notification["message"]): string {
+  switch (__typename) {
+    case "Post":
+      return `/posts/${id}`;
+    case "Reply":
+      return `/posts/${post?.id}/${id}`;
+    case "Comment":
+      return `/rooms/${room?.id}/${id}`;
+    case "DirectMessage":
+      return author ? `/chats/${author.id}/${id}` : "/chats";
+  }
+}

@@ -1,0 +1,48 @@
+import { Newspaper } from "lucide-react";
+import { LiveList, onRevision } from "parley-client";
+import { useStore } from "parley-client/react";
+import { useEffect } from "react";
+import { pollMs } from "../api/lists";
+import { parley } from "../api/parley";
+import { FeedDocument } from "../gql";
+import { t } from "../language/t";
+import { authorsOf } from "../messages/usePeople";
+import { Writing } from "../messages/Writing";
+import { Items } from "../ui/Items";
+import { PostCard } from "./PostCard";
+
+const feed = new LiveList({
+  pollMs,
+  pageSize: 10,
+  read: async (page) => (await parley.request(FeedDocument, page)).posts,
+});
+onRevision(parley, (update) => feed.change({ update }));
+
+const outbox = parley.outbox("posts");
+
+export function FeedPage() {
+  const posts = useStore(feed).items.filter(({ isDeleted }) => !isDeleted);
+  const lastSent = useStore(outbox).findLast(({ status }) => status === "sent")?.key;
+  useEffect(() => void (lastSent && feed.refresh()), [lastSent]);
+
+  return (
+    <div className="page">
+      <h1>{t("Feed")}</h1>
+      <div className="card">
+        <Writing
+          outbox={outbox}
+          shown={feed.state.items}
+          draftName="post"
+          label={t("Write a post")}
+          action={t("Post")}
+          people={authorsOf(posts)}
+        />
+      </div>
+      <Items list={feed} icon={Newspaper} whenEmpty={t("Nobody has posted yet.")}>
+        {posts.map((post) => (
+          <PostCard key={post.id} post={post} canModerate={post.viewerCanModerate} />
+        ))}
+      </Items>
+    </div>
+  );
+}

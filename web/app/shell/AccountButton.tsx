@@ -1,0 +1,61 @@
+import { Braces, Check, ChevronDown, KeyRound, Languages, LogOut, UserRoundX } from "lucide-react";
+import { currentToken, sampleUsers, switchAccount } from "../api/session";
+import { language, switchLanguage, t } from "../language/t";
+import { Avatar } from "../ui/Avatar";
+import { Menu } from "../ui/Menu";
+import { showDialog } from "../ui/showDialog";
+import { BlockedDialog } from "./BlockedDialog";
+import { askToSignIn } from "./SignInDialog";
+import { isConsole } from "./site";
+import { useViewer } from "./viewer";
+
+const otherLanguage =
+  language === "en" ? ({ code: "zh", name: "中文" } as const) : ({ code: "en", name: "English" } as const);
+
+export function AccountButton() {
+  const user = useViewer()?.user ?? null;
+  const name = user?.name ?? t("Guest");
+  return (
+    <div className="account">
+      <Menu
+        label={t("{name}: switch user", { name })}
+        button={
+          <>
+            <Avatar user={user} /> <bdi>{name}</bdi> <ChevronDown />
+          </>
+        }
+      >
+        {sampleUsers.map((sample) => (
+          <button key={sample.id} onClick={() => switchAccount({ sampleUserId: sample.id })}>
+            <Avatar user={sample} />
+            <span className="summary">
+              <strong>{sample.name}</strong> <small>{sample.about[language]}</small>
+            </span>
+            {sample.id === user?.id && <Check />}
+          </button>
+        ))}
+        <button onClick={askToSignIn}>
+          <KeyRound /> {t("Sign in with a token")}
+        </button>
+        {currentToken() && (
+          <button onClick={() => switchAccount({})}>
+            <LogOut /> {t("Sign out")}
+          </button>
+        )}
+        {user && !isConsole && (
+          <button onClick={() => showDialog((dialog) => <BlockedDialog {...dialog} />)}>
+            <UserRoundX /> {t("Blocked people")}
+          </button>
+        )}
+        <button lang={otherLanguage.code} onClick={() => switchLanguage(otherLanguage.code)}>
+          <Languages /> {otherLanguage.name}
+        </button>
+        {!isConsole && (
+          <a href="/">
+            <Braces /> {t("Explore the API")}
+          </a>
+        )}
+      </Menu>
+    </div>
+  );
+}

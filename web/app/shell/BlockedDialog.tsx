@@ -1,0 +1,28 @@
+import { UserRoundCheck } from "lucide-react";
+import { useStore } from "parley-client/react";
+import { attempt } from "../api/errors";
+import { t } from "../language/t";
+import { Avatar } from "../ui/Avatar";
+import { Dialog } from "../ui/Dialog";
+import { onSingleClick } from "../ui/onSingleClick";
+import type { DialogProps } from "../ui/showDialog";
+import { Empty } from "../ui/states";
+import { blockedUsers, setBlocked } from "./blocks";
+
+export function BlockedDialog({ onClose }: DialogProps) {
+  const users = useStore(blockedUsers);
+  return (
+    <Dialog title={t("Blocked people")} onClose={onClose}>
+      {users.length === 0 && <Empty icon={UserRoundCheck}>{t("You have blocked nobody.")}</Empty>}
+      <ul className="rows">
+        {users.map((user) => (
+          <li key={user.id} className="row">
+            <Avatar user={user} />
+            <strong className="summary">{user.name}</strong>
+            <button onClick={onSingleClick(() => attempt(setBlocked(user, false)))}>{t("Unblock")}</button>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

@@ -1,0 +1,58 @@
+import { useStore } from "parley-client/react";
+import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import { Link } from "wouter";
+import { parley } from "../api/parley";
+import { useQuery } from "../api/useQuery";
+import { ViewerDocument } from "../gql";
+import icon from "../icon.svg";
+import { t } from "../language/t";
+import { Dialogs } from "../ui/showDialog";
+import { Pending } from "../ui/states";
+import { Toaster } from "../ui/Toaster";
+import { AccountButton } from "./AccountButton";
+import { askToSignIn } from "./SignInDialog";
+import { useScrollMemory } from "./useScrollMemory";
+import { ViewerContext } from "./viewer";
+
+interface Props {
+  title: string;
+  /** What the top bar has between the logo and the account. */
+  bar: ReactNode;
+  children: ReactNode;
+}
+
+/** What the demo and the console have around their pages. */
+export function Shell({ title, bar, children }: Props) {
+  const query = useQuery(ViewerDocument, {});
+  const status = useStore(parley.status);
+  const main = useRef<HTMLElement>(null);
+  useScrollMemory(main);
+
+  const retry = useEffectEvent(() => query.error && query.refresh());
+  useEffect(() => void (status === "connected" && retry()), [status]);
+
+  const isRefused = status === "unauthenticated" || query.error?.code === "UNAUTHENTICATED";
+  return (
+    <ViewerContext value={query.data?.viewer ?? null}>
+      <title>{title}</title>
+      <header className="top-bar">
+        <Link href="/" className="logo">
+          <img src={icon} alt="" /> <span>{title}</span>
+        </Link>
+        {bar}
+        <AccountButton />
+      </header>
+      <div role="status">
+        {isRefused && (
+          <p className="banner">
+            {t("Your sign-in has expired, or is not valid.")} <button onClick={askToSignIn}>{t("Sign in")}</button>
+          </p>
+        )}
+        {!isRefused && status === "reconnecting" && <p className="banner">{t("Reconnecting…")}</p>}
+      </div>
+      <main ref={main}>{query.data ? children : !isRefused && <Pending state={query} onRetry={query.refresh} />}</main>
+      <Dialogs />
+      <Toaster />
+    </ViewerContext>
+  );
+}

@@ -1,0 +1,80 @@
+// What a user does to one message. The lists of the same client show each result without waiting for its event.
+import type { ParleyClient } from "./client.js";
+import type { Draft } from "./delivery.js";
+import { deleted, edited, liked, messageFields, type Likes, type Message, type Revision } from "./messages.js";
+
+interface Shared {
+  listeners: Set<(revise: Revision) => void>;
+  /** Likes go one at a time, so that quick clicks reach the server in order. */
+  lastLike: Promise<unknown>;
+}
+
+const sharedByClient = new WeakMap<ParleyClient, Shared>();
+
+function shared(client: ParleyClient): Shared {
+  if (!sharedByClient.has(client)) sharedByClient.set(client, { listeners: new Set(), lastLike: Promise.resolve() });
+  return sharedByClient.get(client)!;
+}
+
+function announce(client: ParleyClient, revise: Revision): void {
+  for (const listener of shared(client).listeners) listener(revise);
+}
+
+/** Reports this client's own edits, deletions and likes, until the returned function is called. */
+export function onRevision(client: ParleyClient, listener: (revise: Revision) => void): () => void {
+  const { listeners } = shared(client);
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+async function mutate<Result>(client: ParleyClient, name: string, input: object, fields: string): Promise<Result> {
+  const type = name.charAt(0).toUpperCase() + name.slice(1);
+  const operation = `mutation ${type}($input: ${type}Input!) { result: ${name}(input: $input) { ${fields} } }`;
+  return (await client.request<{ result: Result }>(operation, { input })).result;
+}
+
+export async function editMessage(client: ParleyClient, id: string, { body, mentionIds }: Draft): Promise<void> {
+  const { message } = await mutate<{ message: Message }>(
+    client,
+    "editMessage",
+    { id, body, mentionIds },
+    `message { ${messageFields} }`,
+  );
+  announce(client, edited(message));
+}
+
+export async function deleteMessage(client: ParleyClient, id: string): Promise<void> {
+  await mutate(client, "deleteMessage", { id }, "__typename");
+  announce(client, deleted([id]));
+}
+
+export async function reportMessage(client: ParleyClient, messageId: string, reason: string): Promise<void> {
+  await mutate(client, "reportMessage", { messageId, reason }, "__typename");
+}
+
+export async function setPinned(client: ParleyClient, messageId: string, pinned: boolean): Promise<void> {
+  await mutate(client, "setPinned", { messageId, pinned }, "__typename");
+}
+
+/** Shows at once, and is taken back if the server refuses. */
+export async function setLiked(client: ParleyClient, message: Message & Likes, isLiked: boolean): Promise<void> {
+  const { id, likeCount, viewerHasLiked } = message;
+  announce(
+    client,
+    liked(id, { viewerHasLiked: isLiked, likeCount: likeCount + Number(isLiked) - Number(viewerHasLiked) }),
+  );
+
+  const queue = shared(client);
+  const fields = "message { ... on Post { likeCount viewerHasLiked } ... on Reply { likeCount viewerHasLiked } }";
+  const request = queue.lastLike.then(() =>
+    mutate<{ message: Likes }>(client, "setLiked", { messageId: id, liked: isLiked }, fields),
+  );
+  const done = (queue.lastLike = request.catch(() => undefined));
+  try {
+    const { message: likes } = await request;
+    if (queue.lastLike === done) announce(client, liked(id, likes));
+  } catch (error) {
+    announce(client, liked(id, { likeCount, viewerHasLiked }));
+    throw error;
+  }
+}

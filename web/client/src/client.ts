@@ -1,0 +1,91 @@
+import type { FormattedExecutionResult, SubscribePayload } from "graphql-ws";
+import { ServerClock } from "./clock.js";
+import { Credentials, type TokenSource } from "./credentials.js";
+import { Drafts } from "./drafts.js";
+import { request } from "./http.js";
+import type { Destination } from "./delivery.js";
+import type { Outbox } from "./outbox.js";
+import { Outboxes } from "./outboxes.js";
+import { resume, type Observer } from "./resume.js";
+import type { KeyValueStorage } from "./saved.js";
+import { connect, type Status } from "./socket.js";
+import { Value, type Readable } from "./store.js";
+
+export interface ParleyOptions {
+  /** The address of /graphql, with any of http, https, ws and wss. */
+  url: string | (() => string | Promise<string>);
+  /** Called before every connection. `refused` says that the last token was turned down or expired. */
+  token?: TokenSource;
+  /** Keeps drafts and unsent messages across page loads. */
+  storage?: KeyValueStorage;
+  /** The prefix of the keys in `storage`. Put the user's ID in it, so that nobody sends another's messages. */
+  storageKey?: string;
+  /** The missed events are gone and the subscription has ended. Read the page again, and subscribe from there. */
+  onCursorExpired?: (subscription: SubscribePayload) => void;
+  onStatus?: (status: Status) => void;
+  /** How often to ping, and how long the server may take to answer. The default is 10 seconds. */
+  heartbeatMs?: number;
+  /** False keeps the socket open while nothing is subscribed. */
+  lazy?: boolean;
+  webSocketImpl?: unknown;
+  fetch?: typeof fetch;
+}
+
+/** A document's text. One from GraphQL Code Generator, with `documentMode: "string"`, brings its types along. */
+export type Operation<Data, Variables> = string | { toString(): string; __apiType?: (variables: Variables) => Data };
+
+export interface ParleyClient {
+  /** Delivers each event once and in order, until the returned function is called. */
+  subscribe<Result = FormattedExecutionResult>(subscription: SubscribePayload, observer: Observer<Result>): () => void;
+  /** Runs a query or a mutation. It fails with a ParleyError. */
+  request<Data, Variables = object>(
+    operation: Operation<Data, Variables>,
+    variables?: NoInfer<Variables>,
+  ): Promise<Data>;
+  /** The queue of the user's messages to one place. It goes on sending while nobody watches it. */
+  outbox(destination: Destination): Outbox;
+  readonly drafts: Drafts;
+  readonly status: Readable<Status>;
+  /** The server's time, in milliseconds like Date.now(). */
+  now(): number;
+  dispose(): void;
+}
+
+export function createParleyClient(options: ParleyOptions): ParleyClient {
+  const { url, storage, storageKey = "parley", fetch = globalThis.fetch } = options;
+  const address = async (scheme: "http" | "ws") =>
+    (typeof url === "string" ? url : await url()).replace(/^(http|ws)/, scheme);
+  const credentials = new Credentials(options.token);
+  const clock = new ServerClock();
+  const status = new Value<Status>("connected");
+
+  const socket = connect({
+    ...options,
+    url: () => address("ws"),
+    credentials,
+    onStatus: (now) => {
+      status.set(now);
+      options.onStatus?.(now);
+      if (now === "connected") outboxes.flush();
+    },
+  });
+
+  const client: ParleyClient = {
+    subscribe: (subscription, observer) => resume(socket, subscription, observer, options.onCursorExpired),
+    request: async <Data>(operation: Operation<Data, never>, variables?: unknown) => {
+      const body = JSON.stringify({ query: String(operation), variables });
+      return (await request({ url: await address("http"), credentials, clock, fetch }, body)) as Data;
+    },
+    outbox: (destination) => outboxes.to(destination),
+    drafts: new Drafts(storage, `${storageKey}.drafts`),
+    status,
+    now: () => clock.now(),
+    dispose: () => {
+      outboxes.close();
+      // This waits for a connection attempt under way, and rejects if that fails.
+      Promise.resolve(socket.dispose()).catch(() => undefined);
+    },
+  };
+  const outboxes = new Outboxes(client, storage, `${storageKey}.outbox`);
+  return client;
+}

@@ -1,0 +1,43 @@
+import type { ParleyClient } from "./client.js";
+
+/** A room, a post or the other user of a chat, as the mutation's input names it; or "posts", for a new post. */
+export type Destination =
+  "posts" | { roomId: string } | { postId: string } | { postKey: string } | { toUserId: string };
+
+/** What the user wrote, as the mutation's input takes it. */
+export interface Draft {
+  body: string;
+  mentionIds?: string[];
+  /** In a post, the reply that this answers. */
+  replyToId?: string;
+}
+
+export interface Receipt {
+  id: string;
+  isHeld?: boolean;
+}
+
+const mutation = (name: string, input: string, message: string) =>
+  `mutation Send($input: ${input}!) { sent: ${name}(input: $input) { message: ${message} } }`;
+
+const createPost = mutation("createPost", "CreatePostInput", "post { id }");
+const addComment = mutation("addComment", "AddCommentInput", "comment { id isHeld }");
+const addReply = mutation("addReply", "AddReplyInput", "reply { id isHeld }");
+const sendDirectMessage = mutation("sendDirectMessage", "SendDirectMessageInput", "message { id }");
+
+export async function deliver(
+  client: ParleyClient,
+  to: Destination,
+  draft: Draft,
+  idempotencyKey: string,
+): Promise<Receipt> {
+  const operation =
+    to === "posts" ? createPost : "roomId" in to ? addComment : "toUserId" in to ? sendDirectMessage : addReply;
+  const input = { ...draft, ...(to !== "posts" && to), idempotencyKey };
+  return (await client.request<{ sent: { message: Receipt } }>(operation, { input })).sent.message;
+}
+
+/** crypto.randomUUID would do, but it is missing on pages served over plain HTTP. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}

@@ -1,0 +1,69 @@
+import type { ParleyClient } from "./client.js";
+import { ParleyError } from "./errors.js";
+import { deleted, edited, messageFields, type Message } from "./messages.js";
+import type { Change, Edge } from "./range.js";
+import type { ChangeObserver, ListChange } from "./source.js";
+
+// A busy room sends hundreds of events a second, and a screen needs far fewer updates.
+const batchMs = 50;
+// A hidden tab's timers may run only once a minute.
+const maxBatch = 500;
+
+export interface Event<Type extends string> {
+  __typename: Type;
+  cursor: string;
+}
+export type MessageUpdated = Event<"MessageUpdated"> & { message: Message };
+export type MessagesDeleted = Event<"MessagesDeleted"> & { ids: string[] };
+
+export const messageEventFields = `__typename cursor
+  ... on MessageUpdated { message { ${messageFields} } }
+  ... on MessagesDeleted { ids }`;
+
+/** Follows a subscription whose field is aliased `event`, and reports in batches what `interpret` makes of its events. */
+export function followEvents<Incoming, Item, Owner>(
+  client: ParleyClient,
+  subscription: { query: string; variables: Record<string, unknown> },
+  interpret: (event: Incoming) => ListChange<Item, Owner> | undefined,
+  observer: ChangeObserver<Item, Owner>,
+): () => void {
+  const batch: Incoming[] = [];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function flush() {
+    clearTimeout(timer);
+    timer = batch.length > 0 ? setTimeout(flush, batchMs) : undefined;
+    if (timer) observer.next(batch.splice(0).flatMap((event) => interpret(event) ?? []));
+  }
+
+  const stop = client.subscribe<{ data?: { event: Incoming } | null; errors?: unknown }>(subscription, {
+    next: ({ data, errors }) => {
+      if (!data) observer.error(new ParleyError(errors));
+      else if (batch.push(data.event) >= maxBatch || !timer) flush();
+    },
+    error: observer.error,
+    complete: () => undefined,
+  });
+  return () => {
+    clearTimeout(timer);
+    stop();
+  };
+}
+
+/** An event shows its message as it is now. One that is deleted by now still counts, until the event that says so. */
+export function addition<Item extends Message>(cursor: string, edge: Edge<Item>): Change<Item> {
+  return { cursor, growth: 1, added: edge.node.isDeleted ? undefined : edge };
+}
+
+/** What an edit or a deletion does to a list of messages. Other events do nothing, as later releases add some. */
+export function editOrDeletion<Item extends Message>(
+  event: MessageUpdated | MessagesDeleted,
+): Change<Item> | undefined {
+  const { cursor } = event;
+  switch (event.__typename) {
+    case "MessageUpdated":
+      return { cursor, update: edited(event.message) };
+    case "MessagesDeleted":
+      return { cursor, growth: -event.ids.length, removedIds: event.ids, update: deleted(event.ids) };
+  }
+}

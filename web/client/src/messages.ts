@@ -1,0 +1,68 @@
+// What people write, as the lists hold it, each type beside the selection that reads it.
+
+export interface User {
+  id: string;
+  name: string;
+  avatarUrl: string | null;
+}
+export const userFields = "id name avatarUrl";
+
+export type Mention = Pick<User, "id" | "name">;
+
+export interface Message {
+  __typename: "Post" | "Reply" | "Comment" | "DirectMessage";
+  id: string;
+  author: User | null;
+  body: string;
+  /** A direct message has none. */
+  mentions?: Mention[];
+  createdAt: string;
+  editedAt: string | null;
+  isDeleted: boolean;
+}
+const mentions = ["Post", "Reply", "Comment"].map((type) => `... on ${type} { mentions { id name } }`).join(" ");
+export const messageFields = `... on Message { __typename id author { ${userFields} } body createdAt editedAt isDeleted ${mentions} }`;
+
+export interface Likes {
+  likeCount: number;
+  viewerHasLiked: boolean;
+}
+
+export interface Reply extends Message, Likes {
+  conversation: { id: string };
+  /** Null when it answers the post. */
+  replyTo: { id: string; isDeleted: boolean; author: Mention | null } | null;
+}
+export const replyFields = `${messageFields} likeCount viewerHasLiked conversation { id } replyTo { id isDeleted author { id name } }`;
+
+export interface PlaceSettings {
+  isLocked: boolean;
+  slowModeSeconds: number;
+  requiresApproval: boolean;
+}
+export const settingsFields = "settings { isLocked slowModeSeconds requiresApproval }";
+
+/** Returns a message as it is after some change, or the same object if the change is not about it. */
+export type Revision = <T extends Message>(message: T) => T;
+
+/** A page can be newer than an event that arrives after it, so an edit never replaces a later one. */
+export function edited(edit: Message): Revision {
+  return (message) => {
+    const isNews = message.id === edit.id && !message.isDeleted && (edit.editedAt ?? "") >= (message.editedAt ?? "");
+    return isNews ? { ...message, ...edit } : message;
+  };
+}
+
+export function deleted(ids: string[]): Revision {
+  const gone = new Set(ids);
+  return (message) => {
+    const { replyTo } = message as Partial<Reply>;
+    if (replyTo && gone.has(replyTo.id))
+      message = { ...message, replyTo: { ...replyTo, isDeleted: true, author: null } };
+    return gone.has(message.id) ? { ...message, isDeleted: true, author: null, body: "", mentions: [] } : message;
+  };
+}
+
+export function liked(id: string, likes: Likes): Revision {
+  return (message) => (message.id === id ? { ...message, ...likes } : message);
+}

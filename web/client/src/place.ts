@@ -1,0 +1,69 @@
+import type { ParleyClient } from "./client.js";
+import type { Destination } from "./delivery.js";
+import { LiveList } from "./list.js";
+import type { Message, PlaceSettings } from "./messages.js";
+import type { Outbox } from "./outbox.js";
+import type { Identified } from "./range.js";
+import type { ListSource } from "./source.js";
+import { Standing } from "./standing.js";
+
+export interface Place extends Identified {
+  settings: PlaceSettings;
+}
+
+/** What a room and a thread have in common: a list, the viewer's standing there, and their unsent messages. */
+export class LivePlace<Item extends Identified, Owner extends Place> extends LiveList<Item, Owner> {
+  readonly standing: Standing;
+  readonly outbox: Outbox;
+
+  constructor(client: ParleyClient, destination: Destination, source: ListSource<Item, Owner>) {
+    super({
+      ...source,
+      follow: (owner, after, observer) => {
+        const stops = [this.standing.watch(owner.id, this.outbox), source.follow?.(owner, after, observer)];
+        return () => stops.forEach((stop) => stop?.());
+      },
+    });
+    this.standing = new Standing(client);
+    this.outbox = client.outbox(destination);
+  }
+
+  protected override start(): () => void {
+    const stop = super.start();
+    let settled = new Set<string>();
+    const stopWatchingOutbox = this.outbox.subscribe((outgoing) => {
+      const before = settled;
+      settled = new Set(outgoing.filter(({ status, error }) => error ?? status !== "sending").map(({ key }) => key));
+      if ([...settled].some((key) => !before.has(key))) this.#afterSend(outgoing.some(({ error }) => error));
+    });
+    return () => {
+      stop();
+      stopWatchingOutbox();
+    };
+  }
+
+  /** To be called with each message that an event adds. */
+  protected messageAdded(message: Message): void {
+    const { userId } = this.standing.state;
+    this.outbox.notice(message, userId);
+    if (userId && message.author?.id === userId) this.#afterSend(false);
+  }
+
+  /** To be called when an event changes the settings, which may shorten the viewer's wait. */
+  protected placeUpdated(): void {
+    if (this.standing.state.canWriteAt) void this.standing.refresh();
+    this.outbox.flush();
+  }
+
+  #afterSend(wasRefused: boolean): void {
+    if (this.state.status === "missing") void this.#findCreatedPost();
+    if (wasRefused || this.state.owner?.settings.slowModeSeconds) void this.standing.refresh();
+  }
+
+  /** A first reply creates its post. The first page then has it, so no event will take it out of the outbox. */
+  async #findCreatedPost(): Promise<void> {
+    const sent = this.outbox.state.filter(({ status }) => status === "sent");
+    await this.refresh();
+    if (this.state.status === "ready") for (const { key } of sent) this.outbox.discard(key);
+  }
+}

@@ -1,0 +1,55 @@
+import type { Client, FormattedExecutionResult, SubscribePayload } from "graphql-ws";
+import { backoffMs } from "./backoff.js";
+import { SubscriptionError } from "./errors.js";
+
+export interface Observer<Result> {
+  next(result: Result): void;
+  error(error: SubscriptionError): void;
+  complete(): void;
+}
+
+/** Subscribes, and after any interruption goes on from the last event's cursor. */
+export function resume<Result>(
+  socket: Client,
+  original: SubscribePayload,
+  observer: Observer<Result>,
+  onCursorExpired?: (subscription: SubscribePayload) => void,
+): () => void {
+  // graphql-ws sends this same object after every reconnect, so changing it moves the starting point.
+  const variables = { ...original.variables };
+  let lastCursor = "";
+  let failures = 0;
+  let stop = start();
+
+  function start() {
+    return socket.subscribe({ ...original, variables }, { next, error, complete: () => observer.complete() });
+  }
+
+  function next(result: FormattedExecutionResult<Record<string, unknown>, unknown>) {
+    const cursor = cursorOf(result.data);
+    if (cursor) {
+      if (cursor <= lastCursor) return; // A socket given up for dead may still deliver.
+      variables.after = lastCursor = cursor;
+    }
+    failures = 0;
+    observer.next(result as Result);
+  }
+
+  function error(cause: unknown) {
+    const failure = new SubscriptionError(cause);
+    if (failure.code === "UNAVAILABLE" || failure.code === "RATE_LIMITED") {
+      const timer = setTimeout(() => (stop = start()), backoffMs(failures++));
+      stop = () => clearTimeout(timer);
+      return;
+    }
+    observer.error(failure);
+    if (failure.code === "CURSOR_EXPIRED") onCursorExpired?.(original);
+  }
+
+  return () => stop();
+}
+
+function cursorOf(data: Record<string, unknown> | null | undefined): string | undefined {
+  const [event] = Object.values(data ?? {}) as ({ cursor?: string } | null)[];
+  return event?.cursor;
+}

@@ -1,0 +1,152 @@
+import { onRevision } from "./actions.js";
+import type { ParleyClient } from "./client.js";
+import { followEvents, messageEventFields, type Event, type MessagesDeleted, type MessageUpdated } from "./events.js";
+import { deleted, edited, messageFields, replyFields, settingsFields } from "./messages.js";
+import type { Likes, Message, Reply, Revision } from "./messages.js";
+import { LivePlace, type Place } from "./place.js";
+import { lacksAnswers, previewFields, previewOf, revised, withAnswer, withFewerAnswers } from "./preview.js";
+import type { ConversationPreview } from "./preview.js";
+import { connectionFields, type Arrival, type Connection, type Edge } from "./range.js";
+import type { ListChange } from "./source.js";
+
+export interface Post extends Message, Likes, Place {
+  pinnedReply: Reply | null;
+  /** `totalCount` takes in every event up to `eventCursor`. */
+  replies: { totalCount: number; eventCursor: string };
+}
+
+export type ConversationOrder = "NEWEST_FIRST" | "OLDEST_FIRST" | "MOST_LIKED";
+
+/** A post that is named by its `key` need not exist yet: the thread is `missing` until the viewer's reply creates it. */
+export type ThreadOptions = ({ id: string } | { key: string }) & {
+  /** The default is NEWEST_FIRST. */
+  order?: ConversationOrder;
+  /** The default is 10. */
+  pageSize?: number;
+  /** The default is 500. */
+  maxItems?: number;
+};
+
+type ReplyAdded = Event<"ReplyAdded"> & { edge: Edge<Reply>; conversationEdge: { cursor: string } | null };
+type RepliesDeleted = MessagesDeleted & {
+  conversationIds: string[];
+  messages: Partial<Pick<Reply, "conversation" | "replyTo">>[];
+};
+type ThreadEvent = ReplyAdded | RepliesDeleted | MessageUpdated | (Event<"PlaceUpdated"> & { place: Partial<Post> });
+type ThreadChange = ListChange<ConversationPreview, Post>;
+
+const placeFields = `${settingsFields} pinnedReply { ${replyFields} }`;
+
+const page = `query ThreadPage($id: ID, $key: String, $order: ConversationOrder!, $first: Int, $after: String, $last: Int, $before: String) {
+  post(id: $id, key: $key) {
+    ${messageFields} likeCount viewerHasLiked ${placeFields}
+    replies(first: 0) { totalCount eventCursor }
+    conversations(order: $order, first: $first, after: $after, last: $last, before: $before) { ${connectionFields(previewFields)} }
+  }
+}`;
+
+const events = `subscription ThreadEvents($id: ID!, $after: String) {
+  event: postEvents(postId: $id, after: $after) {
+    ${messageEventFields}
+    ... on ReplyAdded { edge { cursor node { ${replyFields} } } conversationEdge { cursor } }
+    ... on MessagesDeleted { conversationIds messages { ... on Reply { conversation { id } replyTo { id } } } }
+    ... on PlaceUpdated { place { ... on Post { ${placeFields} } } }
+  }
+}`;
+
+const arrivals: Record<ConversationOrder, Arrival<ConversationPreview>> = {
+  NEWEST_FIRST: "start",
+  OLDEST_FIRST: "end",
+  // A new conversation is the first of those that nobody has liked, wherever they begin.
+  MOST_LIKED: ({ edges, hasMore }) => {
+    const index = edges.findLastIndex(({ node }) => node.root.likeCount > 0) + 1;
+    const isOutside = (index === 0 && hasMore.start) || (index === edges.length && hasMore.end);
+    return isOutside ? undefined : index;
+  },
+};
+
+/** A post's conversations, each with its first reply and its newest answers. */
+export class LiveThread extends LivePlace<ConversationPreview, Post> {
+  readonly #client: ParleyClient;
+
+  constructor(client: ParleyClient, { order = "NEWEST_FIRST", pageSize = 10, maxItems = 500, ...name }: ThreadOptions) {
+    super(client, "id" in name ? { postId: name.id } : { postKey: name.key }, {
+      pageSize,
+      maxItems,
+      arrival: arrivals[order],
+      // An event's cursor for a conversation is one in time, which a list by likes could not page back from.
+      pagesBackward: order === "MOST_LIKED" ? undefined : true,
+      isIncomplete: lacksAnswers,
+      read: async (args) => {
+        type Answer = { post: (Post & { conversations: Connection<ConversationPreview> }) | null };
+        const { post } = await client.request<Answer>(page, { ...name, order, ...args });
+        if (!post) return null;
+        const { conversations, ...owner } = post;
+        const lists = [conversations, post.replies, ...conversations.edges.map(({ node }) => node.answers)];
+        return { ...conversations, owner, since: lists.map(({ eventCursor }) => eventCursor).sort()[0] };
+      },
+      follow: ({ id }, after, observer) =>
+        followEvents(
+          client,
+          { query: events, variables: { id, after } },
+          (event: ThreadEvent) => this.#interpret(event),
+          observer,
+        ),
+    });
+    this.#client = client;
+  }
+
+  protected override start(): () => void {
+    const stops = [super.start(), onRevision(this.#client, (revise) => this.change(revision(revise)))];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  #interpret(event: ThreadEvent): ThreadChange | undefined {
+    switch (event.__typename) {
+      case "ReplyAdded":
+        this.messageAdded(event.edge.node);
+        return replyAdded(event);
+      case "MessageUpdated":
+        return revision(edited(event.message));
+      case "MessagesDeleted":
+        return repliesDeleted(event);
+      case "PlaceUpdated":
+        this.placeUpdated();
+        return { updateOwner: (post) => ({ ...post, ...event.place }) };
+    }
+  }
+}
+
+function revision(revise: Revision): Required<Pick<ThreadChange, "update" | "updateOwner">> {
+  return {
+    update: (preview) => revised(preview, revise),
+    updateOwner: (post) => ({ ...revise(post), pinnedReply: post.pinnedReply && revise(post.pinnedReply) }),
+  };
+}
+
+function replyAdded({ cursor, edge: { node: reply }, conversationEdge }: ReplyAdded): ThreadChange {
+  const updateOwner = (post: Post) => counted(post, 1, cursor);
+  if (!conversationEdge) return { updateOwner, update: (preview) => withAnswer(preview, reply, cursor) };
+  // An answer that is approved late brings back a conversation that had been emptied, in its old position.
+  if (reply.replyTo) return { needsRefresh: true };
+  return { cursor, updateOwner, growth: 1, added: { cursor: conversationEdge.cursor, node: previewOf(reply, cursor) } };
+}
+
+function repliesDeleted({ cursor, ids, conversationIds, messages }: RepliesDeleted): ThreadChange {
+  const { update, updateOwner } = revision(deleted(ids));
+  const replies = messages.filter(({ conversation }) => conversation);
+  const answersIn = (id: string) =>
+    replies.filter(({ conversation, replyTo }) => replyTo && conversation?.id === id).length;
+  return {
+    cursor,
+    growth: -conversationIds.length,
+    removedIds: conversationIds,
+    update: (preview) => withFewerAnswers(update(preview), answersIn(preview.id), cursor),
+    updateOwner: (post) => counted(updateOwner(post), -replies.length, cursor),
+  };
+}
+
+function counted(post: Post, growth: number, eventCursor: string): Post {
+  if (eventCursor <= post.replies.eventCursor) return post;
+  return { ...post, replies: { totalCount: post.replies.totalCount + growth, eventCursor } };
+}

@@ -1,0 +1,101 @@
+import { bodies, button, edit, expect, link, message, numbered, remove, send, test } from "../support/fixtures";
+import { admin, token } from "../support/server";
+
+const bell = (page, unread) => button(page, `Reminders: ${unread} unread`);
+const notifications = (page) => page.getByRole("list", { name: "Notifications" }).getByRole("link");
+
+test("the bell and the inbox stay in step across two tabs @nodes", async ({ server, open }) => {
+  const [ann, bot] = [token("Ann"), token("Bot")];
+  const [one, two] = [await open(ann, "/inbox"), await open(ann, "/inbox")];
+  await expect(two.getByText("Nothing here yet.")).toBeVisible();
+
+  const postId = await server.write(ann, "createPost", "post", { body: "Mine" });
+  await server.write(bot, "addReply", "reply", { postId, body: "Nice post" });
+  const doomed = await server.write(bot, "addReply", "reply", { postId, body: "Oops" });
+  await server.write(bot, "createPost", "post", { body: "Hi @Ann", mentionIds: [await server.userId(ann)] });
+  await bell(one, 3).click();
+  await expect(one.locator(".menu a")).toHaveText([/Messages 0/, /Replies 0/, /Mentions 1/, /Comments 2/]);
+  await expect(notifications(two)).toHaveText([/mentioned you.*Hi @Ann/, /Oops/, /commented on your post.*Nice post/]);
+
+  await server.write(bot, "deleteMessage", "message", { id: doomed });
+  await expect(notifications(two)).toHaveText([/Hi @Ann/, /Nice post/]);
+
+  await one.getByRole("link", { name: "Comments 1" }).click();
+  await expect(notifications(one)).toHaveText([/Nice post/]);
+  await notifications(one).click();
+  await expect(one.getByRole("dialog").locator("[aria-current=true]")).toContainText("Nice post");
+  await expect(bell(two, 1)).toBeVisible();
+  await expect(two.getByRole("img", { name: "Unread" })).toHaveCount(1);
+
+  await button(two, "Mark all read").click();
+  await expect(bell(one, 0)).toBeVisible();
+  await expect(two.getByRole("img", { name: "Unread" })).toHaveCount(0);
+});
+
+test("direct messages arrive, and reading them in one tab clears the other @nodes", async ({ server, open }) => {
+  const ann = token("Ann");
+  const list = await open(ann, "/chats");
+  await expect(list.getByText("No messages yet.")).toBeVisible();
+  const tom = await open("Tom", `/chats/${await server.userId(ann)}`);
+
+  await send(tom, "Message Ann", "Lunch?");
+  await expect(bodies(tom)).toHaveText(["Lunch?"]);
+  await expect(list.getByRole("link", { name: /Tom Lunch\? .* 1 unread/ })).toBeVisible();
+  await expect(bell(list, 1)).toBeVisible();
+
+  const chat = await open(ann, `/chats/${await server.userId(token("Tom"))}`);
+  await expect(bell(list, 0)).toBeVisible();
+  await expect(list.getByRole("img", { name: "1 unread" })).toHaveCount(0);
+
+  await send(chat, "Message Tom", "At noon");
+  await edit(message(chat, "At noon"), "At one");
+  await expect(bodies(tom)).toHaveText(["Lunch?", "At one"]);
+  await expect(list.getByRole("link", { name: "At one" })).toBeVisible();
+  await remove(message(chat, "At one"));
+  await expect(bodies(tom)).toHaveText(["Lunch?"]);
+  await expect(list.getByRole("link", { name: "Lunch?" })).toBeVisible();
+});
+
+test("a reminder opens at its message, however old, also after spam has come and gone", async ({ server, open }) => {
+  const [bot, spammer] = [token("Bot"), token("Spammer")];
+  const [toUserId, roomId] = [await server.userId(token("Tom")), await server.createRoom()];
+  const [, ...later] = await server.writeAll(
+    bot,
+    "sendDirectMessage",
+    "message",
+    ["Old news", ...numbered(1, 70)].map((body) => ({ toUserId, body })),
+  );
+  await server.mutate(bot, "addComment", { roomId, body: "Look @Tom", mentionIds: [toUserId] });
+  await server.say(roomId, ...numbered(1, 120));
+  await server.writeAll(
+    spammer,
+    "addComment",
+    "comment",
+    Array(25).fill({ roomId, body: "Spam", mentionIds: [toUserId] }),
+  );
+
+  const tom = await open("Tom", "/inbox");
+  await expect(notifications(tom)).toHaveText(Array(20).fill(/Spam/));
+  await server.mutate(admin, "banUser", { userId: await server.userId(spammer), deleteMessages: true });
+  await link(tom, "Look @Tom").click();
+  await expect(message(tom, "Look @Tom")).toBeInViewport();
+
+  await tom.goBack();
+  for (const shown of [40, 60, 72]) {
+    await button(tom, "Show more").click();
+    await expect(notifications(tom)).toHaveCount(shown);
+  }
+  await link(tom, "Old news").click();
+  await expect(message(tom, "Old news")).toBeInViewport();
+  await expect(bell(tom, later.length)).toBeVisible();
+});
+
+test("a chat with an erased user opens, and takes no more messages", async ({ server, open }) => {
+  const userId = await server.userId(token("Ann"));
+  await server.mutate(token("Tom"), "sendDirectMessage", { toUserId: userId, body: "Goodbye" });
+  await server.mutate(admin, "eraseUser", { userId });
+  const tom = await open("Tom", "/chats");
+  await link(tom, "Goodbye").click();
+  await expect(tom.getByText("takes no more messages")).toBeVisible();
+  await expect(bodies(tom)).toHaveText(["Goodbye"]);
+});

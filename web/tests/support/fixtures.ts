@@ -1,0 +1,126 @@
+import { test as base, expect } from "@playwright/test";
+import { Databases } from "./databases";
+import { Server, token } from "./server";
+
+export { expect };
+
+export const test = base.extend({
+  flags: [[], { option: true }],
+  nodeCount: [1, { option: true }],
+
+  databases: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const databases = new Databases();
+      await use(databases);
+      await databases.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  /** One server on SQLite, or several that share PostgreSQL and Redis. */
+  nodes: async ({ flags, nodeCount, databases }, use) => {
+    const settings = nodeCount > 1 ? await databases.create() : {};
+    const nodes = Array.from({ length: nodeCount }, () => new Server(flags, settings));
+    for (const node of nodes) await node.start();
+    await use(nodes);
+    await Promise.all(nodes.map((node) => node.remove()));
+  },
+
+  /** The node that a test's own requests go to. */
+  server: ({ nodes }, use) => use(nodes[0]),
+
+  /** The addresses that pages may ask for anything. */
+  origins: ({ nodes }, use) => use(nodes.map(({ url }) => url)),
+
+  /** Fails the test if a context's page throws, breaks its security policy, opens an alert or asks another host for anything. */
+  guard: async ({ origins }, use) => {
+    const problems = [];
+    await use((context) =>
+      context
+        .on("weberror", (error) => problems.push(error.error().stack))
+        .on("dialog", (dialog) => problems.push(`alert: ${dialog.message()}`) && dialog.dismiss())
+        .on("console", (line) => /Content.Security.Policy|Trusted/.test(line.text()) && problems.push(line.text()))
+        .on(
+          "request",
+          (request) => origins.some((url) => request.url().startsWith(url)) || problems.push(request.url()),
+        ),
+    );
+    expect(problems).toEqual([]);
+  },
+
+  context: ({ context, guard }, use) => use(guard(context)),
+
+  /** Opens a page in a window of its own. A tab behind another would be drawn only once a second. */
+  newWindow: async ({ browser, guard }, use) => {
+    const contexts = [];
+    await use(async (options) => {
+      contexts.push(guard(await browser.newContext(options)));
+      return contexts.at(-1).newPage();
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+  },
+
+  /**
+   * Opens a page of the demo, or of the console, as the user with this name or token.
+   * Windows take turns among the nodes, and the first is not on `server`.
+   */
+  open: async ({ newWindow, nodes }, use) => {
+    let opened = 0;
+    await use(async (who, path = "/", prepare = async (page) => page) => {
+      const account = JSON.stringify({ token: who.includes(".") ? who : token(who) });
+      const node = nodes[++opened % nodes.length];
+      const page = Object.assign(await newWindow(), { node });
+      await page.addInitScript((account) => location.host && (sessionStorage["parley.account"] ??= account), account);
+      await prepare(page);
+      await page.goto(node.url + (path.startsWith("/console") ? path : `/demo${path}`));
+      return page;
+    });
+  },
+});
+
+export const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
+
+/** By its own text, and not by a draft or a dialog inside it. */
+export const message = (within, text) =>
+  within.getByRole("article").filter({ has: (within.page?.() ?? within).locator("> .body", { hasText: text }) });
+
+export const bodies = (within) => within.locator("article > .body");
+
+export const numbered = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => `comment ${from + i}`);
+
+export async function send(within, label, text) {
+  const field = within.getByRole("textbox", { name: label });
+  await field.fill(text);
+  await field.press("Enter");
+}
+
+export async function choose(article, action) {
+  await button(article, "More actions").click();
+  await article.locator(".menu").getByText(action).click();
+}
+
+export async function changeSettings(page, change) {
+  await button(page, "Moderate").click();
+  await button(page, "Settings").click();
+  await change(page.getByRole("dialog"));
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+}
+
+export async function remove(article) {
+  await choose(article, "Delete");
+  await button(article.page().getByRole("dialog", { name: "Delete for everyone?" }), "Delete").click();
+}
+
+export async function edit(article, text) {
+  await choose(article, "Edit");
+  await send(article.page().getByRole("dialog", { name: "Edit" }), "Text", text);
+}
+
+export const unsent = (within) => within.getByRole("list", { name: "Not published yet" }).getByRole("listitem");
+
+export const link = (within, name) => within.getByRole("link", { name }).first();
+
+/** Has a page read again what it polls, as it does when its tab is shown. */
+export const poll = (page) => page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
