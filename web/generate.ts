@@ -29,7 +29,7 @@ const source = await codegen({
   schema: read("../schema.graphqls"),
   documents,
   config: {
-    scalars: { ID: "string", DateTime: "string" },
+    scalars: { ID: "string", DateTime: "string", JSON: "unknown" },
     nonOptionalTypename: true,
     skipTypeNameForRoot: true,
     useTypeImports: true,

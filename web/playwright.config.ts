@@ -44,7 +44,7 @@ export default defineConfig<{ nodeCount: number }>({
   retries: 0,
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  use: { locale: "en-GB", timezoneId: "Asia/Shanghai", screenshot: "only-on-failure", actionTimeout: 20_000 },
+  use: { locale: "en-GB", timezoneId: "Asia/Shanghai", actionTimeout: 20_000 },
   projects: [
     { name: "two nodes", grep: onBoth ? undefined : /@nodes/, use: { ...chromium, nodeCount: 2 } },
     { name: "firefox", grep: /@scrolling/, use: firefox },

@@ -1,8 +1,9 @@
-import { Ban, Compass, ListChecks, MapIcon, ScrollText, ShieldX, Users } from "lucide-react";
+import { Ban, Compass, ListChecks, MapIcon, ScrollText, Search, ShieldX, Users } from "lucide-react";
 import { Route, Switch } from "wouter";
 import { t } from "../language/t";
 import { Bans } from "../moderation/Bans";
 import { ReviewQueue } from "../moderation/ReviewQueue";
+import { SearchPage } from "../search/SearchPage";
 import { Section } from "../shell/Section";
 import { Shell } from "../shell/Shell";
 import { SignedIn } from "../shell/SignedIn";
@@ -32,6 +33,11 @@ function Bar() {
       <Section href={inScope("/")} within={/^\/$/} icon={ListChecks}>
         {t("Review")}
       </Section>
+      {role !== "MEMBER" && (
+        <Section href="/search" icon={Search}>
+          {t("Search")}
+        </Section>
+      )}
       <Section href={inScope("/bans")} icon={Ban}>
         {t("Bans")}
       </Section>
@@ -72,6 +78,7 @@ function Pages() {
         </ScopedPage>
       </Route>
       <Route path="/places/:kind?">{({ kind }) => <PlacesPage kind={kind === "posts" ? "posts" : "rooms"} />}</Route>
+      <Route path="/search">{role === "MEMBER" ? refusal : <SearchPage />}</Route>
       <Route path="/words">{role === "MEMBER" ? refusal : <WordsPage />}</Route>
       <Route path="/online">{role === "ADMIN" ? <OnlinePage /> : refusal}</Route>
       <Route>

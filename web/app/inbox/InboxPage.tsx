@@ -1,5 +1,6 @@
 import { CheckCheck, Inbox } from "lucide-react";
-import { LiveInbox, type Notification } from "parley-client";
+import { LiveInbox, LiveNotices, type Notification } from "parley-client";
+import { useStore } from "parley-client/react";
 import { Link } from "wouter";
 import { attempt } from "../api/errors";
 import { useKeptList } from "../api/lists";
@@ -11,22 +12,26 @@ import { Avatar } from "../ui/Avatar";
 import { Items } from "../ui/Items";
 import { Time } from "../ui/Time";
 import { kinds } from "./kinds";
+import { Notices, noticesPath } from "./Notices";
 
 const filters = ["REPLY", "MENTION", "COMMENT"] as const;
 
 export function InboxPage({ filter }: { filter?: string }) {
   const kind = filters.find((kind) => kinds[kind].path === `/inbox/${filter}`);
-  const [{ items }, inbox] = useKeptList(`inbox:${kind}`, () => new LiveInbox(parley, { kind }));
+  const showsNotices = `/inbox/${filter}` === noticesPath;
+  const [{ items }, list] = useKeptList(`inbox:${showsNotices ? "notices" : kind}`, () =>
+    showsNotices ? new LiveNotices(parley) : new LiveInbox(parley, { kind }),
+  );
   return (
     <div className="page">
       <header className="heading">
         <h1>{t("Inbox")}</h1>
-        <button className="quiet" disabled={items.length === 0} onClick={() => attempt(inbox.markAllRead())}>
+        <button className="quiet" disabled={items.length === 0} onClick={() => attempt(list.markAllRead())}>
           <CheckCheck /> {t("Mark all read")}
         </button>
       </header>
       <nav className="segments" aria-label={t("Kind")}>
-        <Link href="/inbox" aria-current={!kind}>
+        <Link href="/inbox" aria-current={!kind && !showsNotices}>
           {t("All")}
         </Link>
         {filters.map((each) => (
@@ -34,15 +39,25 @@ export function InboxPage({ filter }: { filter?: string }) {
             {kinds[each].label}
           </Link>
         ))}
+        <Link href={noticesPath} aria-current={showsNotices}>
+          {t("Notices")}
+        </Link>
       </nav>
-      <Items list={inbox} icon={Inbox} whenEmpty={t("Nothing here yet.")}>
-        <ul className="card links" aria-label={t("Notifications")}>
-          {items.map((each) => (
-            <NotificationRow key={each.id} notification={each} onOpen={() => attempt(inbox.markRead([each.id]))} />
-          ))}
-        </ul>
-      </Items>
+      {list instanceof LiveNotices ? <Notices list={list} /> : <Notifications inbox={list} />}
     </div>
+  );
+}
+
+function Notifications({ inbox }: { inbox: LiveInbox }) {
+  const { items } = useStore(inbox);
+  return (
+    <Items list={inbox} icon={Inbox} whenEmpty={t("Nothing here yet.")}>
+      <ul className="card links" aria-label={t("Notifications")}>
+        {items.map((each) => (
+          <NotificationRow key={each.id} notification={each} onOpen={() => attempt(inbox.markRead([each.id]))} />
+        ))}
+      </ul>
+    </Items>
   );
 }
 

@@ -58,6 +58,8 @@ export const zh = {
   "You have blocked this person.": "你已屏蔽此人。",
   "{count} new message|{count} new messages": "{count} 条新消息",
   "Go to the newest": "回到最新",
+  "An attachment that this page cannot show.": "此页面无法显示该附件。",
+  Open: "打开",
 
   // Writing
   Send: "发送",
@@ -80,6 +82,8 @@ export const zh = {
   "Not sent.": "未发送。",
   "Waiting for approval": "等待审核",
   Discard: "丢弃",
+  Preview: "预览",
+  "Preview Markdown": "预览 Markdown",
 
   // Posts
   Feed: "动态",
@@ -107,6 +111,10 @@ export const zh = {
   "Link to this reply": "此回复的链接",
   "No replies yet.": "还没有回复。",
   "This reply does not exist.": "回复不存在。",
+  Search: "搜索",
+  "Words to find": "要查找的词",
+  "Finds the posts and replies that have every word.": "查找包含所有这些词的帖子和回复。",
+  "Nothing has all of those words.": "没有找到包含所有这些词的内容。",
 
   // Rooms
   Rooms: "直播间",
@@ -159,6 +167,12 @@ export const zh = {
   "This person has left, and takes no more messages.": "对方已注销，无法再接收私信。",
   "Erased user": "已注销用户",
   Profile: "个人主页",
+  Notices: "互动",
+  Someone: "有人",
+  "{name} and {count} other|{name} and {count} others": "{name}和另外 {count} 人",
+  "{who} liked this": "{who}赞了这条内容",
+  "{who} followed you": "{who}关注了你",
+  "A notice: {topic}": "通知：{topic}",
 
   // Moderation
   Moderate: "管理",

@@ -8,26 +8,32 @@ import { useSuggestions } from "./useSuggestions";
 interface Props {
   label: string;
   value: string;
-  people: People;
+  people: People | undefined;
+  placeId: string | undefined;
   isReadOnly: boolean;
   onChange: (value: string) => void;
 }
 
 /** A text area that suggests people after an @. Enter sends its form, and Shift-Enter starts a new line. */
-export function MentionField({ label, value, people, isReadOnly, onChange }: Props) {
+export function MentionField({ label, value, people, placeId, isReadOnly, onChange }: Props) {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState(0);
 
-  const { options, active, pick, handleKey } = useSuggestions(value.slice(0, caret), people.all, (person, typed) => {
-    const head = `${value.slice(0, caret - typed.length)}${person.name} `;
-    people.remember(person);
-    flushSync(() => {
-      onChange(head + value.slice(caret));
-      setCaret(head.length);
-    });
-    field.current?.setSelectionRange(head.length, head.length);
-  });
+  const { options, active, pick, handleKey } = useSuggestions(
+    value.slice(0, caret),
+    people?.all,
+    placeId,
+    (person, typed) => {
+      const head = `${value.slice(0, caret - typed.length)}${person.name} `;
+      people?.remember(person);
+      flushSync(() => {
+        onChange(head + value.slice(caret));
+        setCaret(head.length);
+      });
+      field.current?.setSelectionRange(head.length, head.length);
+    },
+  );
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     // This key is for an input method, as in typing Chinese. Safari says so only by the code 229.

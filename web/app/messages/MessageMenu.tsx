@@ -6,6 +6,7 @@ import { parley } from "../api/parley";
 import { t } from "../language/t";
 import { BanDialog } from "../moderation/BanDialog";
 import { setBlocked, useIsBlocked } from "../shell/blocks";
+import { isConsole } from "../shell/site";
 import { useViewer } from "../shell/viewer";
 import { Menu } from "../ui/Menu";
 import { showDialog } from "../ui/showDialog";
@@ -45,12 +46,12 @@ function Actions({ message, moderatedPlaceId, isOwn }: Props & { isOwn: boolean 
           <Pin /> {t("Pin")}
         </button>
       )}
-      {!isOwn && (
+      {!isOwn && !isConsole && (
         <button onClick={() => showDialog((dialog) => <ReportDialog {...dialog} message={message} />)}>
           <Flag /> {t("Report")}
         </button>
       )}
-      {other && (
+      {other && !isConsole && (
         <button onClick={() => attempt(setBlocked(other, !isBlocked))}>
           <UserRoundX /> {isBlocked ? t("Unblock") : t("Block")}
         </button>

@@ -31,6 +31,7 @@ export function Unsent({ outbox, shown, people, limit }: Props) {
             draftName={key}
             label={t("Text")}
             initialText={draft.body}
+            format={draft.format}
             people={people}
             limit={limit}
             onSend={send}

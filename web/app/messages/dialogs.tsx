@@ -21,6 +21,7 @@ export function EditDialog({ message, onClose }: Props) {
         action={t("Save")}
         initialText={message.body}
         limit={message.__typename === "Comment" ? maxLength.comment : maxLength.message}
+        format={message.format}
         people={message.mentions}
         onSend={(draft) => editMessage(parley, message.id, draft).then(onClose)}
       />

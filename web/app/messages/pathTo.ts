@@ -1,7 +1,7 @@
-import type { Notification } from "parley-client";
+import type { LinkedMessage } from "parley-client";
 
 /** The page that opens at a message. */
-export function pathTo({ __typename, id, author, post, room }: Notification["message"]): string {
+export function pathTo({ __typename, id, author, post, room }: LinkedMessage): string {
   switch (__typename) {
     case "Post":
       return `/posts/${id}`;

@@ -1,8 +1,9 @@
-import type { Mention } from "parley-client";
-import { useState } from "react";
-import { sampleUsers } from "../api/session";
+import { findUsers, type Mention } from "parley-client";
+import { useEffect, useState } from "react";
+import { parley } from "../api/parley";
 
-const maxRemembered = 20;
+const maxChosen = 20;
+const typingPauseMs = 150;
 
 export interface People {
   /** Whom a name in the text may mean, the likeliest first. */
@@ -11,13 +12,38 @@ export interface People {
   remember: (person: Mention) => void;
 }
 
-export function usePeople(nearby: Mention[] | undefined): People {
+export function usePeople(nearby: Mention[] | undefined): People | undefined {
   const [chosen, setChosen] = useState<Mention[]>([]);
-  const everyone = nearby ? [...chosen, ...nearby, ...sampleUsers] : [];
-  return {
-    all: [...new Map(everyone.map((person) => [person.id, person])).values()],
-    remember: (person) => setChosen([person, ...chosen].slice(0, maxRemembered)),
-  };
+  return (
+    nearby && {
+      all: distinct([...chosen, ...nearby]),
+      remember: (person) => setChosen([person, ...chosen].slice(0, maxChosen)),
+    }
+  );
+}
+
+/** Whom the server finds by the start of a name. The last answer stays until the next comes. */
+export function useFoundUsers(namePrefix: string | undefined, placeId?: string): Mention[] {
+  const [found, setFound] = useState<Mention[]>([]);
+  useEffect(() => {
+    if (!namePrefix) return;
+    let isWanted = true;
+    const find = () =>
+      void findUsers(parley, namePrefix, placeId).then(
+        (users) => isWanted && setFound(users),
+        () => undefined,
+      );
+    const timer = setTimeout(find, typingPauseMs);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [namePrefix, placeId]);
+  return found;
+}
+
+export function distinct(people: Mention[]): Mention[] {
+  return [...new Map(people.map((person) => [person.id, person])).values()];
 }
 
 /** The authors of some messages, the latest first. */

@@ -42,6 +42,7 @@ export function ReviewItem({ item, decision, isCurrent, onChoose, onChanged }: P
         <Avatar user={message.author} />
         <Byline message={message} />
         <Body message={message} showsBlocked />
+        {message.data !== null && <code className="reasons">{JSON.stringify(message.data)}</code>}
         <p className="reasons">
           {isHeld && <span className="tag">{t("Held")}</span>}
           {reportCount > 0 && (

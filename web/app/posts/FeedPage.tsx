@@ -35,6 +35,7 @@ export function FeedPage() {
           draftName="post"
           label={t("Write a post")}
           action={t("Post")}
+          format="MARKDOWN"
           people={authorsOf(posts)}
         />
       </div>

@@ -25,6 +25,8 @@ export function ReplyWriting({ shown, defaultTarget, onSent }: Props) {
       shown={shown}
       draftName={`reply:${post.id}`}
       label={target ? t("Reply to {name}", { name: target.name }) : t("Write a reply")}
+      format="MARKDOWN"
+      placeId={post.id}
       people={authorsOf([post, ...shown])}
       replyToId={target?.id}
       refusal={post.isDeleted && !target ? t("This post was deleted, and takes no new conversations.") : undefined}

@@ -68,6 +68,7 @@ export function RoomPage({ id, commentId }: { id: string; commentId?: string }) 
           draftName={`comment:${id}`}
           label={t("Say something")}
           limit={maxLength.comment}
+          placeId={id}
           people={authorsOf([{ author: room.host }, ...items])}
           onSent={() => showNewest(live)}
         />

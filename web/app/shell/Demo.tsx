@@ -1,4 +1,4 @@
-import { Compass, Inbox, Mail, Newspaper, Radio, ShieldCheck } from "lucide-react";
+import { Compass, Inbox, Mail, Newspaper, Radio, Search, ShieldCheck } from "lucide-react";
 import { useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { attempt } from "../api/errors";
@@ -10,6 +10,7 @@ import { FeedPage } from "../posts/FeedPage";
 import { PostPage } from "../posts/PostPage";
 import { RoomPage } from "../rooms/RoomPage";
 import { RoomsPage } from "../rooms/RoomsPage";
+import { SearchPage } from "../search/SearchPage";
 import { Empty } from "../ui/states";
 import { Bell } from "./Bell";
 import { loadBlockedUsers } from "./blocks";
@@ -36,6 +37,9 @@ function Bar() {
         </Section>
         <Section href="/rooms" icon={Radio}>
           {t("Rooms")}
+        </Section>
+        <Section href="/search" icon={Search}>
+          {t("Search")}
         </Section>
         {viewer && (
           <>
@@ -69,6 +73,7 @@ function Pages() {
       <Route path="/rooms/:id/:commentId?">
         {({ id, commentId }) => <RoomPage key={id} id={id} commentId={commentId} />}
       </Route>
+      <Route path="/search" component={SearchPage} />
       <Route path="/inbox/:filter?">
         {({ filter }) => (
           <SignedIn>

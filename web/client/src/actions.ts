@@ -2,6 +2,7 @@
 import type { ParleyClient } from "./client.js";
 import type { Draft } from "./delivery.js";
 import { deleted, edited, liked, messageFields, type Likes, type Message, type Revision } from "./messages.js";
+import { withMentionIds } from "./people.js";
 
 interface Shared {
   listeners: Set<(revise: Revision) => void>;
@@ -33,11 +34,12 @@ async function mutate<Result>(client: ParleyClient, name: string, input: object,
   return (await client.request<{ result: Result }>(operation, { input })).result;
 }
 
-export async function editMessage(client: ParleyClient, id: string, { body, mentionIds }: Draft): Promise<void> {
+export async function editMessage(client: ParleyClient, id: string, draft: Draft): Promise<void> {
+  const { body, format, data, mentionIds } = await withMentionIds(client, draft);
   const { message } = await mutate<{ message: Message }>(
     client,
     "editMessage",
-    { id, body, mentionIds },
+    { id, body, format, data, mentionIds },
     `message { ${messageFields} }`,
   );
   announce(client, edited(message));

@@ -1,13 +1,20 @@
 import type { ParleyClient } from "./client.js";
+import type { BodyFormat, Mention } from "./messages.js";
 
 /** A room, a post or the other user of a chat, as the mutation's input names it; or "posts", for a new post. */
 export type Destination =
-  "posts" | { roomId: string } | { postId: string } | { postKey: string } | { toUserId: string };
+  "posts" | { roomId: string } | { postId: string } | { postKey: string } | { postUrl: string } | { toUserId: string };
 
 /** What the user wrote, as the mutation's input takes it. */
 export interface Draft {
   body: string;
+  /** The default is PLAIN, and an edit keeps the format. */
+  format?: BodyFormat;
+  /** Any JSON value, such as an image's address. */
+  data?: unknown;
   mentionIds?: string[];
+  /** In place of `mentionIds`: each @Name in the text mentions one of these, or else whom the server finds by that name. */
+  knownUsers?: Mention[];
   /** In a post, the reply that this answers. */
   replyToId?: string;
 }
@@ -24,6 +31,12 @@ const createPost = mutation("createPost", "CreatePostInput", "post { id }");
 const addComment = mutation("addComment", "AddCommentInput", "comment { id isHeld }");
 const addReply = mutation("addReply", "AddReplyInput", "reply { id isHeld }");
 const sendDirectMessage = mutation("sendDirectMessage", "SendDirectMessageInput", "message { id }");
+
+/** The post or room, where the destination has its ID. */
+export function placeIdOf(to: Destination): string | undefined {
+  if (to === "posts") return undefined;
+  return "roomId" in to ? to.roomId : "postId" in to ? to.postId : undefined;
+}
 
 export async function deliver(
   client: ParleyClient,

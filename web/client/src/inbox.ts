@@ -1,7 +1,7 @@
 import type { ParleyClient } from "./client.js";
 import { followEvents, type Event, type MessageUpdated } from "./events.js";
 import { LiveList } from "./list.js";
-import { edited, messageFields, type Message } from "./messages.js";
+import { edited, linkedMessageFields, messageFields, type LinkedMessage } from "./messages.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
 import type { ReminderKind } from "./reminders.js";
 import type { ListChange } from "./source.js";
@@ -10,8 +10,7 @@ export interface Notification {
   id: string;
   kind: ReminderKind;
   isRead: boolean;
-  /** A reply has its `post`, and a comment its `room`. */
-  message: Message & { post?: { id: string }; room?: { id: string } };
+  message: LinkedMessage;
 }
 
 export interface InboxOptions {
@@ -27,7 +26,7 @@ type InboxEvent =
   | (Event<"NotificationsRemoved"> & { ids: string[] })
   | MessageUpdated;
 
-const notificationFields = `id kind isRead message { ${messageFields} ... on Reply { post { id } } ... on Comment { room { id } } }`;
+const notificationFields = `id kind isRead message { ${linkedMessageFields} }`;
 
 const page = `query Inbox($kind: ReminderKind, $first: Int, $after: String) {
   viewer { notifications(kind: $kind, first: $first, after: $after) { ${connectionFields(notificationFields)} } }

@@ -1,4 +1,5 @@
 export { deleteMessage, editMessage, onRevision, reportMessage, setLiked, setPinned } from "./actions.js";
+export { showBody } from "./body.js";
 export { LiveChat, type Chat, type ChatOptions } from "./chat.js";
 export { LiveChats, type ChatSummary } from "./chats.js";
 export { createParleyClient, type Operation, type ParleyClient, type ParleyOptions } from "./client.js";
@@ -9,8 +10,20 @@ export { ParleyError, SubscriptionError } from "./errors.js";
 export { LiveInbox, type InboxOptions, type Notification } from "./inbox.js";
 export { LiveList, type ListState } from "./list.js";
 export { completeMention, mentionedIds, partialMention, splitMentions } from "./mentions.js";
-export type { Likes, Mention, Message, PlaceSettings, Reply, Revision, User } from "./messages.js";
+export type {
+  BodyFormat,
+  Likes,
+  LinkedMessage,
+  Mention,
+  Message,
+  PlaceSettings,
+  Reply,
+  Revision,
+  User,
+} from "./messages.js";
+export { LiveNoticeCounts, LiveNotices, type Notice, type NoticeCount, type NoticesOptions } from "./notices.js";
 export type { Outbox, Outgoing } from "./outbox.js";
+export { findUsers } from "./people.js";
 export type { ConversationPreview } from "./preview.js";
 export { LiveReminders, type Reminder, type ReminderKind } from "./reminders.js";
 export type { Observer } from "./resume.js";

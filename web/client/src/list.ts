@@ -43,6 +43,7 @@ export class LiveList<Item extends Identified, Owner = undefined> extends Store<
   /** The changes since the read under way began, which its pages may not show. */
   #missed: ListChange<Item, Owner>[] | undefined;
   #unfollow: (() => void) | undefined;
+  #stopAwaiting: (() => void) | undefined;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -160,6 +161,7 @@ export class LiveList<Item extends Identified, Owner = undefined> extends Store<
   }
 
   #follow(owner: Owner, after: string): void {
+    this.#stopAwaitingCreation();
     this.#unfollow ??= this.#source.follow?.(owner, after, {
       next: (changes) => this.#receive(changes),
       error: (error) => {
@@ -173,6 +175,12 @@ export class LiveList<Item extends Identified, Owner = undefined> extends Store<
   #stopFollowing(): void {
     this.#unfollow?.();
     this.#unfollow = undefined;
+    this.#stopAwaitingCreation();
+  }
+
+  #stopAwaitingCreation(): void {
+    this.#stopAwaiting?.();
+    this.#stopAwaiting = undefined;
   }
 
   #receive(changes: ListChange<Item, Owner>[]): void {
@@ -211,6 +219,7 @@ export class LiveList<Item extends Identified, Owner = undefined> extends Store<
     if (cause instanceof MissingList || ParleyError.from(cause).code === "NOT_FOUND") {
       this.#stopFollowing();
       this.#range = this.#owner = undefined;
+      if (this.isWatched) this.#stopAwaiting = this.#source.awaitCreation?.(() => void this.refresh());
       return this.#publish({ status: "missing", error: undefined });
     }
     const error = ParleyError.from(cause);

@@ -30,6 +30,13 @@ export function mentionedIds(text: string, users: Mention[]): string[] {
   return [...new Set(splitMentions(text, users).flatMap(({ user }) => user?.id ?? []))];
 }
 
+/** The first word after each @ that names none of these users. A script without spaces gives one character. */
+export function unknownMentions(text: string, users: Mention[]): string[] {
+  const start = new RegExp(`${atSign}(${inWord}{1,40}|\\p{L})`, "gu");
+  const rest = splitMentions(text, users).filter(({ user }) => !user);
+  return [...new Set(rest.flatMap(({ text }) => [...text.matchAll(start)].map((match) => match[1]!)))];
+}
+
 /** The start of a name, if the text ends in the middle of a mention. */
 export function partialMention(text: string): string | undefined {
   return new RegExp(`${atSign}([^\\s@＠]{0,40})$`, "u").exec(text)?.[1];

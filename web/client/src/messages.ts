@@ -9,11 +9,20 @@ export const userFields = "id name avatarUrl";
 
 export type Mention = Pick<User, "id" | "name">;
 
+export type BodyFormat = "PLAIN" | "MARKDOWN";
+
 export interface Message {
   __typename: "Post" | "Reply" | "Comment" | "DirectMessage";
   id: string;
   author: User | null;
   body: string;
+  format: BodyFormat;
+  /** Safe to put in a page as it is. `showBody` does that, and marks the mentions. */
+  bodyHtml: string;
+  /** What its author attached. */
+  data: unknown;
+  /** What an admin attached. */
+  trustedData: unknown;
   /** A direct message has none. */
   mentions?: Mention[];
   createdAt: string;
@@ -21,7 +30,15 @@ export interface Message {
   isDeleted: boolean;
 }
 const mentions = ["Post", "Reply", "Comment"].map((type) => `... on ${type} { mentions { id name } }`).join(" ");
-export const messageFields = `... on Message { __typename id author { ${userFields} } body createdAt editedAt isDeleted ${mentions} }`;
+export const messageFields = `... on Message { __typename id author { ${userFields} }
+  body format bodyHtml data trustedData createdAt editedAt isDeleted ${mentions} }`;
+
+/** With what a link to it needs: a reply has its `post`, and a comment its `room`. */
+export interface LinkedMessage extends Message {
+  post?: { id: string; key: string | null };
+  room?: { id: string };
+}
+export const linkedMessageFields = `${messageFields} ... on Reply { post { id key } } ... on Comment { room { id } }`;
 
 export interface Likes {
   likeCount: number;
@@ -53,13 +70,15 @@ export function edited(edit: Message): Revision {
   };
 }
 
+const erased = { isDeleted: true, author: null, body: "", bodyHtml: "", data: null, trustedData: null, mentions: [] };
+
 export function deleted(ids: string[]): Revision {
   const gone = new Set(ids);
   return (message) => {
     const { replyTo } = message as Partial<Reply>;
     if (replyTo && gone.has(replyTo.id))
       message = { ...message, replyTo: { ...replyTo, isDeleted: true, author: null } };
-    return gone.has(message.id) ? { ...message, isDeleted: true, author: null, body: "", mentions: [] } : message;
+    return gone.has(message.id) ? { ...message, ...erased } : message;
   };
 }
 

@@ -22,6 +22,8 @@ export interface Outgoing {
 }
 
 export interface Carrier {
+  /** Completes a draft before its first attempt. */
+  prepare(draft: Draft): Promise<Draft>;
   deliver(outgoing: Outgoing): Promise<Receipt>;
   save(key: string, outgoing: Outgoing | undefined): void;
 }
@@ -94,7 +96,17 @@ export class Outbox extends Store<Outgoing[]> {
 
   async #attempt(outgoing: Outgoing): Promise<void> {
     this.#inFlight = outgoing;
-    const outcome = await this.#carrier.deliver(outgoing).catch((cause) => ParleyError.from(cause));
+    let outcome: Receipt | ParleyError;
+    try {
+      if (outgoing.draft.knownUsers) {
+        // Saved before it is sent, because every attempt under one key must have the same input.
+        outgoing = { ...outgoing, draft: await this.#carrier.prepare(outgoing.draft) };
+        this.#replace(outgoing.key, outgoing);
+      }
+      outcome = await this.#carrier.deliver(outgoing);
+    } catch (cause) {
+      outcome = ParleyError.from(cause);
+    }
     this.#inFlight = undefined;
     const settled =
       outcome instanceof ParleyError ? this.#refused(outgoing, outcome) : this.#accepted(outgoing, outcome);
@@ -102,7 +114,7 @@ export class Outbox extends Store<Outgoing[]> {
       this.#failures = 0;
       this.#echo = undefined;
     }
-    if (this.#all.some(({ key }) => key === outgoing.key)) this.#put(outgoing.key, settled);
+    this.#replace(outgoing.key, settled);
     if (!this.#retry) this.flush();
   }
 
@@ -117,6 +129,11 @@ export class Outbox extends Store<Outgoing[]> {
     const waitMs = error.retryAfterSeconds ? error.retryAfterSeconds * 1000 : backoffMs(this.#failures++);
     if (!this.#isClosed) this.#retry = setTimeout(() => this.flush(), waitMs);
     return { ...outgoing, error };
+  }
+
+  /** Leaves out a message that was discarded meanwhile. */
+  #replace(key: string, outgoing: Outgoing | undefined): void {
+    if (this.#all.some((each) => each.key === key)) this.#put(key, outgoing);
   }
 
   #put(key: string, outgoing: Outgoing | undefined): void {

@@ -1,6 +1,7 @@
 import type { ParleyClient } from "./client.js";
-import { deliver, type Destination } from "./delivery.js";
+import { deliver, placeIdOf, type Destination } from "./delivery.js";
 import { Outbox, type Outgoing } from "./outbox.js";
+import { withMentionIds } from "./people.js";
 import { Saved, type KeyValueStorage } from "./saved.js";
 
 const maxSaved = 500;
@@ -51,6 +52,7 @@ export class Outboxes {
       .sort((a, b) => a.writtenAt - b.writtenAt);
     return new Outbox(
       {
+        prepare: (draft) => withMentionIds(this.#client, draft, placeIdOf(destination)),
         deliver: ({ draft, key }) => deliver(this.#client, destination, draft, key),
         save: (key, outgoing) =>
           this.#saved.set(

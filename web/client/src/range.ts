@@ -12,7 +12,8 @@ export interface Edge<Item> {
 
 export interface Connection<Item> {
   edges: Edge<Item>[];
-  pageInfo: { hasNextPage: boolean; hasPreviousPage?: boolean };
+  /** `endCursor` matters where a page may end past its last item, as in a search. */
+  pageInfo: { hasNextPage: boolean; hasPreviousPage?: boolean; endCursor?: string | null };
   totalCount?: number;
   eventCursor?: string;
 }
@@ -55,7 +56,7 @@ export const opposite = (side: Side): Side => (side === "start" ? "end" : "start
 export function rangeOf<Item>({ edges, pageInfo, totalCount = 0, eventCursor = "" }: Connection<Item>): Range<Item> {
   return {
     edges,
-    cursor: { start: edges[0]?.cursor, end: edges.at(-1)?.cursor },
+    cursor: { start: edges[0]?.cursor, end: pageInfo.endCursor ?? edges.at(-1)?.cursor },
     hasMore: { start: pageInfo.hasPreviousPage ?? false, end: pageInfo.hasNextPage },
     totalCount,
     eventCursor,

@@ -40,6 +40,8 @@ export interface ListSource<Item, Owner = undefined> {
   read: (page: PageArguments) => Promise<Page<Item, Owner> | null | undefined>;
   /** Reports every change after a page's `eventCursor`, until the returned function is called. */
   follow?: (owner: Owner, after: string, observer: ChangeObserver<Item, Owner>) => () => void;
+  /** For a list that may not exist yet: calls back once it does, unless the returned function is called first. */
+  awaitCreation?: (onCreated: () => void) => () => void;
   /** For a list that no subscription follows: how often to read it again while the page is visible. */
   pollMs?: number;
   arrival?: Arrival<Item>;

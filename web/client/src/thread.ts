@@ -1,5 +1,6 @@
 import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
+import type { Destination } from "./delivery.js";
 import { followEvents, messageEventFields, type Event, type MessagesDeleted, type MessageUpdated } from "./events.js";
 import { deleted, edited, messageFields, replyFields, settingsFields } from "./messages.js";
 import type { Likes, Message, Reply, Revision } from "./messages.js";
@@ -17,8 +18,10 @@ export interface Post extends Message, Likes, Place {
 
 export type ConversationOrder = "NEWEST_FIRST" | "OLDEST_FIRST" | "MOST_LIKED";
 
-/** A post that is named by its `key` need not exist yet: the thread is `missing` until the viewer's reply creates it. */
-export type ThreadOptions = ({ id: string } | { key: string }) & {
+type PostName = { id: string } | { key: string } | { url: string };
+
+/** A post that is named by its `key` or its page's `url` need not exist yet: the thread is `missing` until it does. */
+export type ThreadOptions = PostName & {
   /** The default is NEWEST_FIRST. */
   order?: ConversationOrder;
   /** The default is 10. */
@@ -37,13 +40,19 @@ type ThreadChange = ListChange<ConversationPreview, Post>;
 
 const placeFields = `${settingsFields} pinnedReply { ${replyFields} }`;
 
-const page = `query ThreadPage($id: ID, $key: String, $order: ConversationOrder!, $first: Int, $after: String, $last: Int, $before: String) {
-  post(id: $id, key: $key) {
+const pageOf = (names: string, post: string) =>
+  `query ThreadPage(${names}, $order: ConversationOrder!, $first: Int, $after: String, $last: Int, $before: String) {
+  found: ${post} {
     ${messageFields} likeCount viewerHasLiked ${placeFields}
     replies(first: 0) { totalCount eventCursor }
     conversations(order: $order, first: $first, after: $after, last: $last, before: $before) { ${connectionFields(previewFields)} }
   }
 }`;
+
+const pageByName = pageOf("$id: ID, $key: String", "post(id: $id, key: $key)");
+const pageByUrl = pageOf("$url: String!", "postsByUrl(urls: [$url])");
+
+const created = "subscription PostCreated($url: String, $key: String) { postCreated(url: $url, key: $key) { id } }";
 
 const events = `subscription ThreadEvents($id: ID!, $after: String) {
   event: postEvents(postId: $id, after: $after) {
@@ -70,7 +79,7 @@ export class LiveThread extends LivePlace<ConversationPreview, Post> {
   readonly #client: ParleyClient;
 
   constructor(client: ParleyClient, { order = "NEWEST_FIRST", pageSize = 10, maxItems = 500, ...name }: ThreadOptions) {
-    super(client, "id" in name ? { postId: name.id } : { postKey: name.key }, {
+    super(client, destinationOf(name), {
       pageSize,
       maxItems,
       arrival: arrivals[order],
@@ -78,13 +87,20 @@ export class LiveThread extends LivePlace<ConversationPreview, Post> {
       pagesBackward: order === "MOST_LIKED" ? undefined : true,
       isIncomplete: lacksAnswers,
       read: async (args) => {
-        type Answer = { post: (Post & { conversations: Connection<ConversationPreview> }) | null };
-        const { post } = await client.request<Answer>(page, { ...name, order, ...args });
+        type Found = (Post & { conversations: Connection<ConversationPreview> }) | null;
+        const page = "url" in name ? pageByUrl : pageByName;
+        const [post] = [
+          (await client.request<{ found: Found | Found[] }>(page, { ...name, order, ...args })).found,
+        ].flat();
         if (!post) return null;
         const { conversations, ...owner } = post;
         const lists = [conversations, post.replies, ...conversations.edges.map(({ node }) => node.answers)];
         return { ...conversations, owner, since: lists.map(({ eventCursor }) => eventCursor).sort()[0] };
       },
+      awaitCreation:
+        "id" in name
+          ? undefined
+          : (next) => client.subscribe({ query: created, variables: name }, { next, error: ignore, complete: ignore }),
       follow: ({ id }, after, observer) =>
         followEvents(
           client,
@@ -115,6 +131,12 @@ export class LiveThread extends LivePlace<ConversationPreview, Post> {
         return { updateOwner: (post) => ({ ...post, ...event.place }) };
     }
   }
+}
+
+const ignore = () => undefined;
+
+function destinationOf(name: PostName): Destination {
+  return "id" in name ? { postId: name.id } : "key" in name ? { postKey: name.key } : { postUrl: name.url };
 }
 
 function revision(revise: Revision): Required<Pick<ThreadChange, "update" | "updateOwner">> {

@@ -14,7 +14,7 @@ test("the bell and the inbox stay in step across two tabs @nodes", async ({ serv
   const doomed = await server.write(bot, "addReply", "reply", { postId, body: "Oops" });
   await server.write(bot, "createPost", "post", { body: "Hi @Ann", mentionIds: [await server.userId(ann)] });
   await bell(one, 3).click();
-  await expect(one.locator(".menu a")).toHaveText([/Messages 0/, /Replies 0/, /Mentions 1/, /Comments 2/]);
+  await expect(one.locator(".menu a")).toHaveText([/Messages 0/, /Replies 0/, /Mentions 1/, /Comments 2/, /Notices 0/]);
   await expect(notifications(two)).toHaveText([/mentioned you.*Hi @Ann/, /Oops/, /commented on your post.*Nice post/]);
 
   await server.write(bot, "deleteMessage", "message", { id: doomed });
@@ -98,4 +98,27 @@ test("a chat with an erased user opens, and takes no more messages", async ({ se
   await link(tom, "Goodbye").click();
   await expect(tom.getByText("takes no more messages")).toBeVisible();
   await expect(bodies(tom)).toHaveText(["Goodbye"]);
+});
+
+test("likes gather in one notice, which leads to the message and is read in every tab @nodes", async ({
+  server,
+  open,
+}) => {
+  const ann = token("Ann");
+  const messageId = await server.createPost(ann, "My photo");
+  const [one, two] = [await open(ann, "/inbox/notices"), await open(ann, "/inbox/notices")];
+  const notices = (page) => page.getByRole("list", { name: "Notices" }).getByRole("link");
+  await server.mutate(token("Kay"), "setLiked", { messageId, liked: true });
+  await expect(notices(one)).toHaveText([/^Kay liked thisMy photo/]);
+  for (const name of ["Bo", "Tom"]) await server.mutate(token(name), "setLiked", { messageId, liked: true });
+  await expect(notices(one)).toHaveText([/^Tom and 2 others liked this/]);
+  await server.mutate(admin, "sendNotice", { toUserIds: [await server.userId(ann)], topic: "gift" });
+  await expect(notices(two)).toHaveText([/^A notice: gift/, /Tom and 2 others/]);
+  await expect(bell(two, 2)).toBeVisible();
+
+  await notices(one).last().click();
+  await expect(bodies(one)).toHaveText(["My photo"]);
+  await expect(two.getByRole("img", { name: "Unread" })).toHaveCount(1);
+  await button(two, "Mark all read").click();
+  await expect(bell(one, 0)).toBeVisible();
 });

@@ -21,6 +21,16 @@ const screens = (page, t) => ({
     await link(page, t("Inbox")).click();
     return "watch the launch";
   },
+  notices: async () => {
+    await link(page, t("Notices")).click();
+    return t("{who} liked this").replace("{who}", "");
+  },
+  search: async () => {
+    await link(page, t("Search")).click();
+    await page.getByRole("searchbox").fill("the");
+    await page.keyboard.press("Enter");
+    return t("Open");
+  },
   rooms: async () => {
     await link(page, t("Rooms")).click();
     return "Tea house";

@@ -16,7 +16,9 @@ function scrollTo(page, top) {
 }
 
 async function expectUnmoved(page, { text, top }) {
-  const now = await page.getByText(text, { exact: true }).evaluate((row) => row.getBoundingClientRect().top);
+  const now = await page
+    .getByText(text, { exact: true })
+    .evaluate((text) => text.closest(".body").getBoundingClientRect().top);
   expect(now).toBeCloseTo(top, -0.5);
 }
 

@@ -1,5 +1,5 @@
 // Nothing that someone has typed is lost, merged with another message, or sent twice.
-import { bodies, button, choose, expect, link, message, poll, send, test, unsent } from "../support/fixtures";
+import { bodies, button, choose, edit, expect, link, message, poll, send, test, unsent } from "../support/fixtures";
 import { admin, token } from "../support/server";
 
 const field = (page) => page.locator("main textarea");
@@ -181,11 +181,17 @@ test("anyone who has written is mentioned by their name, in any case or width", 
   const roomId = await server.createRoom();
   for (const name of ["Priya", "小梅", "Kay"])
     await server.mutate(token(name), "addComment", { roomId, body: "Hello" });
+  // These are nowhere on Tom's screen.
+  for (const name of ["Ravi Rao", "老周", "Zoë"]) await server.createPost(token(name));
   const tom = await open("Tom", `/rooms/${roomId}`);
-  for (const text of ["@Priya", "＠小梅", "ok@小梅", "@kay", "me@kay.example"])
+  for (const text of ["@ravi rao", "@老周你好", "@nobody", "@Priya", "＠小梅", "ok@小梅", "@kay", "me@kay.example"])
     await send(tom, "Say something", `${text} !`);
-  await expect(bodies(tom)).toHaveCount(8);
-  await expect(tom.locator("mark")).toHaveText(["@Priya", "＠小梅", "@小梅", "@kay"]);
+  await expect(bodies(tom)).toHaveCount(11);
+  await expect(tom.locator("mark")).toHaveText(["@ravi rao", "@老周", "@Priya", "＠小梅", "@小梅", "@kay"]);
+
+  await field(tom).pressSequentially("Hi @z");
+  await tom.getByRole("option", { name: "Zoë" }).click();
+  await expect(field(tom)).toHaveValue("Hi @Zoë ");
 });
 
 test("a message that is too long stays in the box, with the number of characters to cut", async ({ server, open }) => {
@@ -194,4 +200,26 @@ test("a message that is too long stays in the box, with the number of characters
   await expect(tom.getByRole("alert")).toHaveText("2 characters too many.");
   await send(tom, "Say something", "🇳🇿".repeat(500));
   await expect(bodies(tom)).toHaveCount(1);
+});
+
+test("posts and replies are Markdown, with a preview, and an edit stays so; a room has only links", async ({
+  server,
+  open,
+}) => {
+  await server.createPost(token("Kay"));
+  const tom = await open("Tom", await places.post(server));
+  await field(tom).fill("**Hi @Kay** `@Kay`\n\n- [a map](https://example.com/map)\n- <b>raw</b>");
+  await button(tom, "Preview Markdown").click();
+  await expect(tom.getByRole("region", { name: "Preview" }).getByRole("listitem")).toHaveText(["a map", "<b>raw</b>"]);
+  await button(tom, "Send").click();
+  const reply = message(tom, "Hi @Kay");
+  await expect(reply.locator("mark")).toHaveCount(1);
+  await expect(reply.locator("strong > mark")).toHaveText("@Kay");
+  await expect(link(reply, "a map")).toHaveAttribute("href", "https://example.com/map");
+  await edit(reply, "_Changed_");
+  await expect(message(tom, "Changed").locator("em")).toBeVisible();
+
+  await tom.goto(`${server.url}/demo${await places.room(server)}`);
+  await send(tom, "Say something", "*see* https://example.com/a");
+  await expect(link(message(tom, "*see*"), "https://example.com/a")).toHaveAttribute("rel", /nofollow/);
 });

@@ -112,6 +112,26 @@ test("held messages stay, also on a later page, until they are approved or rejec
   await expect.poll(() => [bodiesOf(room), outgoing(room)]).toEqual([["good"], []]);
 });
 
+test("a message keeps its mentions through retries, though someone of that name appears meanwhile", async ({
+  server,
+  network,
+}) => {
+  const roomId = await server.createRoom();
+  await server.createPost(token("Kay"));
+  let lostAnswers = 0;
+  async function loseFirstAnswer(url, init) {
+    const response = await fetch(url, init);
+    if (!init.body.includes("addComment") || lostAnswers++ > 0) return response;
+    await server.createPost(token("Newcomer"));
+    throw new TypeError("fetch failed");
+  }
+  const outbox = network.as("Tom", { fetch: loseFirstAnswer }).outbox({ roomId });
+  outbox.send({ body: "@Kay @Newcomer", knownUsers: [] });
+  await expect.poll(() => outgoing({ outbox })).toEqual(["sent: @Kay @Newcomer"]);
+  const { room } = await server.ask(admin, `{ room(id: "${roomId}") { comments { nodes { mentions { name } } } } }`);
+  expect(room.comments.nodes).toEqual([{ mentions: [{ name: "Kay" }] }]);
+});
+
 test("a request that meets an expired token asks for another", async ({ server, network }) => {
   const client = network.as("Tom", { token: ({ refused }) => token("Tom", refused ? {} : { exp: 1 }) });
   const outbox = client.outbox({ roomId: await server.createRoom() });
@@ -122,13 +142,20 @@ test("a request that meets an expired token asks for another", async ({ server, 
 test.describe("under a page of the host's", () => {
   test.use({ flags: ["--post-key-prefixes=https://blog.example/"] });
 
-  test("a thread is missing until the first reply creates its post", async ({ network }) => {
-    const thread = new LiveThread(network.as("Tom"), { key: "https://blog.example/hello" });
-    thread.subscribe(() => undefined);
-    await expect.poll(() => thread.state.status).toBe("missing");
-    thread.outbox.send({ body: "First" });
+  test("a thread is missing until a first reply creates its post, and then shows it to every reader", async ({
+    network,
+  }) => {
+    const names = [
+      { url: "https://blog.example/hello?utm_source=x" },
+      { url: "http://blog.example/hello/#top" },
+      { key: "https://blog.example/hello" },
+    ];
+    const threads = names.map((name, i) => new LiveThread(network.as(`Reader ${i}`), name));
+    for (const thread of threads) thread.subscribe(() => undefined);
+    await expect.poll(() => threads.map(({ state }) => state.status)).toEqual(Array(3).fill("missing"));
+    threads[0].outbox.send({ body: "First" });
     await expect
-      .poll(() => [thread.state.items.map(({ root }) => root.body), outgoing(thread)])
-      .toEqual([["First"], []]);
+      .poll(() => threads.map((thread) => [thread.state.items.map(({ root }) => root.body), outgoing(thread)]))
+      .toEqual(Array(3).fill([["First"], []]));
   });
 });

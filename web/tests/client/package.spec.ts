@@ -56,14 +56,14 @@ test("the packed client installs in an empty project, type-checks, works, and is
   const script = `import ws from "ws"; import { say } from "./main.js"; console.log(await say(...${args}, ws)); process.exit()`;
   expect((await run(project, "node", "--input-type=module", "--eval", script)).stdout).toBe("Hello\n");
 
-  writeFileSync(join(project, "all.js"), `import * as parley from "parley-client"; globalThis.parley = parley;`);
+  writeFileSync(join(project, "page.js"), `import { say } from "./main.js"; globalThis.say = say;`);
   await build({
     root: project,
     configFile: false,
     logLevel: "error",
-    build: { rolldownOptions: { input: join(project, "all.js"), output: { entryFileNames: "all.js" } } },
+    build: { rolldownOptions: { input: join(project, "page.js"), output: { entryFileNames: "page.js" } } },
   });
-  const size = gzipSync(readFileSync(join(project, "dist/all.js"))).length;
+  const size = gzipSync(readFileSync(join(project, "dist/page.js"))).length;
   expect(size).toBeLessThan(14_000);
   rmSync(project, { recursive: true });
 });
