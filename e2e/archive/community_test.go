@@ -80,6 +80,7 @@ func buildCommunity(t *testing.T, s *site, server server) {
 	mutate(t, root, "banUser", vars{"userId": cleoID, "placeId": room, "until": "2999-01-01T00:00:00Z", "reason": "Shouting"})
 	mutate(t, root, "banUser", vars{"userId": goneID})
 	mutate(t, root, "eraseUser", vars{"userId": goneID})
+	s.awaitNotices()
 }
 
 const fragments = `

@@ -56,6 +56,7 @@ func TestTwoPostsWithOneKeyInAnExportBecomeOne(t *testing.T) {
 				mutate(t, old.as("ben"), "reportMessage", vars{"messageId": live, "reason": "rude"})
 			}
 		}
+		from.awaitNotices()
 		joined := strings.Replace(from.export(), `"key":"/b"`, `"key":"/a"`, 1)
 
 		rehearsed, report := to.importText(joined, "--dry-run"), to.importText(joined)

@@ -86,6 +86,7 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 		func() error { return dump.Likes(ctx, writing(ex, likeRecord)) },
 		func() error { return dump.Reports(ctx, writing(ex, reportRecord)) },
 		func() error { return dump.Notifications(ctx, writing(ex, notificationRecord)) },
+		func() error { return ex.exportNotices(ctx, dump) },
 		func() error { return ex.write(&record{Type: typeEnd}) },
 	}
 	for _, step := range steps {

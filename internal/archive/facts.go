@@ -18,7 +18,7 @@ const (
 
 var errNoMessage = domain.Invalid("message", "is not the id of a message on an earlier line")
 
-// factDraft is a like, report, notification, block, ban, erasure or list of blocked words: a record that
+// factDraft is a like, report, notification, notice, block, ban, erasure or list of blocked words: a record that
 // leaves no tombstone when it is undone. Its digest is stored instead, so that it is imported only once.
 type factDraft struct {
 	entry
@@ -27,8 +27,9 @@ type factDraft struct {
 	user, blocked *person
 	// about is the message or, for a ban, only the place.
 	about messageRef
-	// number is a notification's.
+	// number is a notification's or a notice's.
 	number int64
+	actors []*person
 }
 
 func (im *importer) draftFact(e entry, r *record) (err error) {
@@ -61,6 +62,8 @@ func (im *importer) resolveFact(d *factDraft) (err error) {
 		id, idErr := domain.ParseID("id", r.ID, domain.TypeNotification)
 		d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
 		d.number, err = id.Number, cmp.Or(idErr, err)
+	case r.Type == typeNotice:
+		err = im.resolveNotice(d)
 	case r.Type == typeBlock:
 		d.blocked, err = im.person("blocked", r.Blocked)
 	case r.Type == typeBan && r.Place != "":
@@ -112,7 +115,7 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	if err != nil {
 		return err
 	}
-	var likes, notifications []*factDraft
+	var likes, notifications, notices []*factDraft
 	for _, d := range admitted {
 		switch {
 		case !first[d.digest] || im.rehearsal.has(d.digest):
@@ -120,6 +123,8 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 			likes = append(likes, d)
 		case d.kind == typeNotification:
 			notifications = append(notifications, d)
+		case d.kind == typeNotice:
+			notices = append(notices, d)
 		default:
 			if d.isNew, err = d.write(ctx, tx); err != nil {
 				return err
@@ -131,7 +136,14 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	if err := writeLikes(ctx, tx, likes); err != nil {
 		return err
 	}
-	return im.writeNotifications(ctx, tx, notifications)
+	inboxes, err := tx.LockInboxes(ctx, collect(slices.Concat(notifications, notices), func(d *factDraft) domain.UserID { return d.user.id })...)
+	if err == nil {
+		err = im.writeNotifications(ctx, inboxes, tx, notifications)
+	}
+	if err != nil {
+		return err
+	}
+	return im.writeNotices(ctx, inboxes, tx, notices)
 }
 
 // admitFacts returns the facts whose users and messages are still there, and keeps them so until the commit.
@@ -142,7 +154,7 @@ func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	var ids []domain.MessageID
 	var people []*person
 	for _, d := range drafts {
-		if people = append(people, d.user, d.blocked); d.isAboutMessage() {
+		if people = append(append(people, d.user, d.blocked), d.actors...); d.isAboutMessage() {
 			ids = append(ids, d.about.id())
 		}
 	}
@@ -187,7 +199,7 @@ func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
 		return nil
 	case message == nil || d.about.source != "":
 		return errNoMessage
-	case message.IsDeleted && d.kind != typeLike:
+	case message.IsDeleted && d.kind != typeLike && d.kind != typeNotice:
 		return errMessageDeleted
 	}
 	return nil

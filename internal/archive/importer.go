@@ -85,7 +85,7 @@ func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...st
 		return nil
 	}
 	im.records++
-	im.bodySize += len(r.Body) + len(r.Data) + len(r.TrustedData)
+	im.bodySize += len(r.Body) + len(r.Data) + len(r.TrustedData) + len(r.Actors)*len(r.User)
 	if im.records < chunkRecords && im.bodySize < chunkBodySize {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftMessage(e, r, domain.PlaceRoom)
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
-	case typeLike, typeReport, typeNotification, typeBlock, typeBan, typeErasure, typeBlockedWords:
+	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords:
 		return im.draftFact(e, r)
 	default:
 		return domain.Invalid("type", "must be user, post, reply, room, comment, chat or directMessage")

@@ -28,6 +28,7 @@ const (
 	typeLike         recordType = "like"
 	typeReport       recordType = "report"
 	typeNotification recordType = "notification"
+	typeNotice       recordType = "notice"
 	typeBlock        recordType = "block"
 	typeBan          recordType = "ban"
 	typeErasure      recordType = "erasure"
@@ -78,6 +79,13 @@ type record struct {
 	Digest  int64               `json:"digest,omitzero,string"`
 	Words   []string            `json:"words,omitzero"`
 
+	Topic      string   `json:"topic,omitzero"`
+	Group      string   `json:"group,omitzero"`
+	Actors     []string `json:"actors,omitzero"`
+	ActorCount int      `json:"actorCount,omitzero"`
+	Revision   int64    `json:"revision,omitzero"`
+	UpdatedAt  instant  `json:"updatedAt,omitzero"`
+
 	CreatedAt   instant           `json:"createdAt,omitzero"`
 	EditedAt    instant           `json:"editedAt,omitzero"`
 	Deleted     bool              `json:"deleted,omitzero"`
@@ -100,6 +108,8 @@ func (r *record) novelty() string {
 		return "data"
 	case r.FormerKeys != nil:
 		return "formerKeys"
+	case r.Type == typeNotice:
+		return "notices"
 	}
 	return ""
 }

@@ -26,7 +26,7 @@ type Report struct {
 // HasNovelties reports whether the site has anything to export that the first release does not know.
 func (d Dump) HasNovelties(ctx context.Context) (bool, error) {
 	return first[bool](ctx, d.Reader, query("export", `
-		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '')
+		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '') OR EXISTS (SELECT 1 FROM notices)
 			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL)
 			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
 }
