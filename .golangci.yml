@@ -34,7 +34,7 @@ linters:
       require-specific: true
 
     # Imports point one way:
-    #   app → transport → engine, resolvers, graph, loaders → fanout, answer → service, session, archive
+    #   app → transport → engine, resolvers, graph, loaders → fanout, answer → service, session, signin, mail, feed, archive
     #       → commit, access, timeline, stream, presence, changelog, search, webhook
     #       → store, cache → auth, batch, budget, markup, memo, metrics, scope → domain
     # Each rule shuts a layer out of the whole module, then lets in itself and what lies below it.
@@ -102,7 +102,7 @@ linters:
             - github.com/parley/parley/internal/webhook
         services:
           list-mode: lax
-          files: ["**/internal/archive/**", "**/internal/demo/**", "**/internal/service/**", "**/internal/session/**", "!$test"]
+          files: ["**/internal/archive/**", "**/internal/demo/**", "**/internal/service/**", "**/internal/session/**", "**/internal/signin/**", "**/internal/mail/**", "**/internal/feed/**", "**/internal/webpage/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
@@ -128,6 +128,9 @@ linters:
             - github.com/parley/parley/internal/demo
             - github.com/parley/parley/internal/service
             - github.com/parley/parley/internal/session
+            - github.com/parley/parley/internal/signin
+            - github.com/parley/parley/internal/mail
+            - github.com/parley/parley/internal/webpage
         answers:
           list-mode: lax
           files: ["**/internal/answer/**", "**/internal/fanout/**", "!$test"]
@@ -156,6 +159,9 @@ linters:
             - github.com/parley/parley/internal/demo
             - github.com/parley/parley/internal/service
             - github.com/parley/parley/internal/session
+            - github.com/parley/parley/internal/signin
+            - github.com/parley/parley/internal/mail
+            - github.com/parley/parley/internal/webpage
             - github.com/parley/parley/internal/answer
             - github.com/parley/parley/internal/fanout
         graphql:
@@ -181,6 +187,9 @@ linters:
             - github.com/parley/parley/internal/webhook
             - github.com/parley/parley/internal/service
             - github.com/parley/parley/internal/session
+            - github.com/parley/parley/internal/signin
+            - github.com/parley/parley/internal/mail
+            - github.com/parley/parley/internal/webpage
             - github.com/parley/parley/internal/answer
             - github.com/parley/parley/internal/fanout
             - github.com/parley/parley/graph

@@ -77,6 +77,11 @@ type MutationResolver interface {
 	SetBlockedWords(ctx context.Context, input model.SetBlockedWordsInput) (*model.SetBlockedWordsPayload, error)
 	SetUserBlocked(ctx context.Context, input model.SetUserBlockedInput) (*model.UserPayload, error)
 	EraseUser(ctx context.Context, input model.EraseUserInput) (*model.EraseUserPayload, error)
+	SignInAsVisitor(ctx context.Context, input model.SignInAsVisitorInput) (*model.SignInPayload, error)
+	SendEmailCode(ctx context.Context, input model.SendEmailCodeInput) (*model.SendEmailCodePayload, error)
+	ConfirmEmail(ctx context.Context, input model.ConfirmEmailInput) (*model.SignInPayload, error)
+	RenewToken(ctx context.Context) (*model.SignInPayload, error)
+	SetEmailsReminders(ctx context.Context, input model.SetEmailsRemindersInput) (*model.ViewerPayload, error)
 	UpsertUsers(ctx context.Context, input model.UpsertUsersInput) (*model.UpsertUsersPayload, error)
 	SendNotice(ctx context.Context, input model.SendNoticeInput) (*model.SendNoticePayload, error)
 	MarkNoticesRead(ctx context.Context, input model.MarkNoticesReadInput) (*model.MarkNoticesReadPayload, error)
@@ -94,6 +99,9 @@ type QueryResolver interface {
 	Post(ctx context.Context, id *string, key *string) (*model.Post, error)
 	PostsByURL(ctx context.Context, urls []string) ([]*model.Post, error)
 	Preview(ctx context.Context, body string, format domain.BodyFormat) (string, error)
+	SignInMethods(ctx context.Context) ([]*model.SignInMethod, error)
+	SignInChallenge(ctx context.Context) (*domain.JSON, error)
+	SendsEmail(ctx context.Context) (bool, error)
 	Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.Connection[*model.Post], error)
 	PostsByKey(ctx context.Context, keys []string) ([]*model.Post, error)
 	Messages(ctx context.Context, first *int, after *string, kind *model.MessageKind, authorIds []string) (*model.Connection[model.Message], error)
@@ -123,6 +131,8 @@ type SubscriptionResolver interface {
 type ViewerResolver interface {
 	User(ctx context.Context, obj *domain.Viewer) (*model.User, error)
 
+	Email(ctx context.Context, obj *domain.Viewer) (*string, error)
+	EmailsReminders(ctx context.Context, obj *domain.Viewer) (bool, error)
 	Reminders(ctx context.Context, obj *domain.Viewer) ([]*domain.Reminder, error)
 	Notifications(ctx context.Context, obj *domain.Viewer, first *int, after *string, kind *domain.ReminderKind) (*model.Connection[*model.Notification], error)
 	Chats(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*model.Connection[*model.Chat], error)
@@ -160,6 +170,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AddReplyInput", ec.unmarshalInputAddReplyInput),
 			graphql.NewInputUnmarshaler("ApproveMessageInput", ec.unmarshalInputApproveMessageInput),
 			graphql.NewInputUnmarshaler("BanUserInput", ec.unmarshalInputBanUserInput),
+			graphql.NewInputUnmarshaler("ConfirmEmailInput", ec.unmarshalInputConfirmEmailInput),
 			graphql.NewInputUnmarshaler("CreatePostInput", ec.unmarshalInputCreatePostInput),
 			graphql.NewInputUnmarshaler("CreateRoomInput", ec.unmarshalInputCreateRoomInput),
 			graphql.NewInputUnmarshaler("DeleteMessageInput", ec.unmarshalInputDeleteMessageInput),
@@ -171,11 +182,14 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("MovePostInput", ec.unmarshalInputMovePostInput),
 			graphql.NewInputUnmarshaler("ReportMessageInput", ec.unmarshalInputReportMessageInput),
 			graphql.NewInputUnmarshaler("SendDirectMessageInput", ec.unmarshalInputSendDirectMessageInput),
+			graphql.NewInputUnmarshaler("SendEmailCodeInput", ec.unmarshalInputSendEmailCodeInput),
 			graphql.NewInputUnmarshaler("SendNoticeInput", ec.unmarshalInputSendNoticeInput),
 			graphql.NewInputUnmarshaler("SetBlockedWordsInput", ec.unmarshalInputSetBlockedWordsInput),
+			graphql.NewInputUnmarshaler("SetEmailsRemindersInput", ec.unmarshalInputSetEmailsRemindersInput),
 			graphql.NewInputUnmarshaler("SetLikedInput", ec.unmarshalInputSetLikedInput),
 			graphql.NewInputUnmarshaler("SetPinnedInput", ec.unmarshalInputSetPinnedInput),
 			graphql.NewInputUnmarshaler("SetUserBlockedInput", ec.unmarshalInputSetUserBlockedInput),
+			graphql.NewInputUnmarshaler("SignInAsVisitorInput", ec.unmarshalInputSignInAsVisitorInput),
 			graphql.NewInputUnmarshaler("UnbanUserInput", ec.unmarshalInputUnbanUserInput),
 			graphql.NewInputUnmarshaler("UpdatePlaceInput", ec.unmarshalInputUpdatePlaceInput),
 			graphql.NewInputUnmarshaler("UpsertUsersInput", ec.unmarshalInputUpsertUsersInput),
@@ -364,6 +378,12 @@ type Query {
   postsByUrl(urls: [String!]!): [Post]!
   "What ` + "`" + `bodyHtml` + "`" + ` would be."
   preview(body: String!, format: BodyFormat! = MARKDOWN): String!
+  "Empty unless the operator has turned some on."
+  signInMethods: [SignInMethod!]!
+  "A proof-of-work puzzle in ALTCHA's format, good for one ` + "`" + `proof` + "`" + ` within ten minutes. Null if nothing here takes one."
+  signInChallenge: JSON
+  "Whether users can confirm an address and have reminders sent there."
+  sendsEmail: Boolean!
   "Newest first."
   posts(first: Int, after: String, last: Int, before: String): PostConnection!
   "At most 100. Each is null where ` + "`" + `post` + "`" + ` would be."
@@ -406,6 +426,8 @@ type User implements Node {
   profileUrl: String
   "Set by admins, and public: a badge, or the host application's own ID."
   data: JSON
+  "They typed a name, and nobody vouches for it. Visitors cannot create posts or rooms, or send direct messages."
+  isVisitor: Boolean!
 }
 
 # Posts, replies and conversations
@@ -577,6 +599,10 @@ type Viewer {
   id: ID!
   user: User!
   role: Role!
+  "A confirmed address. Nobody else can read it."
+  email: String
+  "Whether reminders that stay unread are sent there. Off until they ask."
+  emailsReminders: Boolean!
   "One for each kind, zero counts included."
   reminders: [Reminder!]!
   "What the reminders count, newest first."
@@ -824,6 +850,19 @@ type Mutation {
   setUserBlocked(input: SetUserBlockedInput!): UserPayload!
   "Deletes a user's messages, likes, notifications and profile. That user or an admin."
   eraseUser(input: EraseUserInput!): EraseUserPayload!
+  "Makes a new user each time. Like the next two, it must be sent over HTTP."
+  signInAsVisitor(input: SignInAsVisitorInput!): SignInPayload!
+  "Answers the same whether or not the address is known. The code serves only this caller."
+  sendEmailCode(input: SendEmailCodeInput!): SendEmailCodePayload!
+  """
+  Signs a guest in. A visitor keeps their messages, unless the address has an account, which they then enter. For anyone
+  else it only confirms where mail goes: that address never signs in as them.
+  """
+  confirmEmail(input: ConfirmEmailInput!): SignInPayload!
+  "For tokens that one of ` + "`" + `signInMethods` + "`" + ` issued. The new one lasts 30 days, and ends 90 days after the sign-in."
+  renewToken: SignInPayload!
+  "Turning them on needs a confirmed address."
+  setEmailsReminders(input: SetEmailsRemindersInput!): ViewerPayload!
   "Makes or updates at most 1,000 users, without showing them as online. Admins only."
   upsertUsers(input: UpsertUsersInput!): UpsertUsersPayload!
   "To at most 1,000 users, less the actor and those who block the actor. Admins only."
@@ -1197,6 +1236,65 @@ input SetUserBlockedInput {
 
 type UserPayload {
   user: User!
+}
+
+enum SignInKind {
+  VISITOR
+  EMAIL
+  OAUTH
+}
+
+type SignInMethod {
+  kind: SignInKind!
+  name: String!
+  "Where to open the window, for OAUTH. Add the page's origin as the parameter ` + "`" + `origin` + "`" + `."
+  url: String
+}
+
+input SignInAsVisitorInput {
+  "At most 50 characters."
+  name: String!
+  "The solution of a ` + "`" + `signInChallenge` + "`" + `."
+  proof: String!
+}
+
+input SendEmailCodeInput {
+  email: String!
+  "The solution of a ` + "`" + `signInChallenge` + "`" + `."
+  proof: String!
+  "The language of this mail, and of later ones."
+  locale: Locale! = EN
+}
+
+type SendEmailCodePayload {
+  "For ` + "`" + `confirmEmail` + "`" + `."
+  requestId: String!
+  expiresAt: DateTime!
+}
+
+input ConfirmEmailInput {
+  email: String!
+  code: String!
+  "From ` + "`" + `sendEmailCode` + "`" + `. Without it, a guest must confirm from the network address that they asked from."
+  requestId: String
+  "For an address that has no account yet."
+  name: String
+}
+
+type SignInPayload {
+  "Null when the caller's own token goes on serving."
+  token: String
+  "That of ` + "`" + `token` + "`" + `."
+  expiresAt: DateTime
+  user: User!
+}
+
+input SetEmailsRemindersInput {
+  enabled: Boolean!
+}
+
+type ViewerPayload {
+  viewer: Viewer!
 }
 
 input EraseUserInput {
@@ -2280,6 +2378,16 @@ func (ec *executionContext) childFields_SendDirectMessagePayload(ctx context.Con
 	return nil, fmt.Errorf("no field named %q was found under type SendDirectMessagePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SendEmailCodePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "requestId":
+		return ec.fieldContext_SendEmailCodePayload_requestId(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_SendEmailCodePayload_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SendEmailCodePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SendNoticePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "recipientCount":
@@ -2302,6 +2410,30 @@ func (ec *executionContext) childFields_SetLikedPayload(ctx context.Context, fie
 		return ec.fieldContext_SetLikedPayload_message(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SetLikedPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SignInMethod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_SignInMethod_kind(ctx, field)
+	case "name":
+		return ec.fieldContext_SignInMethod_name(ctx, field)
+	case "url":
+		return ec.fieldContext_SignInMethod_url(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SignInMethod", field.Name)
+}
+
+func (ec *executionContext) childFields_SignInPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "token":
+		return ec.fieldContext_SignInPayload_token(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_SignInPayload_expiresAt(ctx, field)
+	case "user":
+		return ec.fieldContext_SignInPayload_user(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SignInPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_UpdatePlacePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2334,6 +2466,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_profileUrl(ctx, field)
 	case "data":
 		return ec.fieldContext_User_data(ctx, field)
+	case "isVisitor":
+		return ec.fieldContext_User_isVisitor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }
@@ -2378,6 +2512,10 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_user(ctx, field)
 	case "role":
 		return ec.fieldContext_Viewer_role(ctx, field)
+	case "email":
+		return ec.fieldContext_Viewer_email(ctx, field)
+	case "emailsReminders":
+		return ec.fieldContext_Viewer_emailsReminders(ctx, field)
 	case "reminders":
 		return ec.fieldContext_Viewer_reminders(ctx, field)
 	case "notifications":
@@ -2394,6 +2532,14 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_noticeCounts(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
+func (ec *executionContext) childFields_ViewerPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "viewer":
+		return ec.fieldContext_ViewerPayload_viewer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ViewerPayload", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2720,6 +2866,20 @@ func (ec *executionContext) field_Mutation_banUser_args(ctx context.Context, raw
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_confirmEmail_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ConfirmEmailInput, error) {
+			return ec.unmarshalNConfirmEmailInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConfirmEmailInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createPost_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2874,6 +3034,20 @@ func (ec *executionContext) field_Mutation_sendDirectMessage_args(ctx context.Co
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_sendEmailCode_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SendEmailCodeInput, error) {
+			return ec.unmarshalNSendEmailCodeInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendEmailCodeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_sendNotice_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2894,6 +3068,20 @@ func (ec *executionContext) field_Mutation_setBlockedWords_args(ctx context.Cont
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.SetBlockedWordsInput, error) {
 			return ec.unmarshalNSetBlockedWordsInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetBlockedWordsInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setEmailsReminders_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetEmailsRemindersInput, error) {
+			return ec.unmarshalNSetEmailsRemindersInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetEmailsRemindersInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2936,6 +3124,20 @@ func (ec *executionContext) field_Mutation_setUserBlocked_args(ctx context.Conte
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.SetUserBlockedInput, error) {
 			return ec.unmarshalNSetUserBlockedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetUserBlockedInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_signInAsVisitor_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SignInAsVisitorInput, error) {
+			return ec.unmarshalNSignInAsVisitorInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInAsVisitorInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -8404,6 +8606,190 @@ func (ec *executionContext) fieldContext_Mutation_eraseUser(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_signInAsVisitor(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_signInAsVisitor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SignInAsVisitor(ctx, fc.Args["input"].(model.SignInAsVisitorInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SignInPayload) graphql.Marshaler {
+			return ec.marshalNSignInPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_signInAsVisitor(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SignInPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_signInAsVisitor_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_sendEmailCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_sendEmailCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SendEmailCode(ctx, fc.Args["input"].(model.SendEmailCodeInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SendEmailCodePayload) graphql.Marshaler {
+			return ec.marshalNSendEmailCodePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendEmailCodePayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_sendEmailCode(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SendEmailCodePayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_sendEmailCode_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_confirmEmail(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_confirmEmail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ConfirmEmail(ctx, fc.Args["input"].(model.ConfirmEmailInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SignInPayload) graphql.Marshaler {
+			return ec.marshalNSignInPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_confirmEmail(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SignInPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_confirmEmail_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_renewToken(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_renewToken(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().RenewToken(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SignInPayload) graphql.Marshaler {
+			return ec.marshalNSignInPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_renewToken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SignInPayload(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setEmailsReminders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setEmailsReminders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetEmailsReminders(ctx, fc.Args["input"].(model.SetEmailsRemindersInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ViewerPayload) graphql.Marshaler {
+			return ec.marshalNViewerPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐViewerPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setEmailsReminders(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ViewerPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setEmailsReminders_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_upsertUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11060,6 +11446,84 @@ func (ec *executionContext) fieldContext_Query_preview(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_signInMethods(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_signInMethods(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().SignInMethods(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.SignInMethod) graphql.Marshaler {
+			return ec.marshalNSignInMethod2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInMethodᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_signInMethods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SignInMethod(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_signInChallenge(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_signInChallenge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().SignInChallenge(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_signInChallenge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "JSON")
+}
+
+func (ec *executionContext) _Query_sendsEmail(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_sendsEmail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().SendsEmail(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_sendsEmail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _Query_posts(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13439,6 +13903,52 @@ func (ec *executionContext) fieldContext_SendDirectMessagePayload_edge(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _SendEmailCodePayload_requestId(ctx context.Context, field graphql.CollectedField, obj *model.SendEmailCodePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SendEmailCodePayload_requestId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequestID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SendEmailCodePayload_requestId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SendEmailCodePayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _SendEmailCodePayload_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.SendEmailCodePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SendEmailCodePayload_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SendEmailCodePayload_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SendEmailCodePayload", field, false, false, "DateTime")
+}
+
 func (ec *executionContext) _SendNoticePayload_recipientCount(ctx context.Context, field graphql.CollectedField, obj *model.SendNoticePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13512,6 +14022,153 @@ func (ec *executionContext) fieldContext_SetLikedPayload_message(_ context.Conte
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SignInMethod_kind(ctx context.Context, field graphql.CollectedField, obj *model.SignInMethod) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInMethod_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.SignInKind) graphql.Marshaler {
+			return ec.marshalNSignInKind2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInKind(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SignInMethod_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SignInMethod", field, false, false, "SignInKind")
+}
+
+func (ec *executionContext) _SignInMethod_name(ctx context.Context, field graphql.CollectedField, obj *model.SignInMethod) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInMethod_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SignInMethod_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SignInMethod", field, false, false, "String")
+}
+
+func (ec *executionContext) _SignInMethod_url(ctx context.Context, field graphql.CollectedField, obj *model.SignInMethod) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInMethod_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SignInMethod_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SignInMethod", field, false, false, "String")
+}
+
+func (ec *executionContext) _SignInPayload_token(ctx context.Context, field graphql.CollectedField, obj *model.SignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInPayload_token(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Token, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SignInPayload_token(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SignInPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _SignInPayload_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.SignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInPayload_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SignInPayload_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SignInPayload", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _SignInPayload_user(ctx context.Context, field graphql.CollectedField, obj *model.SignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SignInPayload_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.User, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SignInPayload_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SignInPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
 		},
 	}
 	return fc, nil
@@ -14011,6 +14668,29 @@ func (ec *executionContext) fieldContext_User_data(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("User", field, true, false, "JSON")
 }
 
+func (ec *executionContext) _User_isVisitor(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_isVisitor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsVisitor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_isVisitor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "Boolean")
+}
+
 func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14295,6 +14975,52 @@ func (ec *executionContext) fieldContext_Viewer_role(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Viewer", field, false, false, "Role")
 }
 
+func (ec *executionContext) _Viewer_email(ctx context.Context, field graphql.CollectedField, obj *domain.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_email(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().Email(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_email(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "String")
+}
+
+func (ec *executionContext) _Viewer_emailsReminders(ctx context.Context, field graphql.CollectedField, obj *domain.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_emailsReminders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().EmailsReminders(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_emailsReminders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _Viewer_reminders(ctx context.Context, field graphql.CollectedField, obj *domain.Viewer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14544,6 +15270,38 @@ func (ec *executionContext) fieldContext_Viewer_noticeCounts(_ context.Context, 
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_NoticeCount(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ViewerPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.ViewerPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ViewerPayload_viewer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Viewer, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Viewer) graphql.Marshaler {
+			return ec.marshalNViewer2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐViewer(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ViewerPayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ViewerPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Viewer(ctx, field)
 		},
 	}
 	return fc, nil
@@ -15871,6 +16629,57 @@ func (ec *executionContext) unmarshalInputBanUserInput(ctx context.Context, obj 
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputConfirmEmailInput(ctx context.Context, obj any) (model.ConfirmEmailInput, error) {
+	var it model.ConfirmEmailInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"email", "code", "requestId", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "email":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("email"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Email = data
+		case "code":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Code = data
+		case "requestId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requestId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RequestID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, obj any) (model.CreatePostInput, error) {
 	var it model.CreatePostInput
 	if obj == nil {
@@ -16408,6 +17217,54 @@ func (ec *executionContext) unmarshalInputSendDirectMessageInput(ctx context.Con
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputSendEmailCodeInput(ctx context.Context, obj any) (model.SendEmailCodeInput, error) {
+	var it model.SendEmailCodeInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["locale"]; !present {
+		asMap["locale"] = "EN"
+	}
+
+	fieldsInOrder := [...]string{"email", "proof", "locale"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "email":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("email"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Email = data
+		case "proof":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("proof"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Proof = data
+		case "locale":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("locale"))
+			data, err := ec.unmarshalNLocale2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐLocale(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Locale = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputSendNoticeInput(ctx context.Context, obj any) (model.SendNoticeInput, error) {
 	var it model.SendNoticeInput
 	if obj == nil {
@@ -16505,6 +17362,36 @@ func (ec *executionContext) unmarshalInputSetBlockedWordsInput(ctx context.Conte
 				return it, err
 			}
 			it.Words = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSetEmailsRemindersInput(ctx context.Context, obj any) (model.SetEmailsRemindersInput, error) {
+	var it model.SetEmailsRemindersInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"enabled"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "enabled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enabled"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enabled = data
 		}
 	}
 	return it, nil
@@ -16616,6 +17503,43 @@ func (ec *executionContext) unmarshalInputSetUserBlockedInput(ctx context.Contex
 				return it, err
 			}
 			it.Blocked = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSignInAsVisitorInput(ctx context.Context, obj any) (model.SignInAsVisitorInput, error) {
+	var it model.SignInAsVisitorInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "proof"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "proof":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("proof"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Proof = data
 		}
 	}
 	return it, nil
@@ -18886,6 +19810,41 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "signInAsVisitor":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_signInAsVisitor(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sendEmailCode":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_sendEmailCode(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "confirmEmail":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_confirmEmail(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "renewToken":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_renewToken(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setEmailsReminders":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setEmailsReminders(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "upsertUsers":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_upsertUsers(ctx, field)
@@ -19951,6 +20910,27 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "signInMethods":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_signInMethods(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "signInChallenge":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_signInChallenge(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "sendsEmail":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_sendsEmail(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "posts":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_posts(ctx, field)
@@ -20765,6 +21745,44 @@ func (ec *executionContext) _SendDirectMessagePayload(ctx context.Context, sel a
 	return out
 }
 
+var sendEmailCodePayloadImplementors = []string{"SendEmailCodePayload"}
+
+func (ec *executionContext) _SendEmailCodePayload(ctx context.Context, sel ast.SelectionSet, obj *model.SendEmailCodePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sendEmailCodePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SendEmailCodePayload")
+		case "requestId":
+			out.Values[i] = ec._SendEmailCodePayload_requestId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._SendEmailCodePayload_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var sendNoticePayloadImplementors = []string{"SendNoticePayload"}
 
 func (ec *executionContext) _SendNoticePayload(ctx context.Context, sel ast.SelectionSet, obj *model.SendNoticePayload) graphql.Marshaler {
@@ -20844,6 +21862,92 @@ func (ec *executionContext) _SetLikedPayload(ctx context.Context, sel ast.Select
 			out.Values[i] = graphql.MarshalString("SetLikedPayload")
 		case "message":
 			out.Values[i] = ec._SetLikedPayload_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var signInMethodImplementors = []string{"SignInMethod"}
+
+func (ec *executionContext) _SignInMethod(ctx context.Context, sel ast.SelectionSet, obj *model.SignInMethod) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, signInMethodImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SignInMethod")
+		case "kind":
+			out.Values[i] = ec._SignInMethod_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._SignInMethod_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._SignInMethod_url(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var signInPayloadImplementors = []string{"SignInPayload"}
+
+func (ec *executionContext) _SignInPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SignInPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, signInPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SignInPayload")
+		case "token":
+			out.Values[i] = ec._SignInPayload_token(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._SignInPayload_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "user":
+			out.Values[i] = ec._SignInPayload_user(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -21003,6 +22107,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 		case "data":
 			out.Values[i] = ec._User_data(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isVisitor":
+			out.Values[i] = ec._User_isVisitor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -21167,6 +22276,16 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "email":
+			out.Values[i] = ec._Viewer_email(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "emailsReminders":
+			out.Values[i] = ec._Viewer_emailsReminders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "reminders":
 			out.Values[i] = ec._Viewer_reminders(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -21199,6 +22318,39 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "noticeCounts":
 			out.Values[i] = ec._Viewer_noticeCounts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var viewerPayloadImplementors = []string{"ViewerPayload"}
+
+func (ec *executionContext) _ViewerPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ViewerPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, viewerPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ViewerPayload")
+		case "viewer":
+			out.Values[i] = ec._ViewerPayload_viewer(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -21881,6 +23033,11 @@ func (ec *executionContext) marshalNCommentPage2ᚖgithubᚗcomᚋparley�
 		return graphql.Null
 	}
 	return ec._CommentPage(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNConfirmEmailInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConfirmEmailInput(ctx context.Context, v any) (model.ConfirmEmailInput, error) {
+	res, err := ec.unmarshalInputConfirmEmailInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConversationᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Conversation) graphql.Marshaler {
@@ -22802,6 +23959,19 @@ func (ec *executionContext) marshalNSendDirectMessagePayload2ᚖgithubᚗcomᚋs
 	return ec._SendDirectMessagePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNSendEmailCodeInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendEmailCodeInput(ctx context.Context, v any) (model.SendEmailCodeInput, error) {
+	res, err := ec.unmarshalInputSendEmailCodeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSendEmailCodePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendEmailCodePayload(ctx context.Context, sel ast.SelectionSet, v *model.SendEmailCodePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SendEmailCodePayload!")
+		return graphql.Null
+	}
+	return ec._SendEmailCodePayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNSendNoticeInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendNoticeInput(ctx context.Context, v any) (model.SendNoticeInput, error) {
 	res, err := ec.unmarshalInputSendNoticeInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -22828,6 +23998,11 @@ func (ec *executionContext) marshalNSetBlockedWordsPayload2ᚖgithubᚗcomᚋsee
 	return ec._SetBlockedWordsPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNSetEmailsRemindersInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetEmailsRemindersInput(ctx context.Context, v any) (model.SetEmailsRemindersInput, error) {
+	res, err := ec.unmarshalInputSetEmailsRemindersInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSetLikedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetLikedInput(ctx context.Context, v any) (model.SetLikedInput, error) {
 	res, err := ec.unmarshalInputSetLikedInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -22849,6 +24024,53 @@ func (ec *executionContext) unmarshalNSetPinnedInput2githubᚗcomᚋparley
 func (ec *executionContext) unmarshalNSetUserBlockedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetUserBlockedInput(ctx context.Context, v any) (model.SetUserBlockedInput, error) {
 	res, err := ec.unmarshalInputSetUserBlockedInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSignInAsVisitorInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInAsVisitorInput(ctx context.Context, v any) (model.SignInAsVisitorInput, error) {
+	res, err := ec.unmarshalInputSignInAsVisitorInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSignInKind2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInKind(ctx context.Context, v any) (model.SignInKind, error) {
+	var res model.SignInKind
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSignInKind2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInKind(ctx context.Context, sel ast.SelectionSet, v model.SignInKind) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) marshalNSignInMethod2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInMethodᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SignInMethod) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSignInMethod2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInMethod(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSignInMethod2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInMethod(ctx context.Context, sel ast.SelectionSet, v *model.SignInMethod) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SignInMethod!")
+		return graphql.Null
+	}
+	return ec._SignInMethod(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSignInPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignInPayload(ctx context.Context, sel ast.SelectionSet, v *model.SignInPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SignInPayload!")
+		return graphql.Null
+	}
+	return ec._SignInPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
@@ -23006,6 +24228,22 @@ func (ec *executionContext) marshalNUserPayload2ᚖgithubᚗcomᚋparley�
 		return graphql.Null
 	}
 	return ec._UserPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNViewer2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐViewer(ctx context.Context, sel ast.SelectionSet, v *domain.Viewer) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Viewer!")
+		return graphql.Null
+	}
+	return ec._Viewer(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNViewerPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐViewerPayload(ctx context.Context, sel ast.SelectionSet, v *model.ViewerPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ViewerPayload!")
+		return graphql.Null
+	}
+	return ec._ViewerPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx context.Context, sel ast.SelectionSet, v introspection.Directive) graphql.Marshaler {

@@ -5,12 +5,18 @@ package resolvers
 import (
 	"github.com/parley/parley/graph"
 	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/signin"
 )
 
 // NewExecutor returns the schema, executed against a service.
-func NewExecutor(s *service.Service) graph.Executor { return graph.NewExecutor(&root{service: s}) }
+func NewExecutor(s *service.Service, signIn *signin.Service) graph.Executor {
+	return graph.NewExecutor(&root{service: s, signIn: signIn})
+}
 
-type root struct{ service *service.Service }
+type root struct {
+	service *service.Service
+	signIn  *signin.Service
+}
 
 type (
 	query        struct{ *root }

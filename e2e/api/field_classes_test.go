@@ -55,8 +55,11 @@ var queryClasses = []classified{
 	object("Query", "").private(placeStaff, "reviewQueue(placeId:$room) bans(placeId:$post)"),
 	object("Query", "").private(siteStaff, "reviewQueue bans blockedWords"),
 	object("Query", "").private(chatPartners, "node(id:$chat) node(id:$direct)").private(authorAlone, "node(id:$notification)"),
+	object("Query", "").public("signInMethods sendsEmail").private(allBut(), "signInChallenge").changing(),
+	object("SignInMethod", "signInMethods").public("kind name url"),
+	object("Viewer", "viewer").private(authorAlone, "email").personal("emailsReminders"),
 	object("PageInfo", thePost+" replies pageInfo").public("hasNextPage hasPreviousPage startCursor endCursor"),
-	object("User", thePost+" author").public("id name avatarUrl profileUrl data").private(authorAndAdmins, "subject"),
+	object("User", thePost+" author").public("id name avatarUrl profileUrl data isVisitor").private(authorAndAdmins, "subject"),
 
 	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply"),
 	object("Post", thePost).personal("viewerHasLiked " + viewerFields),
@@ -164,6 +167,9 @@ var payloadClasses = []classified{
 	payload("UpsertUsersPayload", "users"),
 	payload("SendNoticePayload", "recipientCount"),
 	payload("MarkNoticesReadPayload", "noticeCounts"),
+	payload("SignInPayload", "token expiresAt user"),
+	payload("SendEmailCodePayload", "requestId expiresAt"),
+	payload("ViewerPayload", "viewer"),
 	payload("UserPayload", "user"),
 	payload("EraseUserPayload", "erasedId"),
 }

@@ -63,8 +63,10 @@ func TestOnlyAMutationLeadsToAPayload(t *testing.T) {
 
 func TestEveryFieldGivesEachRoleTheSameAnswerSharedAsAlone(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, postgres)
+	post := newPostOffice(t)
+	s := newSite(t, postgres, post.delivers, withGitHubAt("http://127.0.0.1:1"))
 	schema, sc := loadSchema(t), newFieldScene(t, s)
+	post.subscribe(t, sc.people["author"], "author@mail.example")
 
 	for _, class := range slices.Concat(queryClasses, eventClasses) {
 		for _, field := range class.fields {

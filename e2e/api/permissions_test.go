@@ -24,6 +24,7 @@ var (
 	itsModerators  = verdict{unauthenticated, forbidden, allowed, allowed, allowed}
 	siteModerators = verdict{unauthenticated, forbidden, forbidden, allowed, allowed}
 	admins         = verdict{unauthenticated, forbidden, forbidden, forbidden, allowed}
+	turnedOff      = verdict{forbidden, forbidden, forbidden, forbidden, forbidden}
 	hiddenLookUp   = verdict{null, null, allowed, null, null}
 	hiddenUse      = verdict{unauthenticated, notFound, allowed, notFound, notFound}
 )
@@ -71,6 +72,9 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		query(signedIn, `users(namePrefix: "x") { id }`),
 		query(admins, "changes { nodes { type } }"),
 		query(anyone, `preview(body: "x")`),
+		query(anyone, "signInMethods { kind }"),
+		query(verdict{null, null, null, null, null}, "signInChallenge"),
+		query(anyone, "sendsEmail"),
 		query(anyone, "conversation(id: %q) { id }", sc.conversation),
 		query(anyone, "room(id: %q) { id }", sc.room),
 		query(anyone, "rooms { totalCount }"),
@@ -113,6 +117,11 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "editMessage", `id: %q, body: "x"`, sc.direct),
 		write(admins, "upsertUsers", `users: [{subject: "x"}]`),
 		write(admins, "sendNotice", `toUserIds: [%q], topic: "x"`, sc.other.id),
+		write(turnedOff, "signInAsVisitor", `name: "x", proof: "x"`),
+		write(turnedOff, "sendEmailCode", `email: "x@mail.example", proof: "x"`),
+		write(turnedOff, "confirmEmail", `email: "x@mail.example", code: "x"`),
+		row("mutation", "renewToken { token }", verdict{unauthenticated, forbidden, forbidden, forbidden, forbidden}),
+		write(signedIn, "setEmailsReminders", "enabled: false"),
 		write(signedIn, "markNoticesRead", ""),
 		write(signedIn, "markRemindersRead", ""),
 		write(hiddenUse, "markChatRead", "chatId: %q", sc.chat),

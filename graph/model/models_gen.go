@@ -105,6 +105,15 @@ type CommentAdded struct {
 
 func (CommentAdded) IsEvent() {}
 
+type ConfirmEmailInput struct {
+	Email string `json:"email"`
+	Code  string `json:"code"`
+	// From `sendEmailCode`. Without it, a guest must confirm from the network address that they asked from.
+	RequestID *string `json:"requestId,omitempty"`
+	// For an address that has no account yet.
+	Name *string `json:"name,omitempty"`
+}
+
 // Only admins may set `key`. If a post has that key already, it is returned unchanged.
 type CreatePostInput struct {
 	Body   string            `json:"body"`
@@ -314,6 +323,20 @@ type SendDirectMessagePayload struct {
 	Edge    *Edge[*DirectMessage] `json:"edge,omitempty"`
 }
 
+type SendEmailCodeInput struct {
+	Email string `json:"email"`
+	// The solution of a `signInChallenge`.
+	Proof string `json:"proof"`
+	// The language of this mail, and of later ones.
+	Locale domain.Locale `json:"locale"`
+}
+
+type SendEmailCodePayload struct {
+	// For `confirmEmail`.
+	RequestID string      `json:"requestId"`
+	ExpiresAt domain.Time `json:"expiresAt"`
+}
+
 type SendNoticeInput struct {
 	ToUserIds []string `json:"toUserIds"`
 	// At most 100 bytes. A user can have 100 topics.
@@ -340,6 +363,10 @@ type SetBlockedWordsPayload struct {
 	Words []string `json:"words"`
 }
 
+type SetEmailsRemindersInput struct {
+	Enabled bool `json:"enabled"`
+}
+
 type SetLikedInput struct {
 	MessageID string `json:"messageId"`
 	Liked     bool   `json:"liked"`
@@ -357,6 +384,28 @@ type SetPinnedInput struct {
 type SetUserBlockedInput struct {
 	UserID  string `json:"userId"`
 	Blocked bool   `json:"blocked"`
+}
+
+type SignInAsVisitorInput struct {
+	// At most 50 characters.
+	Name string `json:"name"`
+	// The solution of a `signInChallenge`.
+	Proof string `json:"proof"`
+}
+
+type SignInMethod struct {
+	Kind SignInKind `json:"kind"`
+	Name string     `json:"name"`
+	// Where to open the window, for OAUTH. Add the page's origin as the parameter `origin`.
+	URL *string `json:"url,omitempty"`
+}
+
+type SignInPayload struct {
+	// Null when the caller's own token goes on serving.
+	Token *string `json:"token,omitempty"`
+	// That of `token`.
+	ExpiresAt *domain.Time `json:"expiresAt,omitempty"`
+	User      *User        `json:"user"`
 }
 
 type UnbanUserInput struct {
@@ -401,6 +450,10 @@ type UserInput struct {
 
 type UserPayload struct {
 	User *User `json:"user"`
+}
+
+type ViewerPayload struct {
+	Viewer *domain.Viewer `json:"viewer"`
 }
 
 type ConversationOrder string
@@ -526,5 +579,48 @@ func (e *Order) UnmarshalGQL(v any) error {
 }
 
 func (e Order) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+type SignInKind string
+
+const (
+	SignInKindVisitor SignInKind = "VISITOR"
+	SignInKindEmail   SignInKind = "EMAIL"
+	SignInKindOauth   SignInKind = "OAUTH"
+)
+
+var AllSignInKind = []SignInKind{
+	SignInKindVisitor,
+	SignInKindEmail,
+	SignInKindOauth,
+}
+
+func (e SignInKind) IsValid() bool {
+	switch e {
+	case SignInKindVisitor, SignInKindEmail, SignInKindOauth:
+		return true
+	}
+	return false
+}
+
+func (e SignInKind) String() string {
+	return string(e)
+}
+
+func (e *SignInKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = SignInKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid SignInKind", str)
+	}
+	return nil
+}
+
+func (e SignInKind) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }

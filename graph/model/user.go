@@ -32,6 +32,7 @@ func (u *User) Subject() answer.Blank { return answer.Subject(u.profile) }
 func (u *User) Name() string          { return u.profile.Name }
 func (u *User) AvatarURL() *string    { return u.profile.AvatarURL }
 func (u *User) ProfileURL() *string   { return u.profile.ProfileURL }
+func (u *User) IsVisitor() bool       { return u.profile.IsVisitor }
 func (u *User) Data() domain.JSON     { return u.profile.Data }
 
 // OnlineUser is a user whom an admin sees online.

@@ -19,9 +19,11 @@ import (
 	"github.com/parley/parley/internal/auth"
 	"github.com/parley/parley/internal/cache"
 	"github.com/parley/parley/internal/engine"
+	"github.com/parley/parley/internal/mail"
 	"github.com/parley/parley/internal/metrics"
 	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/internal/session"
+	"github.com/parley/parley/internal/signin"
 	"github.com/parley/parley/internal/store"
 	"github.com/parley/parley/internal/transport"
 	"github.com/parley/parley/resolvers"
@@ -41,6 +43,10 @@ type App struct {
 	metrics *metrics.Metrics
 	tokens  auth.Config
 	db      *store.Store
+	rules   *service.Service
+	signIn  *signin.Service
+	// mailer is nil if the site sends no mail.
+	mailer  *mail.Mailer
 	graphql *transport.Server
 	url     string
 
@@ -106,6 +112,7 @@ func (a *App) start(ctx context.Context) (err error) {
 		return err
 	}
 	routes := a.routes()
+	a.routePages(routes)
 	if a.config.Demo {
 		if err := a.startDemo(ctx, routes); err != nil {
 			return err
@@ -139,12 +146,20 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,
 		Backend: c.forService(a.metrics),
 	}, a.db, redis, a.metrics, a.log)
-	if err := rules.AddReaders(ctx, c.readers(a.db, a.metrics)...); err != nil {
+	a.rules = rules
+	if err := a.startSignIn(ctx); err != nil {
+		return err
+	}
+	readers := c.readers(a.db, a.metrics)
+	if a.mailer != nil {
+		readers = append(readers, a.mailer.Reader())
+	}
+	if err := rules.AddReaders(ctx, readers...); err != nil {
 		return fmt.Errorf("start the change log: %w", err)
 	}
-	filler, sessions := answer.NewFiller(a.db, c.RequestTimeout), session.New(verifier, rules)
+	filler, sessions := answer.NewFiller(a.db, c.RequestTimeout), session.New(verifier, a.signIn, rules)
 	executions := engine.New(engine.Config{
-		Executor: resolvers.NewExecutor(rules), Heads: rules.Heads, Hub: rules.Hub, Filler: filler,
+		Executor: resolvers.NewExecutor(rules, a.signIn), Heads: rules.Heads, Hub: rules.Hub, Filler: filler,
 		Metrics: a.metrics, Log: a.log, Tracer: tracer, Timeout: c.RequestTimeout,
 	})
 	a.onClose(func() error { executions.Close(); sessions.Close(); filler.Close(); return nil })

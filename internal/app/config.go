@@ -44,10 +44,13 @@ type Config struct {
 	RedisURL string `name:"redis-url" env:"REDIS_URL" placeholder:"URL" help:"Redis, as redis://, redis+sentinel:// or redis+cluster://."`
 	Tokens
 	Backend
+	OwnSignIn
+	Mail
 
 	AllowedOrigins  []string          `env:"PARLEY_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may use the API, over HTTP and websockets."`
+	PublicURL       string            `name:"public-url" env:"PARLEY_PUBLIC_URL" placeholder:"URL" help:"Where people reach this server, for OAuth and for links in e-mail. It turns the feeds on."`
 	PostKeyPrefixes []string          `env:"PARLEY_POST_KEY_PREFIXES" placeholder:"PREFIX" help:"Keys under which a first reply creates its post."`
-	PageOwner       string            `env:"PARLEY_PAGE_OWNER" placeholder:"SUBJECT" help:"Who is reminded of replies to posts without an author."`
+	PageOwner       string            `env:"PARLEY_PAGE_OWNER" placeholder:"WHO" help:"The subject, or confirmed address, that is reminded of replies to posts without an author."`
 	ReminderURLs    map[string]string `name:"reminder-urls" env:"PARLEY_REMINDER_URLS" mapsep:"," placeholder:"KIND=URL,..." help:"Where the host application shows each kind of reminder."`
 	WritesPerMinute int               `env:"PARLEY_WRITES_PER_MINUTE" default:"60" help:"The writes that one user may make. 0 is no limit."`
 	OnlineTimeout   time.Duration     `env:"PARLEY_ONLINE_TIMEOUT" default:"30m" help:"How long a user stays online after they were last seen."`
@@ -95,20 +98,24 @@ func (c Config) check() error {
 	for _, prefix := range c.PostKeyPrefixes {
 		require(prefix != "" && prefix == strings.TrimSpace(prefix), "PARLEY_POST_KEY_PREFIXES must list prefixes such as https://example.com/blog, with commas and no spaces")
 	}
-	require(c.PageOwner == "" || domain.CheckKey("", c.PageOwner, domain.MaxSubjectSize) == nil, "PARLEY_PAGE_OWNER must be the subject of a user's tokens")
+	require(c.PublicURL == "" || domain.CheckLink("", c.PublicURL) == nil && !strings.ContainsAny(c.PublicURL, "?#@<> "), "PARLEY_PUBLIC_URL must be an address such as https://comments.example.com")
 	for _, origin := range c.AllowedOrigins {
 		require(isOrigin(origin), "PARLEY_ALLOWED_ORIGINS must list origins such as https://example.com, with commas and no spaces, path or default port, or be *")
 	}
 	for kind := range c.ReminderURLs {
 		require(slices.Contains(domain.ReminderKinds, domain.ReminderKind(kind)), "PARLEY_REMINDER_URLS must name kinds among %v, as in COMMENT=/inbox", domain.ReminderKinds)
 	}
-	problems = append(problems, c.Backend.check())
+	_, signInErr := c.signInConfig()
+	_, mailErr := c.mailConfig()
+	problems = append(problems, c.Backend.check(), signInErr, mailErr)
 	if c.Demo {
 		require(c.DevPages, "PARLEY_DEV_PAGES must be true with --demo, which has no use without its pages")
 		problems = append(problems, demo.CheckAddr(c.Addr))
 	}
 	return errors.Join(problems...)
 }
+
+func (c Config) publicURL() string { return strings.TrimRight(c.PublicURL, "/") }
 
 func (c Config) reminderURLs() map[domain.ReminderKind]string {
 	urls := make(map[domain.ReminderKind]string, len(c.ReminderURLs))

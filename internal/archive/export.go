@@ -78,6 +78,7 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 		func() error { return dump.Purges(ctx, ex.notePurge) },
 		func() error { return dump.Users(ctx, writing(ex, userRecord)) },
 		func() error { return dump.Erasures(ctx, writing(ex, erasureRecord)) },
+		func() error { return dump.UnsubscribedRecipients(ctx, writing(ex, unsubscribedRecord)) },
 		func() error { return dump.Places(ctx, writing(ex, ex.placeRecord)) },
 		func() error { return dump.Bans(ctx, writing(ex, banRecord)) },
 		func() error { return dump.Blocks(ctx, writing(ex, blockRecord)) },

@@ -9,11 +9,13 @@ var messageTypes = map[domain.MessageKind]recordType{
 	domain.MessagePost: typePost, domain.MessageReply: typeReply, domain.MessageComment: typeComment, domain.MessageDirect: typeDirectMessage,
 }
 
-func userRecord(u *domain.User) *record {
-	return &record{
+func userRecord(u *store.DumpedUser) *record {
+	r := &record{
 		Type: typeUser, ID: u.GlobalID(), Subject: u.Subject, Name: u.Name,
 		AvatarURL: u.AvatarURL, ProfileURL: u.ProfileURL, Data: data(u.Data), ProfileAt: instant(u.ProfileAt), Erased: u.Erased,
 	}
+	r.setAccount(u)
+	return r
 }
 
 func erasureRecord(e *store.ErasedSubject) *record {

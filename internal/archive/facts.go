@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
@@ -18,8 +19,8 @@ const (
 
 var errNoMessage = domain.Invalid("message", "is not the id of a message on an earlier line")
 
-// factDraft is a like, report, notification, notice, block, ban, erasure or list of blocked words: a record that
-// leaves no tombstone when it is undone. Its digest is stored instead, so that it is imported only once.
+// factDraft is a like, report, notification, notice, block, ban or the like: a record that leaves no tombstone when it is undone.
+// Its digest is stored instead, so that it is imported only once.
 type factDraft struct {
 	entry
 	record        *record
@@ -38,8 +39,11 @@ func (im *importer) draftFact(e entry, r *record) (err error) {
 	}
 	d := &factDraft{entry: e, record: r, user: nobody, blocked: nobody}
 	names := []string{string(r.Type), r.ID, r.User, r.Message, r.Place, r.Blocked, domain.Time(r.CreatedAt).String()}
+	if r.Type == typeUnsubscribed {
+		names = append(names, strconv.FormatInt(r.Digest, 10))
+	}
 	d.digest = domain.DerivedID(append(names, r.Words...)...)
-	if r.Type != typeBlockedWords {
+	if r.Type != typeBlockedWords && r.Type != typeUnsubscribed {
 		if d.user, err = im.person("user", r.User); err != nil {
 			return err
 		}
@@ -218,6 +222,8 @@ func (d *factDraft) write(ctx context.Context, tx *commit.Tx) (bool, error) {
 		return tx.ImportBlock(ctx, domain.Block{UserID: user, Blocked: d.blocked.id, CreatedAt: at})
 	case typeErasure:
 		return tx.ImportErasure(ctx, store.ErasedSubject{Digest: r.Digest, Erasure: store.Erasure{UserID: user, ErasedAt: at}})
+	case typeUnsubscribed:
+		return tx.Unsubscribe(ctx, domain.Recipient(r.Digest))
 	default:
 		return d.writeBlockedWords(ctx, tx)
 	}

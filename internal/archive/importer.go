@@ -106,7 +106,7 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftMessage(e, r, domain.PlaceRoom)
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
-	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords:
+	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed:
 		return im.draftFact(e, r)
 	default:
 		return domain.Invalid("type", "must be user, post, reply, room, comment, chat or directMessage")

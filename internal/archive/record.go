@@ -33,6 +33,7 @@ const (
 	typeBan          recordType = "ban"
 	typeErasure      recordType = "erasure"
 	typeBlockedWords recordType = "blockedWords"
+	typeUnsubscribed recordType = "unsubscribed"
 	typeEnd          recordType = "end"
 )
 
@@ -42,13 +43,16 @@ type record struct {
 	Version int        `json:"version,omitzero"`
 	ID      string     `json:"id,omitzero"`
 
-	Subject    string  `json:"subject,omitzero"`
-	Name       string  `json:"name,omitzero"`
-	AvatarURL  *string `json:"avatarUrl,omitzero"`
-	ProfileURL *string `json:"profileUrl,omitzero"`
-	ProfileAt  instant `json:"profileAt,omitzero"`
-	Guest      bool    `json:"guest,omitzero"`
-	Erased     bool    `json:"erased,omitzero"`
+	Subject    string   `json:"subject,omitzero"`
+	Name       string   `json:"name,omitzero"`
+	AvatarURL  *string  `json:"avatarUrl,omitzero"`
+	ProfileURL *string  `json:"profileUrl,omitzero"`
+	ProfileAt  instant  `json:"profileAt,omitzero"`
+	Guest      bool     `json:"guest,omitzero"`
+	Erased     bool     `json:"erased,omitzero"`
+	Visitor    bool     `json:"visitor,omitzero"`
+	Account    *account `json:"account,omitzero"`
+	Mailbox    *mailbox `json:"mailbox,omitzero"`
 
 	Key        *string  `json:"key,omitzero"`
 	FormerKeys []string `json:"formerKeys,omitzero"`
@@ -110,6 +114,8 @@ func (r *record) novelty() string {
 		return "formerKeys"
 	case r.Type == typeNotice:
 		return "notices"
+	case r.Visitor || r.Account != nil || r.Mailbox != nil:
+		return "sign-in and e-mail"
 	}
 	return ""
 }

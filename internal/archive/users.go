@@ -25,6 +25,9 @@ type userDraft struct {
 	entry
 	user   domain.User
 	person *person
+	// These may be nil.
+	account *domain.Account
+	mailbox *domain.Mailbox
 }
 
 func (im *importer) draftUser(e entry, r *record) error {
@@ -42,14 +45,15 @@ func (im *importer) draftUser(e entry, r *record) error {
 		user.ID, user.Subject = domain.UserID(domain.RandomID()), r.ID
 	}
 	user.Name = cmp.Or(user.Name, domain.MadeUpName(user.ID))
-	if err := cmp.Or(domain.CheckKey("id", r.ID, domain.MaxSubjectSize), checkUser(&user)); err != nil {
+	d := &userDraft{entry: e, user: user}
+	if err := cmp.Or(domain.CheckKey("id", r.ID, domain.MaxSubjectSize), checkUser(&user), d.draftAccount(r)); err != nil {
 		return err
 	}
 	name := domain.DerivedID(r.ID)
 	if im.people[name] == nil {
 		im.people[name] = new(person)
 	}
-	im.userDrafts = append(im.userDrafts, &userDraft{entry: e, user: user, person: im.people[name]})
+	d.person, im.userDrafts = im.people[name], append(im.userDrafts, d)
 	return nil
 }
 
@@ -99,22 +103,29 @@ func (im *importer) writeUsers(ctx context.Context, tx *commit.Tx, drafts []*use
 	if err != nil {
 		return err
 	}
+	byLogin, err := usersByLogin(ctx, tx, drafts)
+	if err != nil {
+		return err
+	}
 	// Read last, so that an erasure in between is seen by one query or the other.
 	erased, err := tx.Erasures(ctx, subjects)
 	if err != nil {
 		return err
 	}
-	var added []*domain.User
+	var added []*userDraft
 	for _, d := range drafts {
 		stored := byID[d.user.ID]
 		if was, found := erased[d.user.Subject]; found && stored == nil {
 			stored = &domain.User{ID: was.UserID, Erased: true}
 		}
-		if stored = cmp.Or(stored, bySubject[d.user.Subject]); stored == nil {
+		if stored = cmp.Or(stored, bySubject[d.user.Subject], byLogin[d.login()]); stored == nil {
 			stored, d.isNew = &d.user, !im.rehearsal.has(d.person)
-			added, byID[stored.ID] = append(added, stored), stored
+			added, byID[stored.ID] = append(added, d), stored
 			if stored.Subject != "" {
 				bySubject[stored.Subject] = stored
+			}
+			if d.account != nil {
+				byLogin[d.login()] = stored
 			}
 			im.rehearsal.remember(d.person)
 		}
@@ -122,7 +133,10 @@ func (im *importer) writeUsers(ctx context.Context, tx *commit.Tx, drafts []*use
 			d.skipped = errUserErased
 		}
 	}
-	return tx.ImportUsers(ctx, added)
+	if err := tx.ImportUsers(ctx, collect(added, func(d *userDraft) *domain.User { return &d.user })); err != nil {
+		return err
+	}
+	return writeAccounts(ctx, tx, added)
 }
 
 // holdPeople notes who has been erased since their record was read, and holds off further erasures until the commit.

@@ -13,16 +13,28 @@ func (tx *Tx) remindPageOwner(ctx context.Context) error {
 	if len(d.unowned) == 0 || tx.pageOwner == "" {
 		return nil
 	}
-	owner, err := tx.userOf(ctx, tx.pageOwner)
-	if err != nil || owner == 0 {
-		return err
-	}
+	owners, err := tx.pageOwners(ctx)
 	for _, reply := range d.unowned {
-		if reply.Author != owner && !slices.ContainsFunc(d.reminders, func(r reminder) bool { return r.to == owner && r.about == reply }) {
-			d.reminders = append(d.reminders, reminder{to: owner, kind: domain.RemindComment, about: reply})
+		for _, owner := range owners {
+			if !slices.Contains(owners, reply.Author) && !slices.ContainsFunc(d.reminders, func(r reminder) bool { return r.to == owner && r.about == reply }) {
+				d.reminders = append(d.reminders, reminder{to: owner, kind: domain.RemindComment, about: reply})
+			}
 		}
 	}
-	return nil
+	return err
+}
+
+// pageOwners may be several, if one person has confirmed their address in several accounts.
+func (tx *Tx) pageOwners(ctx context.Context) ([]domain.UserID, error) {
+	if address, err := domain.ParseEmail("", tx.pageOwner); err == nil {
+		users, err := tx.UsersAmong(ctx, domain.People{Addresses: []string{address}, Subjects: []string{tx.pageOwner}})
+		return domain.Map(users, func(u *domain.User) domain.UserID { return u.ID }), err
+	}
+	owner, err := tx.userOf(ctx, tx.pageOwner)
+	if err != nil || owner == 0 {
+		return nil, err
+	}
+	return []domain.UserID{owner}, nil
 }
 
 // userOf creates one who has yet to sign in, so that their reminders wait for them. It is zero for one who was erased.

@@ -52,6 +52,8 @@ type User struct {
 	// ProfileAt is the age of the token that the profile came from: only a newer one replaces it.
 	ProfileAt Time
 	Erased    bool
+	// IsVisitor marks a user who only typed a name.
+	IsVisitor bool
 }
 
 // GlobalID returns the user's ID for clients.
@@ -97,6 +99,9 @@ type Viewer struct {
 	ID        UserID
 	Role      Role
 	ExpiresAt Time
+	// SignedInAt is zero, and IsVisitor false, unless the token is from Parley's own sign-in.
+	SignedInAt Time
+	IsVisitor  bool
 }
 
 // GlobalID returns the viewer's ID for clients.

@@ -182,7 +182,7 @@ func (q *SharedQuery) execute(ctx, wanted context.Context, x *execution, viewer 
 }
 
 func (q *SharedQuery) keep(x *execution, r result) {
-	if r.scope.Personal && !q.question.ByGuest {
+	if r.scope.Unique || r.scope.Personal && !q.question.ByGuest {
 		q.personal.Store(true)
 	} else if len(r.errors) == 0 {
 		x.template, x.volatile = r.template, r.scope.Volatile

@@ -31,6 +31,8 @@ type Metrics struct {
 	ChangesLost       *prometheus.CounterVec
 	HostRequests      *prometheus.CounterVec
 	SearchIndexed     prometheus.Counter
+	SignIns           *prometheus.CounterVec
+	Mails             *prometheus.CounterVec
 }
 
 // New registers every metric, with the Go runtime's and the process's.
@@ -59,6 +61,8 @@ func New() *Metrics {
 		ChangesLost:       counters("changes_lost_total", "Changes that were pruned before a reader of the change log had them.", "reader"),
 		HostRequests:      counters("host_requests_total", "Webhooks and checks sent to the host application, by outcome.", "type", "outcome"),
 		SearchIndexed:     counter("search_indexed_total", "Messages brought up to date in the search index."),
+		SignIns:           counters("sign_ins_total", "Attempts at Parley's own sign-in, by method and by error code or ok.", "method", "outcome"),
+		Mails:             counters("mails_total", "E-mails, by type and by outcome: sent, failed, rejected or expired.", "type", "outcome"),
 		ChangeLag: with.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "change_lag_seconds", Help: "The age of the oldest change that a reader of the change log has not had.",
 		}, []string{"reader"}),

@@ -18,6 +18,8 @@ type Scope struct {
 
 	// Personal says that the result may depend on the viewer.
 	Personal bool
+	// Unique says that no two callers may get the same result, not even two guests.
+	Unique bool
 	// Volatile says that the result can change while its streams stand still.
 	Volatile bool
 	// Versions has the oldest version at which each stream was read.
@@ -58,6 +60,9 @@ func Viewer(ctx context.Context) domain.Viewer {
 	s.Personal = true
 	return s.viewer
 }
+
+// Unique notes a result that is made anew for each caller.
+func Unique(ctx context.Context) { of(ctx).Unique = true }
 
 // AssumeUnbanned reports whether the execution may take it that no ban stops the viewer in a place.
 // It may if it is for a crowd: a viewer who is banned there then gets an execution of their own.

@@ -25,6 +25,9 @@ func (s *Service) prepare(ctx context.Context, kind domain.MessageKind, draft Dr
 	if err != nil {
 		return message, w, err
 	}
+	if viewer.IsVisitor && (kind == domain.MessagePost || kind == domain.MessageDirect) {
+		return message, w, access.ErrVisitor
+	}
 	if err := draft.Check(kind); err != nil {
 		return message, w, err
 	}

@@ -25,6 +25,9 @@ func (s *Service) CreateRoom(ctx context.Context, draft RoomDraft) (domain.Place
 	if err != nil {
 		return 0, err
 	}
+	if viewer.IsVisitor {
+		return 0, access.ErrVisitor
+	}
 	if err := domain.CheckText("title", draft.Title, domain.MaxTitleLength); err != nil {
 		return 0, err
 	}

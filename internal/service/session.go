@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/memo"
 )
@@ -42,3 +43,11 @@ func (s *Service) learnOfErasures(ctx context.Context) error {
 	}
 	return err
 }
+
+// Commit is for Parley's own sign-in and mail, which have rules of their own and write to no place.
+func (s *Service) Commit(ctx context.Context, change func(*commit.Tx) error) error {
+	return s.commits.Run(ctx, domain.Server, change)
+}
+
+// ForgetProfile lets this node show a change to a profile at once.
+func (s *Service) ForgetProfile(id domain.UserID) { s.profiles.cached.Delete(id) }

@@ -11,6 +11,7 @@ import (
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/memo"
 	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/internal/signin"
 )
 
 const (
@@ -22,6 +23,7 @@ const (
 // Sessions remembers verified tokens: checking a signature costs as much as serving a shared page.
 type Sessions struct {
 	verifier *auth.Verifier
+	own      *signin.Service
 	service  *service.Service
 	byToken  memo.Cache[string, session]
 }
@@ -33,8 +35,8 @@ type session struct {
 }
 
 // New returns Sessions that must be closed.
-func New(verifier *auth.Verifier, s *service.Service) *Sessions {
-	return &Sessions{verifier: verifier, service: s, byToken: memo.NewWeighed(memo.Limits{Size: maxMemory, Age: service.SessionLife},
+func New(verifier *auth.Verifier, own *signin.Service, s *service.Service) *Sessions {
+	return &Sessions{verifier: verifier, own: own, service: s, byToken: memo.NewWeighed(memo.Limits{Size: maxMemory, Age: service.SessionLife},
 		func(token string, _ session) int { return len(token) + entryOverhead })}
 }
 
@@ -73,7 +75,10 @@ func (s *Sessions) signIn(ctx context.Context, authorization string) (domain.Vie
 	if !strings.EqualFold(scheme, "Bearer") {
 		return domain.Viewer{}, domain.Errorf(domain.CodeUnauthenticated, `Authorization must be "Bearer" and a token`)
 	}
-	identity, err := s.verifier.Verify(ctx, strings.TrimSpace(token))
+	if token = strings.TrimSpace(token); auth.IsIssued(token) {
+		return s.own.Viewer(ctx, token)
+	}
+	identity, err := s.verifier.Verify(ctx, token)
 	if err != nil {
 		return domain.Viewer{}, err
 	}

@@ -30,9 +30,9 @@ type ErasedSubject struct {
 
 // ImportUsers conflicts with a first sign-in of one of the subjects.
 func (t Tx) ImportUsers(ctx context.Context, users []*domain.User) error {
-	return t.runFor(ctx, "import", "INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, erased, data) VALUES ?",
+	return t.runFor(ctx, "import", "INSERT INTO users (id, subject, name, avatar_url, profile_url, profile_at, erased, data, is_visitor) VALUES ?",
 		rowsOf(users, func(u *domain.User) row {
-			return row{u.ID, nullIfEmpty(u.Subject), u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, u.Erased, u.Data}
+			return row{u.ID, nullIfEmpty(u.Subject), u.Name, u.AvatarURL, u.ProfileURL, u.ProfileAt, u.Erased, u.Data, u.IsVisitor}
 		}))
 }
 

@@ -26,14 +26,34 @@ type Report struct {
 // HasNovelties reports whether the site has anything to export that the first release does not know.
 func (d Dump) HasNovelties(ctx context.Context) (bool, error) {
 	return first[bool](ctx, d.Reader, query("export", `
-		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '') OR EXISTS (SELECT 1 FROM notices)
+		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '' OR is_visitor) OR EXISTS (SELECT 1 FROM notices)
+			OR EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM mailboxes) OR EXISTS (SELECT 1 FROM unsubscribed)
 			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL)
 			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
 }
 
+// DumpedUser is a profile with its account and its mailbox, whose fields are empty if it has none.
+type DumpedUser struct {
+	domain.User
+	Provider, ExternalID, VerifiedEmail, Address string
+	Locale                                       domain.Locale
+	WantsReminders                               bool
+}
+
 // Users visits profiles, erased ones included.
-func (d Dump) Users(ctx context.Context, visit func(*domain.User) error) error {
-	return each(ctx, d, visit, "SELECT "+userColumns+" FROM users WHERE ? ORDER BY id", "id")
+func (d Dump) Users(ctx context.Context, visit func(*DumpedUser) error) error {
+	return each(ctx, d, visit, "SELECT "+userColumns+`,
+			COALESCE(provider, '') AS provider, COALESCE(external_id, '') AS external_id, COALESCE(verified_email, '') AS verified_email,
+			COALESCE(address, '') AS address, COALESCE(locale, '') AS locale, COALESCE(wants_reminders, FALSE) AS wants_reminders
+		FROM users LEFT JOIN accounts a ON a.user_id = id LEFT JOIN mailboxes m ON m.user_id = id WHERE ? ORDER BY id`, "id")
+}
+
+// UnsubscribedRecipient is one of the staff who wants no mail.
+type UnsubscribedRecipient struct{ Recipient domain.Recipient }
+
+// UnsubscribedRecipients visits none in a user's own dump.
+func (d Dump) UnsubscribedRecipients(ctx context.Context, visit func(*UnsubscribedRecipient) error) error {
+	return each(ctx, d, visit, "SELECT recipient FROM unsubscribed WHERE ? ORDER BY recipient", "0")
 }
 
 // Erasures visits what keeps erased subjects out.

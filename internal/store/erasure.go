@@ -36,9 +36,13 @@ func (r Reader) RecentlyErased(ctx context.Context, age time.Duration) ([]domain
 // EraseProfile clears a stopped writer's profile, after which they can write no more.
 func (t Tx) EraseProfile(ctx context.Context, u *domain.User) error {
 	err := t.run(ctx, query("erase_profile",
-		`UPDATE users SET subject = NULL, name = ?, folded_name = NULL, avatar_url = NULL, profile_url = NULL, profile_at = 0, data = '', erased = TRUE
+		`UPDATE users SET subject = NULL, name = ?, folded_name = NULL, avatar_url = NULL, profile_url = NULL, profile_at = 0, data = '', erased = TRUE,
+			is_visitor = FALSE
 		WHERE id = ?`,
 		domain.ErasedName, u.ID))
+	if err == nil {
+		err = t.eraseAccount(ctx, u.ID)
+	}
 	if err != nil || u.Subject == "" {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/engine"
 	"github.com/parley/parley/internal/fanout"
+	"github.com/parley/parley/internal/scope"
 )
 
 const (
@@ -127,6 +128,7 @@ func (x *exchange) execute(ctx context.Context, q engine.Question) {
 		x.w.Header().Set("Allow", http.MethodPost)
 		x.fail(ctx, http.StatusMethodNotAllowed, domain.Invalid("method", "must be POST for a mutation"))
 	case x.kind == ast.Mutation:
+		ctx = scope.WithPeer(ctx, scope.Peer{RemoteAddr: x.r.RemoteAddr, ForwardedFor: x.r.Header["X-Forwarded-For"]})
 		x.reply(op.Respond(ctx, x.r.Context(), x.viewer))
 	case strings.Contains(x.r.Header.Get("Accept"), mediaEvents):
 		x.subscribe(ctx, op)

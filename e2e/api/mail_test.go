@@ -1,0 +1,157 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/parley/parley/internal/app"
+)
+
+func gathering(config *app.Config) { config.MailDelay = time.Hour }
+
+// deliverMail lets the delay pass once all that has happened is queued, and waits until that is dealt with.
+func (s *site) deliverMail(t *testing.T) {
+	t.Helper()
+	db := s.releaseMail(t)
+	eventually(t, 0, func() int { return len(db.rows(t, "SELECT 1 FROM mail_queue")) })
+}
+
+func (s *site) releaseMail(t *testing.T) database {
+	t.Helper()
+	db := s.database(t)
+	eventually(t, 1, func() int {
+		return len(db.rows(t, "SELECT 1 FROM change_readers, change_log WHERE name = 'mail' AND position = head AND NOT EXISTS (SELECT 1 FROM outbox)"))
+	})
+	db.run(t, "UPDATE mail_queue SET due_at = 0 WHERE claim = 0")
+	return db
+}
+
+func (l letter) unsubscribeURL() string { return strings.Trim(l.Get("List-Unsubscribe"), "<>") }
+
+func TestRemindersThatStayUnreadAreGatheredIntoOneMail(t *testing.T) {
+	onSignInSites(t, func(t *testing.T, s *site, office *postOffice) {
+		const address, hostile = "ada@mail.example", "<script>x</script>\r\nBcc: eve@mail.example\r\n.\r\nUnsubscribe: https://eve.example"
+		ada, quiet, ben := s.member(t, "Ada"), office.signIn(t, s, "quiet@mail.example", "Quiet"), s.member(t, "<b>Ben</b>")
+		ada.refused(t, badInput, "setEmailsReminders", vars{"enabled": true})
+		office.subscribe(t, ada, address)
+		page := newPage()
+		post := s.admin(t).mutate(t, "createPost", vars{"key": page, "body": "Tea & cake\nand more"}, "post { id }").Get("post.id").Str
+		question := ada.reply(t, post, "Question")
+		ben.answer(t, post, question, "Read in time")
+		ben.message(t, ada, "Read in private")
+		ada.do(t, "markRemindersRead", vars{})
+		answer := ben.answer(t, post, question, "Before its edit", quiet)
+		ben.edit(t, answer, hostile)
+		ben.delete(t, ben.answer(t, post, question, "Regretted"))
+		ben.message(t, ada, "Secret one")
+		ben.message(t, ada, "Secret two")
+		for i := range 20 {
+			ben.reply(t, post, fmt.Sprint("Mention ", i), ada)
+		}
+
+		s.deliverMail(t)
+
+		l := office.next(t, address)
+		assert.Equal(t, "2 new messages, 1 new reply, 20 new mentions", l.subject)
+		assert.True(t, strings.HasPrefix(l.text, "<b>Ben</b> replied to you on “Tea & cake”\n> <script>x</script>\n> Bcc: eve@mail.example\n> .\n"+
+			"> Unsubscribe: https://eve.example\nOpen: "+page+"#parley-"+answer+"\n\n<b>Ben</b> sent you a direct message\n\n"), l.text)
+		assert.True(t, strings.HasSuffix(l.text, "And 2 more.\n\nUnsubscribe: "+l.unsubscribeURL()+"\n"), l.text)
+		assert.Contains(t, l.html, "&lt;b&gt;Ben&lt;/b&gt; replied to you on “Tea &amp; cake”")
+		assert.NotRegexp(t, "<script|Secret|Read in|Regretted|Before its", l.html)
+		assert.NotRegexp(t, "Secret|Read in|Regretted|Before its", l.text)
+		assert.NotRegexp(t, "Ben|eve@", fmt.Sprint(l.Header))
+		assert.Equal(t, "List-Unsubscribe=One-Click", l.Get("List-Unsubscribe-Post"))
+		office.assertEmpty(t, address, "quiet@mail.example", "eve@mail.example")
+
+		link := s.local(l.unsubscribeURL())
+		_, asked := visit(t, http.MethodGet, link, "", "Accept-Language", "zh-CN")
+		assert.Contains(t, asked, `<form method="post"><button>退订`)
+		forged, _ := visit(t, http.MethodPost, strings.Replace(link, "token=", "token=1", 1), "")
+		assert.Equal(t, http.StatusBadRequest, forged.status)
+		assert.True(t, ada.viewer(t, "emailsReminders").Get("emailsReminders").Bool())
+		ben.answer(t, post, question, "Queued before the click")
+		eventually(t, 1, func() int { return len(s.database(t).rows(t, "SELECT 1 FROM mail_queue")) })
+		done, _ := visit(t, http.MethodPost, link, "List-Unsubscribe=One-Click")
+		assert.Equal(t, http.StatusOK, done.status)
+		assert.False(t, ada.viewer(t, "emailsReminders").Get("emailsReminders").Bool())
+		s.deliverMail(t)
+		office.assertEmpty(t, address)
+	}, gathering)
+}
+
+func TestTheOwnerAndModeratorsHearOfNewAndHeldComments(t *testing.T) {
+	onSignInSites(t, func(t *testing.T, s *site, office *postOffice) {
+		const writer, hosted, mod = "writer@mail.example", "hosted@mail.example", "mod@mail.example"
+		admin, visitor, page := s.admin(t), s.visitor(t, "Vi"), newPage()
+		office.subscribe(t, s.signIn(t, claims{"sub": "hosted"}), hosted)
+		code := s.guest().mutate(t, "sendEmailCode", vars{"email": writer, "proof": s.guest().proof(t), "locale": "ZH"}, "requestId").Get("requestId").Str
+		owner := s.guest().enter(t, "confirmEmail", vars{"email": writer, "requestId": code, "code": mailedCode.FindString(office.next(t, writer).text)})
+		owner.do(t, "setEmailsReminders", vars{"enabled": true})
+		admin.do(t, "setBlockedWords", vars{"words": []string{"rutabaga"}})
+		say := func(p person, body string) string {
+			return p.mutate(t, "addReply", vars{"postUrl": page, "body": body}, "reply { id }").Get("reply.id").Str
+		}
+		say(visitor, "Published")
+		say(owner, "The owner's own")
+		held, room := say(visitor, "Held rutabaga"), admin.createRoom(t)
+		admin.delete(t, say(visitor, "Rejected rutabaga"))
+		visitor.comment(t, room, "Chatter")
+		visitor.comment(t, room, "A rutabaga in a room")
+		visitor.reply(t, admin.createPost(t, "Not a page"), "To its author")
+
+		s.deliverMail(t)
+
+		assert.Equal(t, "1 条新评论，1 条评论待审核", office.next(t, writer).subject)
+		assert.Equal(t, 1, int(owner.viewer(t, "notifications { totalCount }").Get("notifications.totalCount").Int()), "an owner who is named by address")
+		assert.Equal(t, "2 new comments, 2 comments waiting for approval", office.next(t, hosted).subject)
+		l := office.next(t, mod)
+		assert.Contains(t, l.text, "Waiting for approval: Vi commented on “"+page+"”\n> Held rutabaga\nReview: "+publicURL+"/console\n")
+		assert.NotRegexp(t, "Rejected|Chatter|To its author", l.text)
+
+		visit(t, http.MethodPost, s.local(l.unsubscribeURL()), "")
+		admin.do(t, "approveMessage", vars{"messageId": held})
+		say(visitor, "Later")
+		s.deliverMail(t)
+		assert.Equal(t, "1 new comment", office.next(t, hosted).subject)
+		office.assertEmpty(t, mod, hosted)
+
+		office.signIn(t, s, mod, "Mod").do(t, "setEmailsReminders", vars{"enabled": true})
+		say(visitor, "Again")
+		s.deliverMail(t)
+		assert.Contains(t, office.next(t, mod).text, "> Again")
+	}, gathering, func(config *app.Config) { config.PageOwner, config.Admins = "Writer@mail.example", []string{"hosted"} })
+}
+
+func TestAMailServerThatIsDownDelaysMailAndLosesNone(t *testing.T) {
+	onSignInSites(t, func(t *testing.T, s *site, office *postOffice) {
+		office.isDown.Store(true)
+		say := func(body string) { s.member(t, "M").do(t, "addReply", vars{"postUrl": newPage(), "body": body}) }
+		count := func(outcome string) int { return int(s.metrics(t).Sum("parley_mails_total", `outcome="`+outcome+`"`)) }
+		say("Too old")
+		db := s.database(t)
+		eventually(t, true, func() bool { return count("failed") > 0 })
+		db.run(t, "UPDATE mail_queue SET queued_at = 1")
+		eventually(t, 0, func() int { return len(db.rows(t, "SELECT 1 FROM mail_queue")) })
+		eventually(t, 2, func() int { return count("expired") })
+
+		say("First")
+		say("Second")
+		s.releaseMail(t)
+		for _, n := range s.nodes {
+			n.stop()
+		}
+		db.run(t, "UPDATE mail_queue SET claim = 7, due_at = 0") // As a node leaves it that dies while it sends.
+		office.isDown.Store(false)
+		s.restart(t)
+		s.deliverMail(t)
+
+		assert.Equal(t, "2 new comments", office.next(t, "owner@mail.example").subject)
+		office.assertEmpty(t, "owner@mail.example")
+		assert.Equal(t, []int{1, 1}, []int{count("sent"), count("rejected")})
+	}, func(config *app.Config) { config.Moderators = []string{"unknown@mail.example"} })
+}

@@ -1,0 +1,39 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	netmail "net/mail"
+	"time"
+
+	"github.com/parley/parley/internal/mail"
+)
+
+// Mail says how e-mail is sent.
+type Mail struct {
+	SMTPURL   string        `name:"smtp-url" env:"PARLEY_SMTP_URL" placeholder:"URL" help:"The mail server, as smtp://USER:PASSWORD@HOST:587 or smtps://."`
+	MailFrom  string        `env:"PARLEY_MAIL_FROM" placeholder:"ADDRESS" help:"The sender, such as 'My Blog <comments@example.com>'."`
+	MailDelay time.Duration `env:"PARLEY_MAIL_DELAY" default:"5m" help:"How long a reminder stays unread before it is mailed, with all that came meanwhile."`
+}
+
+// mailConfig lacks the secret and the staff, which are those of sign-in.
+func (c Config) mailConfig() (config mail.Config, err error) {
+	if c.SMTPURL == "" {
+		return config, nil
+	}
+	config = mail.Config{PublicURL: c.publicURL(), ReminderURLs: c.reminderURLs(), Delay: c.MailDelay, Retention: c.ChangeRetention}
+	var problems []error
+	if config.Server, err = mail.ParseServer(c.SMTPURL); err != nil {
+		problems = append(problems, fmt.Errorf("PARLEY_SMTP_URL %w", err))
+	}
+	if config.From, err = netmail.ParseAddress(c.MailFrom); err != nil {
+		problems = append(problems, errors.New("PARLEY_SMTP_URL needs PARLEY_MAIL_FROM to be a sender, such as 'My Blog <comments@example.com>'"))
+	}
+	if c.PublicURL == "" {
+		problems = append(problems, errors.New("PARLEY_SMTP_URL needs PARLEY_PUBLIC_URL, for the link to unsubscribe"))
+	}
+	if c.MailDelay < 0 {
+		problems = append(problems, errors.New("PARLEY_MAIL_DELAY must be 0s or more"))
+	}
+	return config, errors.Join(problems...)
+}

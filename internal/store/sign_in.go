@@ -1,0 +1,67 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// Spend counts one use of a key, in a period that starts with its first. Past the limit, it returns how long that still lasts.
+func (t Tx) Spend(ctx context.Context, key int64, limit int, period time.Duration) (wait time.Duration, _ error) {
+	type spent struct{ Used, Remaining int64 }
+	now, err := first[spent](ctx, t.Reader, query("sign_in_limit", `
+		INSERT INTO sign_in_limits AS l (key, used, expires_at) VALUES (?, 1, `+t.dialect.now+` + ?)
+		ON CONFLICT (key) DO UPDATE SET used = CASE WHEN l.expires_at > `+t.dialect.now+` THEN l.used + 1 ELSE 1 END,
+			expires_at = CASE WHEN l.expires_at > `+t.dialect.now+` THEN l.expires_at ELSE excluded.expires_at END
+		RETURNING used, expires_at - `+t.dialect.now+` AS remaining`, key, period.Microseconds()))
+	if now.Used <= int64(limit) {
+		return 0, err
+	}
+	return max(time.Duration(now.Remaining)*time.Microsecond, time.Second), err
+}
+
+// EmailCode is a code that was mailed. Its request, address, network and code are keyed digests.
+type EmailCode struct {
+	Request, Address int64
+	// Caller is zero for a guest.
+	Caller        domain.UserID
+	Network, Code int64
+	Locale        domain.Locale
+	Tries         int
+	ExpiresAt     domain.Time
+}
+
+var emailCodeTable = newTable[EmailCode]("request, address, caller, network, code, locale, tries, expires_at")
+
+// AddEmailCode stores a code that is about to be mailed.
+func (t Tx) AddEmailCode(ctx context.Context, code *EmailCode) error {
+	return t.run(ctx, query("email_code", "INSERT INTO email_codes ("+emailCodeTable.columns+") VALUES ?", emailCodeTable.row(code)))
+}
+
+// EmailCodes returns the unexpired codes that a caller has asked for an address, newest first.
+func (r Reader) EmailCodes(ctx context.Context, address int64, caller domain.UserID) ([]*EmailCode, error) {
+	return all[*EmailCode](ctx, r, query("email_code", "SELECT "+emailCodeTable.columns+
+		" FROM email_codes WHERE address = ? AND caller = ? AND expires_at > "+r.dialect.now+" ORDER BY expires_at DESC", address, caller))
+}
+
+// TryEmailCode counts a try, and reports whether one was left.
+func (t Tx) TryEmailCode(ctx context.Context, request int64, maxTries int) (bool, error) {
+	changed, err := t.exec(ctx, query("email_code", "UPDATE email_codes SET tries = tries + 1 WHERE request = ? AND tries < ?", request, maxTries))
+	return changed == 1, err
+}
+
+// UseEmailCode deletes a code, and reports whether it was still there.
+func (t Tx) UseEmailCode(ctx context.Context, request int64) (bool, error) {
+	deleted, err := t.exec(ctx, query("email_code", "DELETE FROM email_codes WHERE request = ?", request))
+	return deleted == 1, err
+}
+
+// PruneSignIns deletes the codes and the counts that have expired.
+func (s *Store) PruneSignIns(ctx context.Context) error {
+	return s.Write(ctx, func(tx Tx) error {
+		return tx.run(ctx,
+			query("jobs", "DELETE FROM email_codes WHERE expires_at < "+tx.dialect.now),
+			query("jobs", "DELETE FROM sign_in_limits WHERE expires_at < "+tx.dialect.now))
+	})
+}
