@@ -36,6 +36,10 @@ models:
     model: github.com/parley/parley/internal/domain.JSON
   BodyFormat:
     model: github.com/parley/parley/internal/domain.BodyFormat
+  HoldReason:
+    model: github.com/parley/parley/internal/domain.HoldReason
+  SpaceRole:
+    model: [github.com/parley/parley/internal/domain.SpaceRole, *blank]
   Locale:
     model: github.com/parley/parley/internal/domain.Locale
   ReminderKind:
@@ -52,6 +56,11 @@ models:
   NoticeCount:
     model: github.com/parley/parley/internal/domain.NoticeCount
     fields: { id: *id, count: { fieldName: Unread } }
+  Rules:
+    model: github.com/parley/parley/internal/domain.Rules
+    fields: { id: *id, maxLinks: { fieldName: LinkLimit } }
+  Member: { fields: { id: *id } }
+  Space: { fields: { id: *id } }
   Notice: { fields: { id: *id } }
   PlaceSettings: { fields: { id: *id } }
   Ban: { fields: { id: *id } }
@@ -67,4 +76,6 @@ models:
   # Null clears these, and leaving them out keeps them.
   EditMessageInput: { fields: { data: &omittable { omittable: true } } }
   UpdatePlaceInput: { fields: { data: *omittable } }
+  UpdateSpaceInput: { fields: { data: *omittable } }
+  MemberInput: { fields: { data: *omittable } }
   UserInput: { fields: { data: *omittable, avatarUrl: *omittable, profileUrl: *omittable } }

@@ -36,6 +36,7 @@ type ResolverRoot interface {
 	Post() PostResolver
 	Query() QueryResolver
 	Room() RoomResolver
+	Space() SpaceResolver
 	Subscription() SubscriptionResolver
 	Viewer() ViewerResolver
 }
@@ -51,7 +52,7 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type ChatResolver interface {
-	Messages(ctx context.Context, obj *model.Chat, first *int, after *string, last *int, before *string, order model.Order) (*model.Connection[*model.DirectMessage], error)
+	Messages(ctx context.Context, obj *model.Chat, first *int, after *string, last *int, before *string, order model.Order, around *string) (*model.Connection[*model.DirectMessage], error)
 }
 type ConversationResolver interface {
 	Replies(ctx context.Context, obj *model.Conversation, first *int, after *string, last *int, before *string, order model.Order, around *string, includeRoot bool) (*model.Connection[*model.Reply], error)
@@ -85,6 +86,11 @@ type MutationResolver interface {
 	UpsertUsers(ctx context.Context, input model.UpsertUsersInput) (*model.UpsertUsersPayload, error)
 	SendNotice(ctx context.Context, input model.SendNoticeInput) (*model.SendNoticePayload, error)
 	MarkNoticesRead(ctx context.Context, input model.MarkNoticesReadInput) (*model.MarkNoticesReadPayload, error)
+	CreateSpace(ctx context.Context, input model.CreateSpaceInput) (*model.SpacePayload, error)
+	UpdateSpace(ctx context.Context, input model.UpdateSpaceInput) (*model.SpacePayload, error)
+	SetMembers(ctx context.Context, input model.SetMembersInput) (*model.SpacePayload, error)
+	AddToSpace(ctx context.Context, input model.AddToSpaceInput) (*model.SpacePayload, error)
+	SetRules(ctx context.Context, input model.SetRulesInput) (*model.SetRulesPayload, error)
 }
 type PostResolver interface {
 	Replies(ctx context.Context, obj *model.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*model.Connection[*model.Reply], error)
@@ -104,19 +110,29 @@ type QueryResolver interface {
 	SendsEmail(ctx context.Context) (bool, error)
 	Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.Connection[*model.Post], error)
 	PostsByKey(ctx context.Context, keys []string) ([]*model.Post, error)
-	Messages(ctx context.Context, first *int, after *string, kind *model.MessageKind, authorIds []string) (*model.Connection[model.Message], error)
-	Search(ctx context.Context, text string, first *int, after *string, postID *string) (*model.Connection[model.Message], error)
+	Messages(ctx context.Context, first *int, after *string, kind *model.MessageKind, authorIds []string, spaceID *string) (*model.Connection[model.Message], error)
+	Search(ctx context.Context, text string, first *int, after *string, postID *string, spaceID *string) (*model.Connection[model.Message], error)
 	Conversation(ctx context.Context, id string) (*model.Conversation, error)
 	Room(ctx context.Context, id *string, key *string) (*model.Room, error)
 	Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.Connection[*model.Room], error)
 	OnlineUsers(ctx context.Context, first *int, after *string) (*model.Connection[*model.OnlineUser], error)
-	ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*model.Connection[*model.ReviewItem], error)
+	ReviewQueue(ctx context.Context, placeID *string, first *int, after *string, includeDirect bool) (*model.Connection[*model.ReviewItem], error)
 	Bans(ctx context.Context, placeID *string, first *int, after *string) (*model.Connection[*model.Ban], error)
 	BlockedWords(ctx context.Context) ([]string, error)
 	Changes(ctx context.Context, first *int, after *string, types []string) (*model.ChangeConnection, error)
+	Space(ctx context.Context, id *string, key *string) (*model.Space, error)
+	Spaces(ctx context.Context, first *int, after *string) (*model.Connection[*model.Space], error)
+	Rules(ctx context.Context, spaceID *string) (*domain.Rules, error)
+	UserHistory(ctx context.Context, userID string, spaceID *string, first *int, after *string) (*model.Connection[model.Message], error)
+	ModerationLog(ctx context.Context, placeID *string, first *int, after *string) (*model.ChangeConnection, error)
 }
 type RoomResolver interface {
 	Comments(ctx context.Context, obj *model.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*model.Connection[*model.Comment], error)
+}
+type SpaceResolver interface {
+	Posts(ctx context.Context, obj *model.Space, first *int, after *string, last *int, before *string) (*model.Connection[*model.Post], error)
+	Rooms(ctx context.Context, obj *model.Space, first *int, after *string, last *int, before *string) (*model.Connection[*model.Room], error)
+	Members(ctx context.Context, obj *model.Space, first *int, after *string, role *domain.SpaceRole) (*model.Connection[*model.Member], error)
 }
 type SubscriptionResolver interface {
 	RoomEvents(ctx context.Context, roomID string, after *string) (<-chan model.Event, error)
@@ -127,6 +143,7 @@ type SubscriptionResolver interface {
 	NoticeCounts(ctx context.Context) (<-chan []*domain.NoticeCount, error)
 	Changes(ctx context.Context, after *string, types []string) (<-chan *model.Change, error)
 	PostCreated(ctx context.Context, url *string, key *string) (<-chan *model.Post, error)
+	ReviewCount(ctx context.Context, placeID *string, includeDirect bool) (<-chan int, error)
 }
 type ViewerResolver interface {
 	User(ctx context.Context, obj *domain.Viewer) (*model.User, error)
@@ -140,6 +157,7 @@ type ViewerResolver interface {
 	BlockedUsers(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*model.Connection[*model.User], error)
 	Notices(ctx context.Context, obj *domain.Viewer, first *int, after *string, topic *string) (*model.Connection[*model.Notice], error)
 	NoticeCounts(ctx context.Context, obj *domain.Viewer) ([]*domain.NoticeCount, error)
+	Spaces(ctx context.Context, obj *domain.Viewer, first *int, after *string) (*model.Connection[*model.Space], error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -168,17 +186,20 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AddCommentInput", ec.unmarshalInputAddCommentInput),
 			graphql.NewInputUnmarshaler("AddReplyInput", ec.unmarshalInputAddReplyInput),
+			graphql.NewInputUnmarshaler("AddToSpaceInput", ec.unmarshalInputAddToSpaceInput),
 			graphql.NewInputUnmarshaler("ApproveMessageInput", ec.unmarshalInputApproveMessageInput),
 			graphql.NewInputUnmarshaler("BanUserInput", ec.unmarshalInputBanUserInput),
 			graphql.NewInputUnmarshaler("ConfirmEmailInput", ec.unmarshalInputConfirmEmailInput),
 			graphql.NewInputUnmarshaler("CreatePostInput", ec.unmarshalInputCreatePostInput),
 			graphql.NewInputUnmarshaler("CreateRoomInput", ec.unmarshalInputCreateRoomInput),
+			graphql.NewInputUnmarshaler("CreateSpaceInput", ec.unmarshalInputCreateSpaceInput),
 			graphql.NewInputUnmarshaler("DeleteMessageInput", ec.unmarshalInputDeleteMessageInput),
 			graphql.NewInputUnmarshaler("EditMessageInput", ec.unmarshalInputEditMessageInput),
 			graphql.NewInputUnmarshaler("EraseUserInput", ec.unmarshalInputEraseUserInput),
 			graphql.NewInputUnmarshaler("MarkChatReadInput", ec.unmarshalInputMarkChatReadInput),
 			graphql.NewInputUnmarshaler("MarkNoticesReadInput", ec.unmarshalInputMarkNoticesReadInput),
 			graphql.NewInputUnmarshaler("MarkRemindersReadInput", ec.unmarshalInputMarkRemindersReadInput),
+			graphql.NewInputUnmarshaler("MemberInput", ec.unmarshalInputMemberInput),
 			graphql.NewInputUnmarshaler("MovePostInput", ec.unmarshalInputMovePostInput),
 			graphql.NewInputUnmarshaler("ReportMessageInput", ec.unmarshalInputReportMessageInput),
 			graphql.NewInputUnmarshaler("SendDirectMessageInput", ec.unmarshalInputSendDirectMessageInput),
@@ -187,11 +208,14 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SetBlockedWordsInput", ec.unmarshalInputSetBlockedWordsInput),
 			graphql.NewInputUnmarshaler("SetEmailsRemindersInput", ec.unmarshalInputSetEmailsRemindersInput),
 			graphql.NewInputUnmarshaler("SetLikedInput", ec.unmarshalInputSetLikedInput),
+			graphql.NewInputUnmarshaler("SetMembersInput", ec.unmarshalInputSetMembersInput),
 			graphql.NewInputUnmarshaler("SetPinnedInput", ec.unmarshalInputSetPinnedInput),
+			graphql.NewInputUnmarshaler("SetRulesInput", ec.unmarshalInputSetRulesInput),
 			graphql.NewInputUnmarshaler("SetUserBlockedInput", ec.unmarshalInputSetUserBlockedInput),
 			graphql.NewInputUnmarshaler("SignInAsVisitorInput", ec.unmarshalInputSignInAsVisitorInput),
 			graphql.NewInputUnmarshaler("UnbanUserInput", ec.unmarshalInputUnbanUserInput),
 			graphql.NewInputUnmarshaler("UpdatePlaceInput", ec.unmarshalInputUpdatePlaceInput),
+			graphql.NewInputUnmarshaler("UpdateSpaceInput", ec.unmarshalInputUpdateSpaceInput),
 			graphql.NewInputUnmarshaler("UpsertUsersInput", ec.unmarshalInputUpsertUsersInput),
 			graphql.NewInputUnmarshaler("UserInput", ec.unmarshalInputUserInput),
 		)
@@ -314,6 +338,8 @@ interface Message implements Node {
   trustedData: JSON
   createdAt: DateTime!
   editedAt: DateTime
+  "Starts at 1, and grows with each edit."
+  version: Int!
   isDeleted: Boolean!
 }
 
@@ -365,7 +391,7 @@ type Query {
   user(subject: String!): User
   """
   For @-completion: names that start with this, in any letter case, those who wrote in the place first. It finds those
-  who have written in public; admins find anyone. Signed-in users only.
+  who have written in public, and fellow members of the place's space; admins find anyone. Signed-in users only.
   """
   users(namePrefix: String!, placeId: ID, first: Int! = 10): [User!]!
   "Give exactly one of ` + "`" + `id` + "`" + ` and ` + "`" + `key` + "`" + `."
@@ -384,27 +410,33 @@ type Query {
   signInChallenge: JSON
   "Whether users can confirm an address and have reminders sent there."
   sendsEmail: Boolean!
-  "Newest first."
+  "Newest first, without those of private spaces."
   posts(first: Int, after: String, last: Int, before: String): PostConnection!
   "At most 100. Each is null where ` + "`" + `post` + "`" + ` would be."
   postsByKey(keys: [String!]!): [Post]!
-  "Posts and replies, newest first: recent comments, a profile page, or a feed of at most 500 followed authors."
-  messages(first: Int, after: String, kind: MessageKind, authorIds: [ID!]): MessageConnection!
+  """
+  Posts and replies, newest first: recent comments, a profile page, or a feed of at most 500 followed authors.
+  Without ` + "`" + `spaceId` + "`" + `, only what everyone may read.
+  """
+  messages(first: Int, after: String, kind: MessageKind, authorIds: [ID!], spaceId: ID): MessageConnection!
   """
   Posts and replies that have every word of ` + "`" + `text` + "`" + `, newest first, in any script. New text may take a few seconds.
-  A page may be short: go on from ` + "`" + `endCursor` + "`" + ` while ` + "`" + `hasNextPage` + "`" + `.
+  A page may be short: go on from ` + "`" + `endCursor` + "`" + ` while ` + "`" + `hasNextPage` + "`" + `. Without ` + "`" + `postId` + "`" + ` or ` + "`" + `spaceId` + "`" + `, only what everyone may read.
   """
-  search(text: String!, first: Int, after: String, postId: ID): MessageConnection!
+  search(text: String!, first: Int, after: String, postId: ID, spaceId: ID): MessageConnection!
   conversation(id: ID!): Conversation
   "Give exactly one of ` + "`" + `id` + "`" + ` and ` + "`" + `key` + "`" + `."
   room(id: ID, key: String): Room
-  "Newest first."
+  "Newest first, without those of private spaces."
   rooms(first: Int, after: String, last: Int, before: String): RoomConnection!
   "Signed-in users seen within the online timeout, most recently seen first. Admins only."
   onlineUsers(first: Int, after: String): OnlineUserConnection
-  "Oldest first. Without ` + "`" + `placeId` + "`" + `, the whole site. Only the site's moderators see the reports of their own messages."
-  reviewQueue(placeId: ID, first: Int, after: String): ReviewItemConnection
-  "Bans in force, newest first. Without ` + "`" + `placeId` + "`" + `, the site-wide ones. For moderators."
+  """
+  Oldest first: a post's, a room's or a space's, or else the whole site's. Only the site's moderators see the reports of
+  their own messages. ` + "`" + `includeDirect` + "`" + ` adds reported direct messages to the site's; their ` + "`" + `chat` + "`" + ` is FORBIDDEN.
+  """
+  reviewQueue(placeId: ID, first: Int, after: String, includeDirect: Boolean! = false): ReviewItemConnection
+  "Bans in force, newest first: in a post, a room or a space, or else the site-wide ones. For moderators."
   bans(placeId: ID, first: Int, after: String): BanConnection
   "A message with one of these is held. Site moderators only."
   blockedWords: [String!]
@@ -413,6 +445,16 @@ type Query {
   ` + "`" + `endCursor` + "`" + ` is never null: it is where to go on from, also after a short or an empty page.
   """
   changes(first: Int, after: String, types: [String!]): ChangeConnection
+  "Give exactly one of ` + "`" + `id` + "`" + ` and ` + "`" + `key` + "`" + `."
+  space(id: ID, key: String): Space
+  "Newest first. For the site's moderators."
+  spaces(first: Int, after: String): SpaceConnection
+  "Without ` + "`" + `spaceId` + "`" + `, the site's. For their moderators."
+  rules(spaceId: ID): Rules
+  "All that a user wrote in a space, or else on the site, newest first: room comments and held ones too, but no direct message. For its moderators."
+  userHistory(userId: ID!, spaceId: ID, first: Int, after: String): MessageConnection
+  "What moderators did in a post, a room or a space, or else on the site; never who reported. Newest first, for a year. For its moderators."
+  moderationLog(placeId: ID, first: Int, after: String): ChangeConnection
 }
 
 "A person known to the host application. The profile follows their newest token."
@@ -446,6 +488,7 @@ type Post implements Node & Message {
   mentions: [User!]!
   createdAt: DateTime!
   editedAt: DateTime
+  version: Int!
   isDeleted: Boolean!
   "Every reply at any depth, in time order."
   replies(
@@ -476,6 +519,13 @@ type Post implements Node & Message {
   viewerBan: Ban
   "When slow mode lets the viewer write again. Null if it does now."
   viewerCanWriteAt: DateTime
+  space: Space
+  "The viewer is signed in, and no lock, ban or need of membership stops them."
+  viewerCanWrite: Boolean!
+  "Whatever the viewer writes here will be held."
+  viewerNeedsApproval: Boolean!
+  "The viewer's own replies that wait for approval, oldest first."
+  viewerHeldReplies(first: Int! = 20): [Reply!]!
 }
 
 "An answer to a post, or to another reply under it."
@@ -490,6 +540,7 @@ type Reply implements Node & Message {
   mentions: [User!]!
   createdAt: DateTime!
   editedAt: DateTime
+  version: Int!
   isDeleted: Boolean!
   post: Post!
   conversation: Conversation!
@@ -503,6 +554,8 @@ type Reply implements Node & Message {
   viewerHasLiked: Boolean!
   "Waiting for approval: only its author and moderators can see it."
   isHeld: Boolean!
+  "The author's part in the place's space, for badges. Like a profile, it may lag by a few seconds."
+  authorMember: Member
 }
 
 "A direct reply to a post and everything that descends from it: what 'view conversation' shows."
@@ -561,6 +614,13 @@ type Room implements Node {
   viewerBan: Ban
   "When slow mode lets the viewer write again. Null if it does now."
   viewerCanWriteAt: DateTime
+  space: Space
+  "The viewer is signed in, and no lock, ban or need of membership stops them."
+  viewerCanWrite: Boolean!
+  "Whatever the viewer writes here will be held."
+  viewerNeedsApproval: Boolean!
+  "The viewer's own comments that wait for approval, oldest first."
+  viewerHeldComments(first: Int! = 20): [Comment!]!
 }
 
 "A message in a room."
@@ -575,10 +635,13 @@ type Comment implements Node & Message {
   mentions: [User!]!
   createdAt: DateTime!
   editedAt: DateTime
+  version: Int!
   isDeleted: Boolean!
   room: Room!
   "Waiting for approval: only its author and moderators can see it."
   isHeld: Boolean!
+  "The author's part in the place's space, for badges. Like a profile, it may lag by a few seconds."
+  authorMember: Member
 }
 
 "One numbered page of a room. Pages reach 10,000 comments back from ` + "`" + `at` + "`" + `."
@@ -617,6 +680,8 @@ type Viewer {
   notices(first: Int, after: String, topic: String): NoticeConnection!
   "One for each topic that the viewer has had."
   noticeCounts: [NoticeCount!]!
+  "Those that the viewer is a member of, most recently joined first."
+  spaces(first: Int, after: String): SpaceConnection!
 }
 
 "A message reminds a user once, with the first kind that fits, and never reminds its own author."
@@ -661,6 +726,8 @@ type Chat implements Node {
     last: Int
     before: String
     order: Order! = NEWEST_FIRST
+    "Centres the page on this message."
+    around: ID
   ): DirectMessageConnection!
 }
 
@@ -674,6 +741,7 @@ type DirectMessage implements Node & Message {
   trustedData: JSON
   createdAt: DateTime!
   editedAt: DateTime
+  version: Int!
   isDeleted: Boolean!
   chat: Chat!
 }
@@ -837,11 +905,11 @@ type Mutation {
   movePost(input: MovePostInput!): MovePostPayload!
   "A place has one pin: pinning a reply or comment replaces the last."
   setPinned(input: SetPinnedInput!): UpdatePlacePayload!
-  "Puts a message in the review queue. A user's second report of it changes nothing."
+  "Puts a message in the review queue: a direct one, only for its recipient. A user's second report of it changes nothing."
   reportMessage(input: ReportMessageInput!): ReportMessagePayload!
   "Publishes a held message; on a published one it only clears the reports. To reject, delete it."
   approveMessage(input: ApproveMessageInput!): ApproveMessagePayload!
-  "Without ` + "`" + `placeId` + "`" + `, from the whole site. Banning again replaces ` + "`" + `until` + "`" + ` and ` + "`" + `reason` + "`" + `."
+  "From a post, a room or a space, or else from the whole site. Banning again replaces ` + "`" + `until` + "`" + ` and ` + "`" + `reason` + "`" + `."
   banUser(input: BanUserInput!): BanUserPayload!
   unbanUser(input: UnbanUserInput!): UserPayload!
   "Replaces the list: at most 5,000 words of 100 characters. Site moderators only."
@@ -868,6 +936,16 @@ type Mutation {
   "To at most 1,000 users, less the actor and those who block the actor. Admins only."
   sendNotice(input: SendNoticeInput!): SendNoticePayload!
   markNoticesRead(input: MarkNoticesReadInput!): MarkNoticesReadPayload!
+  "Admins only. If a space has that key already, it is returned unchanged."
+  createSpace(input: CreateSpaceInput!): SpacePayload!
+  "Its owners, and admins."
+  updateSpace(input: UpdateSpaceInput!): SpacePayload!
+  "At most 1,000 at once. Its owners, and admins; anyone may remove themselves."
+  setMembers(input: SetMembersInput!): SpacePayload!
+  "Puts at most 1,000 posts and rooms that are in no space into a public one. Admins only."
+  addToSpace(input: AddToSpaceInput!): SpacePayload!
+  "A space's owners, or the site's moderators."
+  setRules(input: SetRulesInput!): SetRulesPayload!
 }
 
 "Only admins may set ` + "`" + `key` + "`" + `. If a post has that key already, it is returned unchanged."
@@ -885,6 +963,8 @@ input CreatePostInput {
   trustedData: JSON
   "Whom to write it for. Admins only."
   authorId: ID
+  "For its members."
+  spaceId: ID
 }
 
 type CreatePostPayload {
@@ -935,6 +1015,8 @@ input CreateRoomInput {
   data: JSON
   "Who hosts it in place of the viewer. Admins only."
   hostId: ID
+  "For its moderators."
+  spaceId: ID
 }
 
 type CreateRoomPayload {
@@ -1047,6 +1129,8 @@ type Subscription {
   changes(after: String, types: [String!]): Change!
   "For a page that has no post yet: sends it once it exists, and ends. Give exactly one of ` + "`" + `url` + "`" + ` and ` + "`" + `key` + "`" + `."
   postCreated(url: String, key: String): Post!
+  "The length of ` + "`" + `reviewQueue` + "`" + ` now, and again whenever the queue changes."
+  reviewCount(placeId: ID, includeDirect: Boolean! = false): Int!
 }
 
 "A change to a room, a post or the viewer. Its messages are shown as they are now."
@@ -1107,8 +1191,9 @@ type NotificationsRemoved implements Event {
 }
 
 # Likes and moderation. A room's host moderates that room, a post's author that post, and the
-# ` + "`" + `moderator` + "`" + ` and ` + "`" + `admin` + "`" + ` roles everything. A "place" is a Post or a Room. Locks, slow mode, approval and blocked
-# words do not apply to a place's moderators. Likes emit no event.
+# ` + "`" + `moderator` + "`" + ` and ` + "`" + `admin` + "`" + ` roles everything. A "place" is a Post or a Room. Locks, slow mode, approval and rules
+# do not apply to a place's moderators. Likes emit no event. A FORBIDDEN error has ` + "`" + `extensions.reason` + "`" + `: LOCKED, BANNED,
+# BLOCKED, NOT_MEMBER, REJECTED or NOT_ALLOWED.
 #
 # A held message has no position, is in no list or count, emits no event and reminds nobody. Approval adds it as the
 # newest in its place, with ` + "`" + `createdAt` + "`" + ` set to that moment, but an imported one keeps its date. An edit that brings in a
@@ -1132,17 +1217,27 @@ type ReviewItem {
   reportCount: Int!
   "What the reporters wrote, oldest first."
   reasons(first: Int! = 20): [String!]!
+  "The post or room. Null for a direct message, which its recipient can report to the site's moderators."
+  place: Node
+  "Null unless it is held, and for one that release 1 held."
+  heldBecause: HoldReason
+  "The text when it was first reported, if it was edited since. It goes when the message is deleted or approved."
+  reportedBody: String
+  reportedData: JSON
 }
 
 "Stops a user from writing and editing, in one place or everywhere."
 type Ban {
   id: ID!
   user: User!
-  "Null for the whole site."
+  "The post, room or space. Null for the whole site."
   place: Node
   "Null for a lasting ban."
   until: DateTime
   reason: String
+  createdAt: DateTime!
+  "Who last set its terms. For moderators."
+  createdBy: User
 }
 
 input SetLikedInput {
@@ -1195,6 +1290,8 @@ type ReportMessagePayload {
 
 input ApproveMessageInput {
   messageId: ID!
+  "The version that the moderator saw. If there is a later one, this is BAD_USER_INPUT and nothing is approved."
+  version: Int
 }
 
 type ApproveMessagePayload {
@@ -1347,6 +1444,157 @@ type BanEdge {
   node: Ban!
 }
 
+# Spaces and rules
+
+"""
+Posts and rooms that share their people and rules: a streamer's channel, a private group, one customer's site.
+A place is in at most one space, and never leaves it. A post that a first reply creates joins the space whose key is
+the configured prefix that it falls under.
+"""
+type Space implements Node {
+  id: ID!
+  "The host application's own name for it. Never null: its type matches ` + "`" + `Room.key` + "`" + `, so that one query can select both."
+  key: String
+  name: String!
+  "Set by admins, and as public as the space."
+  data: JSON
+  "Only members and the site's moderators can see it, or anything in it. It never changes."
+  isPrivate: Boolean!
+  onlyMembersWrite: Boolean!
+  "Newest first."
+  posts(first: Int, after: String, last: Int, before: String): PostConnection!
+  "Newest first."
+  rooms(first: Int, after: String, last: Int, before: String): RoomConnection!
+  "Most recently joined first. For its members and the site's moderators."
+  members(first: Int, after: String, role: SpaceRole): MemberConnection
+  viewerRole: SpaceRole
+  viewerCanModerate: Boolean!
+}
+
+enum SpaceRole {
+  "May create posts."
+  MEMBER
+  "Also moderates every place in the space, and creates rooms."
+  MODERATOR
+  "Also sets members and rules."
+  OWNER
+}
+
+type Member {
+  "One for each space and user."
+  id: ID!
+  user: User!
+  role: SpaceRole!
+  "Set by admins, such as a subscriber's badge."
+  data: JSON
+}
+
+type MemberConnection {
+  edges: [MemberEdge!]!
+  nodes: [Member!]!
+  pageInfo: PageInfo!
+  totalCount: Int!
+}
+
+type MemberEdge {
+  cursor: String!
+  node: Member!
+}
+
+type SpaceConnection {
+  edges: [SpaceEdge!]!
+  nodes: [Space!]!
+  pageInfo: PageInfo!
+}
+
+type SpaceEdge {
+  cursor: String!
+  node: Space!
+}
+
+"What holds a new reply or comment. The site's rules, its space's and its place's settings all apply."
+type Rules {
+  id: ID!
+  requiresApproval: Boolean!
+  "Holds a user's messages until one of theirs is published on the site, or in the space, outside their own places."
+  holdsNewcomers: Boolean!
+  "Null is no limit."
+  maxLinks: Int
+  "The site's are those of ` + "`" + `Query.blockedWords` + "`" + `."
+  blockedWords: [String!]!
+}
+
+enum HoldReason {
+  APPROVAL
+  NEWCOMER
+  LINKS
+  BLOCKED_WORD
+  CHECK
+  IMPORTED
+}
+
+input CreateSpaceInput {
+  key: String!
+  name: String!
+  isPrivate: Boolean! = false
+  onlyMembersWrite: Boolean! = false
+  data: JSON
+}
+
+"Fields left out keep their value."
+input UpdateSpaceInput {
+  spaceId: ID!
+  name: String
+  onlyMembersWrite: Boolean
+  "Admins only. Null removes it."
+  data: JSON
+}
+
+input SetMembersInput {
+  spaceId: ID!
+  members: [MemberInput!]
+  removeUserIds: [ID!]
+}
+
+"Fields left out keep their value, and a new member is a MEMBER."
+input MemberInput {
+  userId: ID!
+  role: SpaceRole
+  "Admins only. Null removes it."
+  data: JSON
+}
+
+input AddToSpaceInput {
+  spaceId: ID!
+  placeIds: [ID!]!
+}
+
+type SpacePayload {
+  "Null once the viewer has left a private one."
+  space: Space
+}
+
+"Without ` + "`" + `spaceId` + "`" + `, the site's. Fields left out keep their value."
+input SetRulesInput {
+  spaceId: ID
+  requiresApproval: Boolean
+  holdsNewcomers: Boolean
+  "A negative number lifts the limit."
+  maxLinks: Int
+  blockedWords: [String!]
+}
+
+type SetRulesPayload {
+  rules: Rules!
+}
+
+"In ` + "`" + `viewerEvents` + "`" + `: a ban or a membership of the viewer began, changed or was lifted. Read the viewer's fields again."
+type ViewerAccessChanged implements Event {
+  cursor: String!
+  "The post, room or space. Null for the whole site."
+  placeId: ID
+}
+
 # Lists across posts
 
 enum MessageKind {
@@ -1464,23 +1712,23 @@ One entry in the site's change log. It appears within seconds of its commit, nev
 and in its place's own order. What it points to is shown as it is now.
 """
 type Change {
-  "Pass it as ` + "`" + `after` + "`" + `. Cursors sort as strings."
+  "Pass it as ` + "`" + `after` + "`" + `. Those of ` + "`" + `changes` + "`" + ` sort as strings."
   cursor: String!
   """
   post.created, post.moved, room.created, place.updated, message.added, message.edited, message.deleted, message.held,
   message.approved, message.reported, like.added, like.removed, user.banned, user.unbanned, user.erased,
-  notification.added, notice.added, rules.updated. Later releases add more. Approving a held message gives
-  message.added too.
+  notification.added, notice.added, rules.updated, space.created, space.updated, member.set, member.removed.
+  Later releases add more. Approving a held message gives message.added too.
   """
   type: String!
   at: DateTime!
   "Who did it. Null for the server's own work."
   actor: User
-  "The post or room. Null for a chat."
+  "The post, room or space. Null for a chat."
   place: Node
   "Null for a direct message: the log shows only its notification.added."
   message: Message
-  "Whom it was done to: the banned user, the one reminded, or the author of what was deleted or approved."
+  "Whom it was done to: the banned user, the one reminded, the member, or the author of what was deleted or approved."
   user: User
   "What else the type has, such as a notification's ` + "`" + `kind` + "`" + ` and ` + "`" + `isOnline` + "`" + `. Never a message's text."
   details: JSON
@@ -1548,6 +1796,10 @@ func (ec *executionContext) childFields_Ban(ctx context.Context, field graphql.C
 		return ec.fieldContext_Ban_until(ctx, field)
 	case "reason":
 		return ec.fieldContext_Ban_reason(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Ban_createdAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Ban_createdBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Ban", field.Name)
 }
@@ -1690,12 +1942,16 @@ func (ec *executionContext) childFields_Comment(ctx context.Context, field graph
 		return ec.fieldContext_Comment_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_Comment_editedAt(ctx, field)
+	case "version":
+		return ec.fieldContext_Comment_version(ctx, field)
 	case "isDeleted":
 		return ec.fieldContext_Comment_isDeleted(ctx, field)
 	case "room":
 		return ec.fieldContext_Comment_room(ctx, field)
 	case "isHeld":
 		return ec.fieldContext_Comment_isHeld(ctx, field)
+	case "authorMember":
+		return ec.fieldContext_Comment_authorMember(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Comment", field.Name)
 }
@@ -1836,6 +2092,8 @@ func (ec *executionContext) childFields_DirectMessage(ctx context.Context, field
 		return ec.fieldContext_DirectMessage_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_DirectMessage_editedAt(ctx, field)
+	case "version":
+		return ec.fieldContext_DirectMessage_version(ctx, field)
 	case "isDeleted":
 		return ec.fieldContext_DirectMessage_isDeleted(ctx, field)
 	case "chat":
@@ -1910,6 +2168,44 @@ func (ec *executionContext) childFields_MarkRemindersReadPayload(ctx context.Con
 		return ec.fieldContext_MarkRemindersReadPayload_reminders(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type MarkRemindersReadPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Member(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Member_id(ctx, field)
+	case "user":
+		return ec.fieldContext_Member_user(ctx, field)
+	case "role":
+		return ec.fieldContext_Member_role(ctx, field)
+	case "data":
+		return ec.fieldContext_Member_data(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Member", field.Name)
+}
+
+func (ec *executionContext) childFields_MemberConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_MemberConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_MemberConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_MemberConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_MemberConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MemberConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MemberEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_MemberEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_MemberEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MemberEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_MessageConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2128,6 +2424,8 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_Post_editedAt(ctx, field)
+	case "version":
+		return ec.fieldContext_Post_version(ctx, field)
 	case "isDeleted":
 		return ec.fieldContext_Post_isDeleted(ctx, field)
 	case "replies":
@@ -2150,6 +2448,14 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_viewerBan(ctx, field)
 	case "viewerCanWriteAt":
 		return ec.fieldContext_Post_viewerCanWriteAt(ctx, field)
+	case "space":
+		return ec.fieldContext_Post_space(ctx, field)
+	case "viewerCanWrite":
+		return ec.fieldContext_Post_viewerCanWrite(ctx, field)
+	case "viewerNeedsApproval":
+		return ec.fieldContext_Post_viewerNeedsApproval(ctx, field)
+	case "viewerHeldReplies":
+		return ec.fieldContext_Post_viewerHeldReplies(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Post", field.Name)
 }
@@ -2216,6 +2522,8 @@ func (ec *executionContext) childFields_Reply(ctx context.Context, field graphql
 		return ec.fieldContext_Reply_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_Reply_editedAt(ctx, field)
+	case "version":
+		return ec.fieldContext_Reply_version(ctx, field)
 	case "isDeleted":
 		return ec.fieldContext_Reply_isDeleted(ctx, field)
 	case "post":
@@ -2234,6 +2542,8 @@ func (ec *executionContext) childFields_Reply(ctx context.Context, field graphql
 		return ec.fieldContext_Reply_viewerHasLiked(ctx, field)
 	case "isHeld":
 		return ec.fieldContext_Reply_isHeld(ctx, field)
+	case "authorMember":
+		return ec.fieldContext_Reply_authorMember(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Reply", field.Name)
 }
@@ -2282,6 +2592,14 @@ func (ec *executionContext) childFields_ReviewItem(ctx context.Context, field gr
 		return ec.fieldContext_ReviewItem_reportCount(ctx, field)
 	case "reasons":
 		return ec.fieldContext_ReviewItem_reasons(ctx, field)
+	case "place":
+		return ec.fieldContext_ReviewItem_place(ctx, field)
+	case "heldBecause":
+		return ec.fieldContext_ReviewItem_heldBecause(ctx, field)
+	case "reportedBody":
+		return ec.fieldContext_ReviewItem_reportedBody(ctx, field)
+	case "reportedData":
+		return ec.fieldContext_ReviewItem_reportedData(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReviewItem", field.Name)
 }
@@ -2340,6 +2658,14 @@ func (ec *executionContext) childFields_Room(ctx context.Context, field graphql.
 		return ec.fieldContext_Room_viewerBan(ctx, field)
 	case "viewerCanWriteAt":
 		return ec.fieldContext_Room_viewerCanWriteAt(ctx, field)
+	case "space":
+		return ec.fieldContext_Room_space(ctx, field)
+	case "viewerCanWrite":
+		return ec.fieldContext_Room_viewerCanWrite(ctx, field)
+	case "viewerNeedsApproval":
+		return ec.fieldContext_Room_viewerNeedsApproval(ctx, field)
+	case "viewerHeldComments":
+		return ec.fieldContext_Room_viewerHeldComments(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Room", field.Name)
 }
@@ -2366,6 +2692,22 @@ func (ec *executionContext) childFields_RoomEdge(ctx context.Context, field grap
 		return ec.fieldContext_RoomEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RoomEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Rules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Rules_id(ctx, field)
+	case "requiresApproval":
+		return ec.fieldContext_Rules_requiresApproval(ctx, field)
+	case "holdsNewcomers":
+		return ec.fieldContext_Rules_holdsNewcomers(ctx, field)
+	case "maxLinks":
+		return ec.fieldContext_Rules_maxLinks(ctx, field)
+	case "blockedWords":
+		return ec.fieldContext_Rules_blockedWords(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Rules", field.Name)
 }
 
 func (ec *executionContext) childFields_SendDirectMessagePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2412,6 +2754,14 @@ func (ec *executionContext) childFields_SetLikedPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type SetLikedPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SetRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rules":
+		return ec.fieldContext_SetRulesPayload_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SetRulesPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SignInMethod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "kind":
@@ -2434,6 +2784,64 @@ func (ec *executionContext) childFields_SignInPayload(ctx context.Context, field
 		return ec.fieldContext_SignInPayload_user(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SignInPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Space(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Space_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Space_key(ctx, field)
+	case "name":
+		return ec.fieldContext_Space_name(ctx, field)
+	case "data":
+		return ec.fieldContext_Space_data(ctx, field)
+	case "isPrivate":
+		return ec.fieldContext_Space_isPrivate(ctx, field)
+	case "onlyMembersWrite":
+		return ec.fieldContext_Space_onlyMembersWrite(ctx, field)
+	case "posts":
+		return ec.fieldContext_Space_posts(ctx, field)
+	case "rooms":
+		return ec.fieldContext_Space_rooms(ctx, field)
+	case "members":
+		return ec.fieldContext_Space_members(ctx, field)
+	case "viewerRole":
+		return ec.fieldContext_Space_viewerRole(ctx, field)
+	case "viewerCanModerate":
+		return ec.fieldContext_Space_viewerCanModerate(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Space", field.Name)
+}
+
+func (ec *executionContext) childFields_SpaceConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_SpaceConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_SpaceConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_SpaceConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SpaceConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SpaceEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_SpaceEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_SpaceEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SpaceEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_SpacePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "space":
+		return ec.fieldContext_SpacePayload_space(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SpacePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_UpdatePlacePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2530,6 +2938,8 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_notices(ctx, field)
 	case "noticeCounts":
 		return ec.fieldContext_Viewer_noticeCounts(ctx, field)
+	case "spaces":
+		return ec.fieldContext_Viewer_spaces(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
 }
@@ -2701,6 +3111,14 @@ func (ec *executionContext) field_Chat_messages_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["order"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "around",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["around"] = arg5
 	return args, nil
 }
 
@@ -2838,6 +3256,20 @@ func (ec *executionContext) field_Mutation_addReply_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_addToSpace_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.AddToSpaceInput, error) {
+			return ec.unmarshalNAddToSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐAddToSpaceInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_approveMessage_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2900,6 +3332,20 @@ func (ec *executionContext) field_Mutation_createRoom_args(ctx context.Context, 
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.CreateRoomInput, error) {
 			return ec.unmarshalNCreateRoomInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCreateRoomInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_createSpace_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.CreateSpaceInput, error) {
+			return ec.unmarshalNCreateSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCreateSpaceInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3104,12 +3550,40 @@ func (ec *executionContext) field_Mutation_setLiked_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setMembers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetMembersInput, error) {
+			return ec.unmarshalNSetMembersInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetMembersInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setPinned_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.SetPinnedInput, error) {
 			return ec.unmarshalNSetPinnedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetPinnedInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetRulesInput, error) {
+			return ec.unmarshalNSetRulesInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetRulesInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3166,6 +3640,20 @@ func (ec *executionContext) field_Mutation_updatePlace_args(ctx context.Context,
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.UpdatePlaceInput, error) {
 			return ec.unmarshalNUpdatePlaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpdatePlaceInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_updateSpace_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.UpdateSpaceInput, error) {
+			return ec.unmarshalNUpdateSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpdateSpaceInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3332,6 +3820,20 @@ func (ec *executionContext) field_Post_transcript_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Post_viewerHeldReplies_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3455,6 +3957,44 @@ func (ec *executionContext) field_Query_messages_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["authorIds"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "spaceId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["spaceId"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_moderationLog_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "placeId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["placeId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -3645,6 +4185,14 @@ func (ec *executionContext) field_Query_reviewQueue_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["after"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "includeDirect",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["includeDirect"] = arg3
 	return args, nil
 }
 
@@ -3708,6 +4256,20 @@ func (ec *executionContext) field_Query_rooms_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_rules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "spaceId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["spaceId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_search_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3743,6 +4305,96 @@ func (ec *executionContext) field_Query_search_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["postId"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "spaceId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["spaceId"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_space_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_spaces_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_userHistory_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "spaceId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["spaceId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -3924,6 +4576,126 @@ func (ec *executionContext) field_Room_comments_args(ctx context.Context, rawArg
 	return args, nil
 }
 
+func (ec *executionContext) field_Room_viewerHeldComments_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Space_members_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "role",
+		func(ctx context.Context, v any) (*domain.SpaceRole, error) {
+			return ec.unmarshalOSpaceRole2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["role"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Space_posts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Space_rooms_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Subscription_changes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3995,6 +4767,28 @@ func (ec *executionContext) field_Subscription_postEvents_args(ctx context.Conte
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_reviewCount_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "placeId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["placeId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "includeDirect",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["includeDirect"] = arg1
 	return args, nil
 }
 
@@ -4171,6 +4965,28 @@ func (ec *executionContext) field_Viewer_notifications_args(ctx context.Context,
 		return nil, err
 	}
 	args["kind"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Viewer_spaces_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -4594,6 +5410,61 @@ func (ec *executionContext) _Ban_reason(ctx context.Context, field graphql.Colle
 }
 func (ec *executionContext) fieldContext_Ban_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Ban", field, false, false, "String")
+}
+
+func (ec *executionContext) _Ban_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ban_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ban_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ban", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Ban_createdBy(ctx context.Context, field graphql.CollectedField, obj *model.Ban) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ban_createdBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedBy(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Ban_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ban",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _BanConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Ban]) (ret graphql.Marshaler) {
@@ -5261,7 +6132,7 @@ func (ec *executionContext) _Chat_messages(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Chat().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order))
+			return ec.Resolvers.Chat().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["order"].(model.Order), fc.Args["around"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.DirectMessage]) graphql.Marshaler {
@@ -5734,6 +6605,29 @@ func (ec *executionContext) fieldContext_Comment_editedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Comment_version(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, true, false, "Int")
+}
+
 func (ec *executionContext) _Comment_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5810,6 +6704,38 @@ func (ec *executionContext) _Comment_isHeld(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Comment_isHeld(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Comment_authorMember(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_authorMember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AuthorMember(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
+			return ec.marshalOMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_authorMember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Comment",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _CommentAdded_cursor(ctx context.Context, field graphql.CollectedField, obj *model.CommentAdded) (ret graphql.Marshaler) {
@@ -6985,6 +7911,29 @@ func (ec *executionContext) fieldContext_DirectMessage_editedAt(_ context.Contex
 	return graphql.NewScalarFieldContext("DirectMessage", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _DirectMessage_version(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DirectMessage_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DirectMessage_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DirectMessage", field, true, false, "Int")
+}
+
 func (ec *executionContext) _DirectMessage_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7502,6 +8451,281 @@ func (ec *executionContext) fieldContext_MarkRemindersReadPayload_reminders(_ co
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Reminder(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Member_id(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Member_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Member_user(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.User, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Member_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Member",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Member_role(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Role, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.SpaceRole) graphql.Marshaler {
+			return ec.marshalNSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Member_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "SpaceRole")
+}
+
+func (ec *executionContext) _Member_data(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Data, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Member_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _MemberConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Member]) graphql.Marshaler {
+			return ec.marshalNMemberEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MemberEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Member) graphql.Marshaler {
+			return ec.marshalNMember2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _MemberEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberEdge", field, true, false, "String")
+}
+
+func (ec *executionContext) _MemberEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
+			return ec.marshalNMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8898,6 +10122,196 @@ func (ec *executionContext) fieldContext_Mutation_markNoticesRead(ctx context.Co
 	}
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_markNoticesRead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createSpace(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createSpace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateSpace(ctx, fc.Args["input"].(model.CreateSpaceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SpacePayload) graphql.Marshaler {
+			return ec.marshalNSpacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpacePayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createSpace(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpacePayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createSpace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_updateSpace(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_updateSpace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpdateSpace(ctx, fc.Args["input"].(model.UpdateSpaceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SpacePayload) graphql.Marshaler {
+			return ec.marshalNSpacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpacePayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_updateSpace(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpacePayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_updateSpace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setMembers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setMembers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetMembers(ctx, fc.Args["input"].(model.SetMembersInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SpacePayload) graphql.Marshaler {
+			return ec.marshalNSpacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpacePayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setMembers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpacePayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setMembers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_addToSpace(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_addToSpace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AddToSpace(ctx, fc.Args["input"].(model.AddToSpaceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SpacePayload) graphql.Marshaler {
+			return ec.marshalNSpacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpacePayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_addToSpace(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpacePayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_addToSpace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetRules(ctx, fc.Args["input"].(model.SetRulesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SetRulesPayload) graphql.Marshaler {
+			return ec.marshalNSetRulesPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetRulesPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SetRulesPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -10649,6 +12063,29 @@ func (ec *executionContext) fieldContext_Post_editedAt(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Post", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Post_version(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "Int")
+}
+
 func (ec *executionContext) _Post_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10972,6 +12409,122 @@ func (ec *executionContext) _Post_viewerCanWriteAt(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_Post_viewerCanWriteAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Post", field, true, false, "DateTime")
+}
+
+func (ec *executionContext) _Post_space(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_space(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Space(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Space) graphql.Marshaler {
+			return ec.marshalOSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_space(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Post_viewerCanWrite(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_viewerCanWrite(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanWrite(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_viewerCanWrite(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Post_viewerNeedsApproval(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_viewerNeedsApproval(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerNeedsApproval(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_viewerNeedsApproval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Post_viewerHeldReplies(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_viewerHeldReplies(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.ViewerHeldReplies(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reply) graphql.Marshaler {
+			return ec.marshalNReply2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReplyᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_viewerHeldReplies(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reply(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Post_viewerHeldReplies_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Post]) (ret graphql.Marshaler) {
@@ -11610,7 +13163,7 @@ func (ec *executionContext) _Query_messages(ctx context.Context, field graphql.C
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Messages(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["kind"].(*model.MessageKind), fc.Args["authorIds"].([]string))
+			return ec.Resolvers.Query().Messages(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["kind"].(*model.MessageKind), fc.Args["authorIds"].([]string), fc.Args["spaceId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.Message]) graphql.Marshaler {
@@ -11648,7 +13201,7 @@ func (ec *executionContext) _Query_search(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Search(ctx, fc.Args["text"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["postId"].(*string))
+			return ec.Resolvers.Query().Search(ctx, fc.Args["text"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["postId"].(*string), fc.Args["spaceId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.Message]) graphql.Marshaler {
@@ -11838,7 +13391,7 @@ func (ec *executionContext) _Query_reviewQueue(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().ReviewQueue(ctx, fc.Args["placeId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().ReviewQueue(ctx, fc.Args["placeId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["includeDirect"].(bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.ReviewItem]) graphql.Marshaler {
@@ -11959,6 +13512,196 @@ func (ec *executionContext) fieldContext_Query_changes(ctx context.Context, fiel
 	}
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_changes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_space(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_space(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Space(ctx, fc.Args["id"].(*string), fc.Args["key"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Space) graphql.Marshaler {
+			return ec.marshalOSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_space(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_space_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_spaces(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_spaces(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Spaces(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Space]) graphql.Marshaler {
+			return ec.marshalOSpaceConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_spaces(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpaceConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_spaces_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_rules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Rules(ctx, fc.Args["spaceId"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Rules) graphql.Marshaler {
+			return ec.marshalORules2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRules(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_rules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Rules(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_rules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_userHistory(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_userHistory(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UserHistory(ctx, fc.Args["userId"].(string), fc.Args["spaceId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.Message]) graphql.Marshaler {
+			return ec.marshalOMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_userHistory(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MessageConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_userHistory_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_moderationLog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_moderationLog(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ModerationLog(ctx, fc.Args["placeId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ChangeConnection) graphql.Marshaler {
+			return ec.marshalOChangeConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐChangeConnection(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_moderationLog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ChangeConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_moderationLog_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12413,6 +14156,29 @@ func (ec *executionContext) fieldContext_Reply_editedAt(_ context.Context, field
 	return graphql.NewScalarFieldContext("Reply", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Reply_version(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reply_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reply_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reply", field, true, false, "Int")
+}
+
 func (ec *executionContext) _Reply_isDeleted(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12669,6 +14435,38 @@ func (ec *executionContext) _Reply_isHeld(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Reply_isHeld(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Reply", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Reply_authorMember(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reply_authorMember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AuthorMember(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
+			return ec.marshalOMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Reply_authorMember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reply",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ReplyAdded_cursor(ctx context.Context, field graphql.CollectedField, obj *model.ReplyAdded) (ret graphql.Marshaler) {
@@ -13101,6 +14899,107 @@ func (ec *executionContext) fieldContext_ReviewItem_reasons(ctx context.Context,
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ReviewItem_place(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReviewItem_place(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Place(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
+			return ec.marshalONode2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐNode(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReviewItem_place(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReviewItem",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ReviewItem_heldBecause(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReviewItem_heldBecause(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldBecause(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.HoldReason) graphql.Marshaler {
+			return ec.marshalOHoldReason2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐHoldReason(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReviewItem_heldBecause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReviewItem", field, true, false, "HoldReason")
+}
+
+func (ec *executionContext) _ReviewItem_reportedBody(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReviewItem_reportedBody(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReportedBody(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReviewItem_reportedBody(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReviewItem", field, true, false, "String")
+}
+
+func (ec *executionContext) _ReviewItem_reportedData(ctx context.Context, field graphql.CollectedField, obj *model.ReviewItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReviewItem_reportedData(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReportedData(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReviewItem_reportedData(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReviewItem", field, true, false, "JSON")
 }
 
 func (ec *executionContext) _ReviewItemConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.ReviewItem]) (ret graphql.Marshaler) {
@@ -13665,6 +15564,122 @@ func (ec *executionContext) fieldContext_Room_viewerCanWriteAt(_ context.Context
 	return graphql.NewScalarFieldContext("Room", field, true, false, "DateTime")
 }
 
+func (ec *executionContext) _Room_space(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Room_space(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Space(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Space) graphql.Marshaler {
+			return ec.marshalOSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Room_space(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Room",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Room_viewerCanWrite(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Room_viewerCanWrite(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanWrite(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Room_viewerCanWrite(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Room", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Room_viewerNeedsApproval(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Room_viewerNeedsApproval(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerNeedsApproval(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Room_viewerNeedsApproval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Room", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Room_viewerHeldComments(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Room_viewerHeldComments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.ViewerHeldComments(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Room_viewerHeldComments(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Room",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Comment(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Room_viewerHeldComments_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RoomConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Room]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13837,6 +15852,121 @@ func (ec *executionContext) fieldContext_RoomEdge_node(_ context.Context, field 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Rules_id(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rules_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Rules_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rules", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Rules_requiresApproval(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rules_requiresApproval(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequiresApproval, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Rules_requiresApproval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rules", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Rules_holdsNewcomers(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rules_holdsNewcomers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HoldsNewcomers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Rules_holdsNewcomers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rules", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Rules_maxLinks(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rules_maxLinks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LinkLimit(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Rules_maxLinks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rules", field, true, false, "Int")
+}
+
+func (ec *executionContext) _Rules_blockedWords(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rules_blockedWords(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BlockedWords, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Rules_blockedWords(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rules", field, false, false, "String")
 }
 
 func (ec *executionContext) _SendDirectMessagePayload_message(ctx context.Context, field graphql.CollectedField, obj *model.SendDirectMessagePayload) (ret graphql.Marshaler) {
@@ -14027,6 +16157,38 @@ func (ec *executionContext) fieldContext_SetLikedPayload_message(_ context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _SetRulesPayload_rules(ctx context.Context, field graphql.CollectedField, obj *model.SetRulesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetRulesPayload_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Rules) graphql.Marshaler {
+			return ec.marshalNRules2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRules(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SetRulesPayload_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetRulesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Rules(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _SignInMethod_kind(ctx context.Context, field graphql.CollectedField, obj *model.SignInMethod) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14169,6 +16331,487 @@ func (ec *executionContext) fieldContext_SignInPayload_user(_ context.Context, f
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Space_id(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Space_key(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Space_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "String")
+}
+
+func (ec *executionContext) _Space_name(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "String")
+}
+
+func (ec *executionContext) _Space_data(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Data(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v domain.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Space_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _Space_isPrivate(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_isPrivate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsPrivate(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_isPrivate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Space_onlyMembersWrite(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_onlyMembersWrite(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OnlyMembersWrite(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_onlyMembersWrite(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Space_posts(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_posts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Space().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Post]) graphql.Marshaler {
+			return ec.marshalNPostConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_posts(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Space",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PostConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Space_posts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Space_rooms(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_rooms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Space().Rooms(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Room]) graphql.Marshaler {
+			return ec.marshalNRoomConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_rooms(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Space",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RoomConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Space_rooms_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Space_members(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_members(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Space().Members(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["role"].(*domain.SpaceRole))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Member]) graphql.Marshaler {
+			return ec.marshalOMemberConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Space_members(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Space",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MemberConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Space_members_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Space_viewerRole(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_viewerRole(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerRole(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalOSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Space_viewerRole(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "SpaceRole")
+}
+
+func (ec *executionContext) _Space_viewerCanModerate(ctx context.Context, field graphql.CollectedField, obj *model.Space) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Space_viewerCanModerate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanModerate(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Space_viewerCanModerate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Space", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _SpaceConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Space]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpaceConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Edge[*model.Space]) graphql.Marshaler {
+			return ec.marshalNSpaceEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpaceConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SpaceConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpaceEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SpaceConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Space]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpaceConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Space) graphql.Marshaler {
+			return ec.marshalNSpace2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpaceᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpaceConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SpaceConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SpaceConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Space]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpaceConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpaceConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SpaceConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SpaceEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Space]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpaceEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpaceEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpaceEdge", field, true, false, "String")
+}
+
+func (ec *executionContext) _SpaceEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Space]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpaceEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Space) graphql.Marshaler {
+			return ec.marshalNSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpaceEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SpaceEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SpacePayload_space(ctx context.Context, field graphql.CollectedField, obj *model.SpacePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpacePayload_space(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Space, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Space) graphql.Marshaler {
+			return ec.marshalOSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpacePayload_space(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SpacePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Space(ctx, field)
 		},
 	}
 	return fc, nil
@@ -14460,6 +17103,44 @@ func (ec *executionContext) fieldContext_Subscription_postCreated(ctx context.Co
 	}
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_postCreated_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_reviewCount(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_reviewCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().ReviewCount(ctx, fc.Args["placeId"].(*string), fc.Args["includeDirect"].(bool))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_reviewCount(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Int does not have child fields")
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_reviewCount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -15273,6 +17954,90 @@ func (ec *executionContext) fieldContext_Viewer_noticeCounts(_ context.Context, 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_spaces(ctx context.Context, field graphql.CollectedField, obj *domain.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_spaces(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Viewer().Spaces(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Space]) graphql.Marshaler {
+			return ec.marshalNSpaceConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_spaces(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpaceConnection(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Viewer_spaces_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ViewerAccessChanged_cursor(ctx context.Context, field graphql.CollectedField, obj *model.ViewerAccessChanged) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ViewerAccessChanged_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ViewerAccessChanged_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ViewerAccessChanged", field, false, false, "String")
+}
+
+func (ec *executionContext) _ViewerAccessChanged_placeId(ctx context.Context, field graphql.CollectedField, obj *model.ViewerAccessChanged) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ViewerAccessChanged_placeId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlaceID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ViewerAccessChanged_placeId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ViewerAccessChanged", field, false, false, "ID")
 }
 
 func (ec *executionContext) _ViewerPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.ViewerPayload) (ret graphql.Marshaler) {
@@ -16537,6 +19302,43 @@ func (ec *executionContext) unmarshalInputAddReplyInput(ctx context.Context, obj
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputAddToSpaceInput(ctx context.Context, obj any) (model.AddToSpaceInput, error) {
+	var it model.AddToSpaceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"spaceId", "placeIds"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
+		case "placeIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("placeIds"))
+			data, err := ec.unmarshalNID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlaceIds = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputApproveMessageInput(ctx context.Context, obj any) (model.ApproveMessageInput, error) {
 	var it model.ApproveMessageInput
 	if obj == nil {
@@ -16548,7 +19350,7 @@ func (ec *executionContext) unmarshalInputApproveMessageInput(ctx context.Contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"messageId"}
+	fieldsInOrder := [...]string{"messageId", "version"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16562,6 +19364,13 @@ func (ec *executionContext) unmarshalInputApproveMessageInput(ctx context.Contex
 				return it, err
 			}
 			it.MessageID = data
+		case "version":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("version"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Version = data
 		}
 	}
 	return it, nil
@@ -16698,7 +19507,7 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 		asMap["reopen"] = false
 	}
 
-	fieldsInOrder := [...]string{"body", "format", "key", "reopen", "mentionIds", "idempotencyKey", "data", "trustedData", "authorId"}
+	fieldsInOrder := [...]string{"body", "format", "key", "reopen", "mentionIds", "idempotencyKey", "data", "trustedData", "authorId", "spaceId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16768,6 +19577,13 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.AuthorID = data
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
 		}
 	}
 	return it, nil
@@ -16784,7 +19600,7 @@ func (ec *executionContext) unmarshalInputCreateRoomInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "key", "idempotencyKey", "data", "hostId"}
+	fieldsInOrder := [...]string{"title", "key", "idempotencyKey", "data", "hostId", "spaceId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16826,6 +19642,78 @@ func (ec *executionContext) unmarshalInputCreateRoomInput(ctx context.Context, o
 				return it, err
 			}
 			it.HostID = data
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputCreateSpaceInput(ctx context.Context, obj any) (model.CreateSpaceInput, error) {
+	var it model.CreateSpaceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["isPrivate"]; !present {
+		asMap["isPrivate"] = false
+	}
+	if _, present := asMap["onlyMembersWrite"]; !present {
+		asMap["onlyMembersWrite"] = false
+	}
+
+	fieldsInOrder := [...]string{"key", "name", "isPrivate", "onlyMembersWrite", "data"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "isPrivate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isPrivate"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IsPrivate = data
+		case "onlyMembersWrite":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("onlyMembersWrite"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OnlyMembersWrite = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = data
 		}
 	}
 	return it, nil
@@ -17069,6 +19957,50 @@ func (ec *executionContext) unmarshalInputMarkRemindersReadInput(ctx context.Con
 				return it, err
 			}
 			it.Ids = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputMemberInput(ctx context.Context, obj any) (model.MemberInput, error) {
+	var it model.MemberInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"userId", "role", "data"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = data
+		case "role":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("role"))
+			data, err := ec.unmarshalOSpaceRole2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Role = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -17434,6 +20366,50 @@ func (ec *executionContext) unmarshalInputSetLikedInput(ctx context.Context, obj
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputSetMembersInput(ctx context.Context, obj any) (model.SetMembersInput, error) {
+	var it model.SetMembersInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"spaceId", "members", "removeUserIds"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
+		case "members":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("members"))
+			data, err := ec.unmarshalOMemberInput2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Members = data
+		case "removeUserIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("removeUserIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RemoveUserIds = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputSetPinnedInput(ctx context.Context, obj any) (model.SetPinnedInput, error) {
 	var it model.SetPinnedInput
 	if obj == nil {
@@ -17466,6 +20442,64 @@ func (ec *executionContext) unmarshalInputSetPinnedInput(ctx context.Context, ob
 				return it, err
 			}
 			it.Pinned = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSetRulesInput(ctx context.Context, obj any) (model.SetRulesInput, error) {
+	var it model.SetRulesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"spaceId", "requiresApproval", "holdsNewcomers", "maxLinks", "blockedWords"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
+		case "requiresApproval":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requiresApproval"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RequiresApproval = data
+		case "holdsNewcomers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("holdsNewcomers"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.HoldsNewcomers = data
+		case "maxLinks":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxLinks"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxLinks = data
+		case "blockedWords":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("blockedWords"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BlockedWords = data
 		}
 	}
 	return it, nil
@@ -17647,6 +20681,57 @@ func (ec *executionContext) unmarshalInputUpdatePlaceInput(ctx context.Context, 
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputUpdateSpaceInput(ctx context.Context, obj any) (model.UpdateSpaceInput, error) {
+	var it model.UpdateSpaceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"spaceId", "name", "onlyMembersWrite", "data"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "spaceId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("spaceId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SpaceID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "onlyMembersWrite":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("onlyMembersWrite"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OnlyMembersWrite = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputUpsertUsersInput(ctx context.Context, obj any) (model.UpsertUsersInput, error) {
 	var it model.UpsertUsersInput
 	if obj == nil {
@@ -17750,6 +20835,13 @@ func (ec *executionContext) _Event(ctx context.Context, sel ast.SelectionSet, ob
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
+	case model.ViewerAccessChanged:
+		return ec._ViewerAccessChanged(ctx, sel, &obj)
+	case *model.ViewerAccessChanged:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ViewerAccessChanged(ctx, sel, obj)
 	case model.ReplyAdded:
 		return ec._ReplyAdded(ctx, sel, &obj)
 	case *model.ReplyAdded:
@@ -17900,6 +20992,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._User(ctx, sel, obj)
+	case *model.Space:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Space(ctx, sel, obj)
 	case *model.Room:
 		if obj == nil {
 			return graphql.Null
@@ -18099,6 +21196,16 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 			}
 		case "reason":
 			out.Values[i] = ec._Ban_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._Ban_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdBy":
+			out.Values[i] = ec._Ban_createdBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -18587,6 +21694,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._Comment_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isDeleted":
 			out.Values[i] = ec._Comment_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -18600,6 +21712,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 		case "isHeld":
 			out.Values[i] = ec._Comment_isHeld(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "authorMember":
+			out.Values[i] = ec._Comment_authorMember(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -19120,6 +22237,11 @@ func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._DirectMessage_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isDeleted":
 			out.Values[i] = ec._DirectMessage_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -19431,6 +22553,140 @@ func (ec *executionContext) _MarkRemindersReadPayload(ctx context.Context, sel a
 			out.Values[i] = graphql.MarshalString("MarkRemindersReadPayload")
 		case "reminders":
 			out.Values[i] = ec._MarkRemindersReadPayload_reminders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var memberImplementors = []string{"Member"}
+
+func (ec *executionContext) _Member(ctx context.Context, sel ast.SelectionSet, obj *model.Member) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Member")
+		case "id":
+			out.Values[i] = ec._Member_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "user":
+			out.Values[i] = ec._Member_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "role":
+			out.Values[i] = ec._Member_role(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "data":
+			out.Values[i] = ec._Member_data(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var memberConnectionImplementors = []string{"MemberConnection"}
+
+func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Member]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MemberConnection")
+		case "edges":
+			out.Values[i] = ec._MemberConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nodes":
+			out.Values[i] = ec._MemberConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._MemberConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "totalCount":
+			out.Values[i] = ec._MemberConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var memberEdgeImplementors = []string{"MemberEdge"}
+
+func (ec *executionContext) _MemberEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Member]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MemberEdge")
+		case "cursor":
+			out.Values[i] = ec._MemberEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._MemberEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -19862,6 +23118,41 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "markNoticesRead":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_markNoticesRead(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createSpace":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createSpace(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "updateSpace":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_updateSpace(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setMembers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setMembers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "addToSpace":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_addToSpace(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setRules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setRules(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -20677,6 +23968,11 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._Post_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isDeleted":
 			out.Values[i] = ec._Post_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -20730,6 +24026,26 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 		case "viewerCanWriteAt":
 			out.Values[i] = ec._Post_viewerCanWriteAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "space":
+			out.Values[i] = ec._Post_space(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewerCanWrite":
+			out.Values[i] = ec._Post_viewerCanWrite(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerNeedsApproval":
+			out.Values[i] = ec._Post_viewerNeedsApproval(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerHeldReplies":
+			out.Values[i] = ec._Post_viewerHeldReplies(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -21015,6 +24331,41 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "space":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_space(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "spaces":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_spaces(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "rules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_rules(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userHistory":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_userHistory(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "moderationLog":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_moderationLog(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___type(ctx, field)
@@ -21160,6 +24511,11 @@ func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._Reply_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isDeleted":
 			out.Values[i] = ec._Reply_isDeleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -21203,6 +24559,11 @@ func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, ob
 		case "isHeld":
 			out.Values[i] = ec._Reply_isHeld(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "authorMember":
+			out.Values[i] = ec._Reply_authorMember(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -21420,6 +24781,26 @@ func (ec *executionContext) _ReviewItem(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "place":
+			out.Values[i] = ec._ReviewItem_place(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "heldBecause":
+			out.Values[i] = ec._ReviewItem_heldBecause(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reportedBody":
+			out.Values[i] = ec._ReviewItem_reportedBody(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reportedData":
+			out.Values[i] = ec._ReviewItem_reportedData(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -21604,6 +24985,26 @@ func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "space":
+			out.Values[i] = ec._Room_space(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewerCanWrite":
+			out.Values[i] = ec._Room_viewerCanWrite(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerNeedsApproval":
+			out.Values[i] = ec._Room_viewerNeedsApproval(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerHeldComments":
+			out.Values[i] = ec._Room_viewerHeldComments(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -21687,6 +25088,59 @@ func (ec *executionContext) _RoomEdge(ctx context.Context, sel ast.SelectionSet,
 			}
 		case "node":
 			out.Values[i] = ec._RoomEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rulesImplementors = []string{"Rules"}
+
+func (ec *executionContext) _Rules(ctx context.Context, sel ast.SelectionSet, obj *domain.Rules) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rulesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Rules")
+		case "id":
+			out.Values[i] = ec._Rules_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "requiresApproval":
+			out.Values[i] = ec._Rules_requiresApproval(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "holdsNewcomers":
+			out.Values[i] = ec._Rules_holdsNewcomers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "maxLinks":
+			out.Values[i] = ec._Rules_maxLinks(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "blockedWords":
+			out.Values[i] = ec._Rules_blockedWords(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -21882,6 +25336,39 @@ func (ec *executionContext) _SetLikedPayload(ctx context.Context, sel ast.Select
 	return out
 }
 
+var setRulesPayloadImplementors = []string{"SetRulesPayload"}
+
+func (ec *executionContext) _SetRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetRulesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, setRulesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SetRulesPayload")
+		case "rules":
+			out.Values[i] = ec._SetRulesPayload_rules(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var signInMethodImplementors = []string{"SignInMethod"}
 
 func (ec *executionContext) _SignInMethod(ctx context.Context, sel ast.SelectionSet, obj *model.SignInMethod) graphql.Marshaler {
@@ -21968,6 +25455,203 @@ func (ec *executionContext) _SignInPayload(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var spaceImplementors = []string{"Space", "Node"}
+
+func (ec *executionContext) _Space(ctx context.Context, sel ast.SelectionSet, obj *model.Space) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spaceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Space")
+		case "id":
+			out.Values[i] = ec._Space_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "key":
+			out.Values[i] = ec._Space_key(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Space_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "data":
+			out.Values[i] = ec._Space_data(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isPrivate":
+			out.Values[i] = ec._Space_isPrivate(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "onlyMembersWrite":
+			out.Values[i] = ec._Space_onlyMembersWrite(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "posts":
+			out.Values[i] = ec._Space_posts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rooms":
+			out.Values[i] = ec._Space_rooms(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "members":
+			out.Values[i] = ec._Space_members(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewerRole":
+			out.Values[i] = ec._Space_viewerRole(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewerCanModerate":
+			out.Values[i] = ec._Space_viewerCanModerate(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spaceConnectionImplementors = []string{"SpaceConnection"}
+
+func (ec *executionContext) _SpaceConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Space]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spaceConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SpaceConnection")
+		case "edges":
+			out.Values[i] = ec._SpaceConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nodes":
+			out.Values[i] = ec._SpaceConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._SpaceConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spaceEdgeImplementors = []string{"SpaceEdge"}
+
+func (ec *executionContext) _SpaceEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Space]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spaceEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SpaceEdge")
+		case "cursor":
+			out.Values[i] = ec._SpaceEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._SpaceEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spacePayloadImplementors = []string{"SpacePayload"}
+
+func (ec *executionContext) _SpacePayload(ctx context.Context, sel ast.SelectionSet, obj *model.SpacePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spacePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SpacePayload")
+		case "space":
+			out.Values[i] = ec._SpacePayload_space(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var subscriptionImplementors = []string{"Subscription"}
 
 func (ec *executionContext) _Subscription(ctx context.Context, sel ast.SelectionSet) func(ctx context.Context) graphql.Marshaler {
@@ -21997,6 +25681,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_changes(ctx, fields[0])
 	case "postCreated":
 		return ec._Subscription_postCreated(ctx, fields[0])
+	case "reviewCount":
+		return ec._Subscription_reviewCount(ctx, fields[0])
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
@@ -22319,6 +26005,49 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 		case "noticeCounts":
 			out.Values[i] = ec._Viewer_noticeCounts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "spaces":
+			out.Values[i] = ec._Viewer_spaces(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var viewerAccessChangedImplementors = []string{"ViewerAccessChanged", "Event"}
+
+func (ec *executionContext) _ViewerAccessChanged(ctx context.Context, sel ast.SelectionSet, obj *model.ViewerAccessChanged) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, viewerAccessChangedImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ViewerAccessChanged")
+		case "cursor":
+			out.Values[i] = ec._ViewerAccessChanged_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "placeId":
+			out.Values[i] = ec._ViewerAccessChanged_placeId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -22759,6 +26488,11 @@ func (ec *executionContext) marshalNAddReplyPayload2ᚖgithubᚗcomᚋseed209a67
 	return ec._AddReplyPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNAddToSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐAddToSpaceInput(ctx context.Context, v any) (model.AddToSpaceInput, error) {
+	res, err := ec.unmarshalInputAddToSpaceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNApproveMessageInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐApproveMessageInput(ctx context.Context, v any) (model.ApproveMessageInput, error) {
 	res, err := ec.unmarshalInputApproveMessageInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -23132,6 +26866,11 @@ func (ec *executionContext) marshalNCreateRoomPayload2ᚖgithubᚗcomᚋseed209a
 	return ec._CreateRoomPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNCreateSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCreateSpaceInput(ctx context.Context, v any) (model.CreateSpaceInput, error) {
+	res, err := ec.unmarshalInputCreateSpaceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNDateTime2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐTime(ctx context.Context, v any) (domain.Time, error) {
 	var res domain.Time
 	err := res.UnmarshalGQL(v)
@@ -23359,6 +27098,59 @@ func (ec *executionContext) marshalNMarkRemindersReadPayload2ᚖgithubᚗcomᚋs
 		return graphql.Null
 	}
 	return ec._MarkRemindersReadPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMember2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Member) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx context.Context, sel ast.SelectionSet, v *model.Member) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Member!")
+		return graphql.Null
+	}
+	return ec._Member(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMemberEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Member]) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMemberEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMemberEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Member]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MemberEdge!")
+		return graphql.Null
+	}
+	return ec._MemberEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMemberInput2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberInput(ctx context.Context, v any) (*model.MemberInput, error) {
+	res, err := ec.unmarshalInputMemberInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx context.Context, sel ast.SelectionSet, v model.Message) graphql.Marshaler {
@@ -23946,6 +27738,14 @@ func (ec *executionContext) marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋpa
 	return ec._RoomEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNRules2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRules(ctx context.Context, sel ast.SelectionSet, v *domain.Rules) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Rules!")
+		return graphql.Null
+	}
+	return ec._Rules(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNSendDirectMessageInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendDirectMessageInput(ctx context.Context, v any) (model.SendDirectMessageInput, error) {
 	res, err := ec.unmarshalInputSendDirectMessageInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -24016,9 +27816,27 @@ func (ec *executionContext) marshalNSetLikedPayload2ᚖgithubᚗcomᚋseed209a67
 	return ec._SetLikedPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNSetMembersInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetMembersInput(ctx context.Context, v any) (model.SetMembersInput, error) {
+	res, err := ec.unmarshalInputSetMembersInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSetPinnedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetPinnedInput(ctx context.Context, v any) (model.SetPinnedInput, error) {
 	res, err := ec.unmarshalInputSetPinnedInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetRulesInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetRulesInput(ctx context.Context, v any) (model.SetRulesInput, error) {
+	res, err := ec.unmarshalInputSetRulesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSetRulesPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetRulesPayload(ctx context.Context, sel ast.SelectionSet, v *model.SetRulesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SetRulesPayload!")
+		return graphql.Null
+	}
+	return ec._SetRulesPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNSetUserBlockedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetUserBlockedInput(ctx context.Context, v any) (model.SetUserBlockedInput, error) {
@@ -24071,6 +27889,80 @@ func (ec *executionContext) marshalNSignInPayload2ᚖgithubᚗcomᚋparley
 		return graphql.Null
 	}
 	return ec._SignInPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSpace2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpaceᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Space) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx context.Context, sel ast.SelectionSet, v *model.Space) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Space!")
+		return graphql.Null
+	}
+	return ec._Space(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSpaceConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Space]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SpaceConnection!")
+		return graphql.Null
+	}
+	return ec._SpaceConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSpaceEdge2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Edge[*model.Space]) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSpaceEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSpaceEdge2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v *model.Edge[*model.Space]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SpaceEdge!")
+		return graphql.Null
+	}
+	return ec._SpaceEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSpacePayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpacePayload(ctx context.Context, sel ast.SelectionSet, v *model.SpacePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SpacePayload!")
+		return graphql.Null
+	}
+	return ec._SpacePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx context.Context, v any) (domain.SpaceRole, error) {
+	var res domain.SpaceRole
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx context.Context, sel ast.SelectionSet, v domain.SpaceRole) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
@@ -24132,6 +28024,11 @@ func (ec *executionContext) marshalNUpdatePlacePayload2ᚖgithubᚗcomᚋseed209
 		return graphql.Null
 	}
 	return ec._UpdatePlacePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNUpdateSpaceInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpdateSpaceInput(ctx context.Context, v any) (model.UpdateSpaceInput, error) {
+	res, err := ec.unmarshalInputUpdateSpaceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNUpsertUsersInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUpsertUsersInput(ctx context.Context, v any) (model.UpsertUsersInput, error) {
@@ -24533,6 +28430,22 @@ func (ec *executionContext) marshalODirectMessageEdge2ᚖgithubᚗcomᚋseed209a
 	return ec._DirectMessageEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOHoldReason2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐHoldReason(ctx context.Context, v any) (*domain.HoldReason, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(domain.HoldReason)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOHoldReason2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐHoldReason(ctx context.Context, sel ast.SelectionSet, v *domain.HoldReason) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
 func (ec *executionContext) unmarshalOID2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
 	if v == nil {
 		return nil, nil
@@ -24630,11 +28543,49 @@ func (ec *executionContext) marshalOJSON2ᚖgithubᚗcomᚋparleyᚋparley
 	return v
 }
 
+func (ec *executionContext) marshalOMember2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMember(ctx context.Context, sel ast.SelectionSet, v *model.Member) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Member(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOMemberConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Member]) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MemberConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOMemberInput2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberInputᚄ(ctx context.Context, v any) ([]*model.MemberInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.MemberInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNMemberInput2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMemberInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx context.Context, sel ast.SelectionSet, v model.Message) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Message(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOMessageConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[model.Message]) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MessageConnection(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOMessageKind2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessageKind(ctx context.Context, v any) (*model.MessageKind, error) {
@@ -24723,6 +28674,53 @@ func (ec *executionContext) marshalORoom2ᚖgithubᚗcomᚋparleyᚋparley
 		return graphql.Null
 	}
 	return ec._Room(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORules2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRules(ctx context.Context, sel ast.SelectionSet, v *domain.Rules) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Rules(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOSpace2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpace(ctx context.Context, sel ast.SelectionSet, v *model.Space) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Space(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOSpaceConnection2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Space]) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SpaceConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) unmarshalOSpaceRole2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx context.Context, v any) (*domain.SpaceRole, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(domain.SpaceRole)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOSpaceRole2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx context.Context, sel ast.SelectionSet, v *domain.SpaceRole) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
 }
 
 func (ec *executionContext) unmarshalOString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {

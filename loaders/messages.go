@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
 )
@@ -25,6 +26,7 @@ type Messages struct {
 	ancestors          onceEach[int, map[domain.MessageID][]Message]
 	participants       onceEach[int, map[domain.MessageID][]*domain.User]
 	reports            onceEach[int, map[domain.MessageID]domain.Reports]
+	authorMembers      once[map[domain.MemberID]*domain.Member]
 	pages              pages
 }
 
@@ -71,6 +73,18 @@ func (s *Messages) Author(ctx context.Context, m *domain.Message) (*domain.User,
 		return s.Places.service.Users(ctx, ids)
 	})
 	return authors[m.VisibleAuthor()], err
+}
+
+// AuthorMember returns the part that a message's author has in its place's space, or nil.
+func (s *Messages) AuthorMember(ctx context.Context, m *domain.Message) (*domain.Member, error) {
+	place, err := s.Places.Row(ctx, m.Place)
+	if err != nil || place.Space == 0 {
+		return nil, err
+	}
+	members, err := withRows(ctx, s.Places, &s.authorMembers, func(in access.Readable) (map[domain.MemberID]*domain.Member, error) {
+		return s.Places.service.AuthorMembers(ctx, in, s.members)
+	})
+	return members[domain.MemberID{UserID: m.VisibleAuthor(), Space: place.Space}], err
 }
 
 // Mentions returns the users whom a message mentions.

@@ -2,13 +2,14 @@ package loaders
 
 import (
 	"context"
+	"slices"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
 )
 
-// Places is a set of sibling posts, rooms and chats. Every message that is reached from them is in one of them.
+// Places is a set of sibling posts, rooms, chats and spaces. Every message that is reached from them is in one of them.
 type Places struct {
 	service *service.Service
 	ids     []domain.PlaceID
@@ -20,6 +21,8 @@ type Places struct {
 	viewerCounts once[map[domain.PlaceID]int]
 	viewerBans   once[map[domain.PlaceID]*domain.Ban]
 	countsBefore onceEach[domain.Time, map[domain.PlaceID]int]
+	spaces       once[*Places]
+	ownHeld      onceEach[int, map[domain.PlaceID][]Message]
 	pages        pages
 }
 
@@ -131,8 +134,32 @@ func (s *Places) ViewerCount(ctx context.Context, room domain.PlaceID) int {
 
 // ViewerBan returns the ban that stops the viewer in a place, or nil.
 func (s *Places) ViewerBan(ctx context.Context, id domain.PlaceID) (*domain.Ban, error) {
-	bans, err := s.viewerBans.get(func() (map[domain.PlaceID]*domain.Ban, error) { return s.service.ViewerBans(ctx, s.ids) })
+	bans, err := withRows(ctx, s, &s.viewerBans, func(in access.Readable) (map[domain.PlaceID]*domain.Ban, error) { return s.service.ViewerBans(ctx, in) })
 	return bans[id], err
+}
+
+// Spaces returns the set of the spaces that the places are in.
+func (s *Places) Spaces(ctx context.Context) (*Places, error) {
+	return withRows(ctx, s, &s.spaces, func(in access.Readable) (*Places, error) {
+		return NewPlaces(s.service, domain.SpacesOf(slices.Collect(in.All()))...), nil
+	})
+}
+
+// OwnHeld returns the first of the viewer's messages that wait for approval in a place.
+func (s *Places) OwnHeld(ctx context.Context, id domain.PlaceID, limit int) ([]Message, error) {
+	readable, err := s.Readable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	held, err := s.ownHeld.get(limit, func() (map[domain.PlaceID][]Message, error) {
+		found, err := s.service.OwnHeld(ctx, readable, limit)
+		siblings, byPlace := &Messages{Places: s}, map[domain.PlaceID][]Message{}
+		for _, message := range found {
+			byPlace[message.Place] = append(byPlace[message.Place], siblings.add(message))
+		}
+		return byPlace, err
+	})
+	return held[id], err
 }
 
 // CountBefore returns how many comments a room lists before an instant.

@@ -58,7 +58,11 @@ func (a *arguments) place(field string, text *string, types ...domain.Type) doma
 }
 
 func (a *arguments) placeID(text *string) domain.PlaceID {
-	return a.place("placeId", text, domain.TypePost, domain.TypeRoom)
+	return a.place("placeId", text, domain.TypePost, domain.TypeRoom, domain.TypeSpace)
+}
+
+func (a *arguments) spaceID(text *string) domain.PlaceID {
+	return a.place("spaceId", text, domain.TypeSpace)
 }
 
 // placeByIDOrKey needs exactly one of the two.

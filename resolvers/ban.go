@@ -17,8 +17,11 @@ func (r query) Bans(ctx context.Context, placeID *string, first *int, after *str
 		return nil, args.err
 	}
 	page, err := r.service.Bans(ctx, place, w)
-	users := loaders.NewUsers(r.service, domain.Map(page.Items(), func(ban *domain.Ban) domain.UserID { return ban.UserID })...)
-	places := loaders.NewPlaces(r.service, place)
+	var named []domain.UserID
+	for _, ban := range page.Items() {
+		named = append(named, ban.UserID, ban.CreatedBy)
+	}
+	users, places := loaders.NewUsers(r.service, named...), loaders.NewPlaces(r.service, place)
 	return model.Connect(page, cursors, func(ban *domain.Ban) *model.Ban { return model.NewBan(ban, users, places) }), err
 }
 
@@ -31,8 +34,8 @@ func (r mutation) BanUser(ctx context.Context, input model.BanUserInput) (*model
 	if args.err != nil {
 		return nil, args.err
 	}
-	shown := model.NewBan(ban, loaders.NewUsers(r.service, ban.UserID), loaders.NewPlaces(r.service, ban.Place))
-	return &model.BanUserPayload{Ban: shown}, r.service.BanUser(ctx, ban, input.DeleteMessages)
+	err := r.service.BanUser(ctx, ban, input.DeleteMessages)
+	return &model.BanUserPayload{Ban: model.NewBan(ban, loaders.NewUsers(r.service, ban.UserID, ban.CreatedBy), loaders.NewPlaces(r.service, ban.Place))}, err
 }
 
 func (r mutation) UnbanUser(ctx context.Context, input model.UnbanUserInput) (*model.UserPayload, error) {

@@ -20,16 +20,18 @@ func (r query) Changes(ctx context.Context, first *int, after *string, types []s
 	if err != nil {
 		return nil, err
 	}
-	connection := &model.ChangeConnection{
-		PageInfo: &model.PageInfo{HasNextPage: page.HasNext, HasPreviousPage: page.HasPrevious, EndCursor: new(page.End.String())},
-	}
-	named := loaders.NewNamed(r.service, domain.NamedBy(page.Changes))
-	for _, entry := range page.Changes {
-		change := model.NewChange(entry, entry.Cursor(page.End.Epoch), named)
+	info := &model.PageInfo{HasNextPage: page.HasNext, HasPreviousPage: page.HasPrevious, EndCursor: new(page.End.String())}
+	return r.connectChanges(page.Changes, info, func(c *domain.Change) string { return c.Cursor(page.End.Epoch) }), nil
+}
+
+func (r *root) connectChanges(entries []*domain.Change, info *model.PageInfo, cursorOf func(*domain.Change) string) *model.ChangeConnection {
+	connection, named := &model.ChangeConnection{PageInfo: info}, loaders.NewNamed(r.service, domain.NamedBy(entries))
+	for _, entry := range entries {
+		change := model.NewChange(entry, cursorOf(entry), named)
 		connection.Nodes, connection.Edges = append(connection.Nodes, change), append(connection.Edges, &model.ChangeEdge{Cursor: change.Cursor, Node: change})
-		connection.PageInfo.StartCursor = &connection.Nodes[0].Cursor
+		info.StartCursor = &connection.Nodes[0].Cursor
 	}
-	return connection, nil
+	return connection
 }
 
 func (r subscription) Changes(ctx context.Context, after *string, types []string) (<-chan *model.Change, error) {

@@ -126,6 +126,8 @@ func (p presentation) event(ctx context.Context, cursor string, event domain.Eve
 		return p.read(ctx, cursor, event)
 	case domain.EventNotificationsRemoved:
 		return &model.NotificationsRemoved{Cursor: cursor, Ids: p.notificationIDs(event.Notifications)}, nil
+	case domain.EventAccessChanged:
+		return &model.ViewerAccessChanged{Cursor: cursor, PlaceID: orNil(event.Where)}, nil
 	case domain.EventNoticesChanged:
 		return nil, nil
 	default:

@@ -26,22 +26,31 @@ func (r query) PostsByKey(ctx context.Context, keys []string) ([]*model.Post, er
 	return r.postsByKey(ctx, keys...)
 }
 
-func (r query) Messages(ctx context.Context, first *int, after *string, kind *model.MessageKind, authorIDs []string) (*model.MessageConnection, error) {
+func (r query) Messages(ctx context.Context, first *int, after *string, kind *model.MessageKind, authorIDs []string, spaceID *string) (*model.MessageConnection, error) {
 	var args arguments
-	w, authors := args.newestFirst(acrossPlaces, first, after), args.users("authorIds", authorIDs)
+	w, authors, in := args.newestFirst(acrossPlaces, first, after), args.users("authorIds", authorIDs), args.spaceID(spaceID)
 	if args.err != nil {
 		return nil, args.err
 	}
-	return r.connectMessages(r.service.RecentMessages(ctx, messageKinds[orZero(kind)], authors, w))
+	return r.connectMessages(r.service.RecentMessages(ctx, messageKinds[orZero(kind)], authors, in, w))
 }
 
-func (r query) Search(ctx context.Context, text string, first *int, after, postID *string) (*model.MessageConnection, error) {
+func (r query) Search(ctx context.Context, text string, first *int, after, postID, spaceID *string) (*model.MessageConnection, error) {
 	var args arguments
-	w, post := args.newestFirst(acrossPlaces, first, after), args.place("postId", postID, domain.TypePost)
+	w, post, in := args.newestFirst(acrossPlaces, first, after), args.place("postId", postID, domain.TypePost), args.spaceID(spaceID)
 	if args.err != nil {
 		return nil, args.err
 	}
-	return r.connectMessages(r.service.Search(ctx, text, post, w))
+	return r.connectMessages(r.service.Search(ctx, text, post, in, w))
+}
+
+func (r query) UserHistory(ctx context.Context, userID string, spaceID *string, first *int, after *string) (*model.MessageConnection, error) {
+	var args arguments
+	w, user, in := args.newestFirst(acrossPlaces, first, after), args.user("userId", userID), args.spaceID(spaceID)
+	if args.err != nil {
+		return nil, args.err
+	}
+	return r.connectMessages(r.service.UserHistory(ctx, user, in, w))
 }
 
 func (r *root) connectMessages(page service.MessagePage, err error) (*model.MessageConnection, error) {

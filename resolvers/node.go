@@ -46,7 +46,7 @@ var finders = []struct {
 	find  func(*root, context.Context, []domain.GlobalID) ([]model.Node, error)
 }{
 	{append([]domain.Type{domain.TypeConversation}, domain.MessageTypes...), (*root).findMessages},
-	{[]domain.Type{domain.TypeRoom, domain.TypeChat}, (*root).findPlaces},
+	{[]domain.Type{domain.TypeRoom, domain.TypeChat, domain.TypeSpace}, (*root).findPlaces},
 	{[]domain.Type{domain.TypeUser}, (*root).findUsers},
 	{[]domain.Type{domain.TypeNotification}, (*root).findNotifications},
 	{[]domain.Type{domain.TypeNotice}, (*root).findNotices},
@@ -94,6 +94,8 @@ func (r *root) findPlaces(ctx context.Context, ids []domain.GlobalID) (nodes []m
 			nodes = append(nodes, model.NewRoom(places, row))
 		case domain.PlaceChat:
 			nodes = append(nodes, model.NewChat(places, row))
+		case domain.PlaceSpace:
+			nodes = append(nodes, model.NewSpace(places, row))
 		}
 	}
 	return nodes, err
@@ -119,5 +121,6 @@ func (r *root) findNotifications(ctx context.Context, ids []domain.GlobalID) ([]
 	if err != nil {
 		return nil, err
 	}
+	found = slices.DeleteFunc(found, func(n *domain.Notification) bool { return messages[n.MessageID()].Message == nil })
 	return domain.Map(found, func(n *domain.Notification) model.Node { return model.NewNotification(n, messages[n.MessageID()]) }), nil
 }

@@ -37,7 +37,7 @@ func (r mutation) SendNotice(ctx context.Context, input model.SendNoticeInput) (
 	var args arguments
 	draft := service.NoticeDraft{
 		To: args.users("toUserIds", input.ToUserIds), Topic: input.Topic, Group: input.Group, Actor: args.optionalUser("actorId", input.ActorID),
-		About: args.optionalID("aboutId", input.AboutID, reviewableTypes...), Data: orZero(input.Data), IdempotencyKey: input.IdempotencyKey,
+		About: args.optionalID("aboutId", input.AboutID, domain.TypePost, domain.TypeReply, domain.TypeComment), Data: orZero(input.Data), IdempotencyKey: input.IdempotencyKey,
 	}
 	if args.err != nil {
 		return nil, args.err

@@ -39,6 +39,6 @@ func (r mutation) updatedPlace(ctx context.Context, id domain.PlaceID) (*model.U
 	return &model.UpdatePlacePayload{Place: place}, err
 }
 
-func (r *root) placeCount(kind domain.PlaceKind) func(context.Context) (int, error) {
-	return func(ctx context.Context) (int, error) { return r.service.PlaceCount(ctx, kind) }
+func (r *root) placeCount(list service.PlaceList) func(context.Context) (int, error) {
+	return func(ctx context.Context) (int, error) { return r.service.PlaceCount(ctx, list) }
 }

@@ -26,11 +26,17 @@ func (r query) Post(ctx context.Context, id, key *string) (*model.Post, error) {
 }
 
 func (r query) Posts(ctx context.Context, first *int, after *string, last *int, before *string) (*model.PostConnection, error) {
-	w, err := paged(first, after, last, before).Window(domain.CursorPosts.Of(0), true)
+	return r.posts(ctx, 0, paged(first, after, last, before))
+}
+
+// posts lists a space's, or the site's for zero. A post has one cursor in both.
+func (r *root) posts(ctx context.Context, in domain.PlaceID, args domain.PageArgs) (*model.PostConnection, error) {
+	list := service.PlaceList{Kind: domain.PlacePost, Space: in}
+	w, err := args.Window(domain.CursorPosts.Of(0), true)
 	if err != nil {
 		return nil, err
 	}
-	page, readable, err := r.service.PlacePage(ctx, domain.PlacePost, w)
+	page, readable, err := r.service.PlacePage(ctx, list, w)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +45,7 @@ func (r query) Posts(ctx context.Context, first *int, after *string, last *int, 
 		return nil, err
 	}
 	post := func(row *domain.Place) *model.Post { return model.NewPost(posts[row.PostID()]) }
-	return model.Connect(page, domain.CursorPosts.Of(0), post).CountedBy(r.placeCount(domain.PlacePost)), nil
+	return model.Connect(page, domain.CursorPosts.Of(0), post).CountedBy(r.placeCount(list)), nil
 }
 
 func (r query) Conversation(ctx context.Context, id string) (*model.Conversation, error) {
@@ -79,10 +85,11 @@ func (r mutation) CreatePost(ctx context.Context, input model.CreatePostInput) (
 		body: input.Body, format: input.Format, mentionIDs: input.MentionIds, data: input.Data, trustedData: input.TrustedData,
 		authorID: input.AuthorID, idempotencyKey: input.IdempotencyKey,
 	})
+	in := args.spaceID(input.SpaceID)
 	if args.err != nil {
 		return nil, args.err
 	}
-	message, err := r.service.CreatePost(ctx, draft, input.Key, input.Reopen)
+	message, err := r.service.CreatePost(ctx, draft, input.Key, input.Reopen, in)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,7 @@ func (r viewer) Notifications(ctx context.Context, of *domain.Viewer, first *int
 	if err != nil {
 		return nil, err
 	}
+	page = page.Without(func(n *domain.Notification) bool { return messages[n.MessageID()].Message == nil })
 	return model.Connect(page, cursors, func(n *domain.Notification) *model.Notification {
 		return model.NewNotification(n, messages[n.MessageID()])
 	}), nil

@@ -27,6 +27,7 @@ type (
 	room         struct{ *root }
 	chat         struct{ *root }
 	viewer       struct{ *root }
+	space        struct{ *root }
 )
 
 func (r *root) Query() graph.QueryResolver               { return query{r} }
@@ -37,3 +38,4 @@ func (r *root) Conversation() graph.ConversationResolver { return conversation{r
 func (r *root) Room() graph.RoomResolver                 { return room{r} }
 func (r *root) Chat() graph.ChatResolver                 { return chat{r} }
 func (r *root) Viewer() graph.ViewerResolver             { return viewer{r} }
+func (r *root) Space() graph.SpaceResolver               { return space{r} }

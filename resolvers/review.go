@@ -2,15 +2,16 @@ package resolvers
 
 import (
 	"context"
+	"time"
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/fanout"
+	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
 
-var reviewableTypes = []domain.Type{domain.TypePost, domain.TypeReply, domain.TypeComment}
-
-func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, after *string) (*model.ReviewItemConnection, error) {
+func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, after *string, includeDirect bool) (*model.ReviewItemConnection, error) {
 	var args arguments
 	place := args.placeID(placeID)
 	cursors := domain.CursorReviews.Of(int64(place))
@@ -18,16 +19,61 @@ func (r query) ReviewQueue(ctx context.Context, placeID *string, first *int, aft
 	if args.fail(err); args.err != nil {
 		return nil, args.err
 	}
-	page, err := r.service.ReviewQueue(ctx, place, w)
+	page, err := r.service.ReviewQueue(ctx, place, includeDirect, w)
 	if err != nil {
 		return nil, err
 	}
-	messages, err := loaders.Find(ctx, r.service, domain.Map(page.Items(), func(r *domain.Review) domain.MessageID { return r.MessageID }))
-	return model.Connect(page, cursors, func(r *domain.Review) *model.ReviewItem { return model.NewReviewItem(messages[r.MessageID]) }), err
+	messages := loaders.PlacesAmong(r.service, page.In).Adopt(page.Messages)
+	return model.Connect(page.Page, cursors, func(r *domain.Review) *model.ReviewItem { return model.NewReviewItem(r, messages[r.MessageID]) }), nil
+}
+
+func (r subscription) ReviewCount(ctx context.Context, placeID *string, includeDirect bool) (<-chan int, error) {
+	var args arguments
+	place := args.placeID(placeID)
+	if args.err != nil {
+		return nil, args.err
+	}
+	_, _, err := r.service.Access.Moderator(ctx, place)
+	if err == nil {
+		fanout.OfferGauge(ctx, reviewGauge{r.service, place, includeDirect})
+	}
+	return nil, err
+}
+
+type reviewGauge struct {
+	service    *service.Service
+	place      domain.PlaceID
+	withDirect bool
+}
+
+// Read is also due now and then for what the log does not tell: an import, a reporter's erasure, or the viewer's loss of their role.
+func (g reviewGauge) Read(ctx context.Context) (fanout.Reading, error) {
+	state, err := g.service.ReviewState(ctx, g.place, g.withDirect)
+	reading := fanout.Reading{
+		Value: state.Length, Revision: state.Digest, Lasts: 10 * time.Second,
+		ChangesAfter: state.After, ChangedBy: func(event domain.Event) bool { return event.Change.ConcernsQueue(g.place) },
+	}
+	if !state.IsLogged {
+		reading.Lasts = time.Second
+	}
+	return reading, err
+}
+
+func (r query) ModerationLog(ctx context.Context, placeID *string, first *int, after *string) (*model.ChangeConnection, error) {
+	var args arguments
+	place := args.placeID(placeID)
+	cursors := domain.CursorModeration.Of(int64(place))
+	w := args.newestFirst(cursors, first, after)
+	if args.err != nil {
+		return nil, args.err
+	}
+	page, err := r.service.ModerationLog(ctx, place, w)
+	info := model.Connect(page, cursors, func(c *domain.Change) *domain.Change { return c }).PageInfo()
+	return r.connectChanges(page.Items(), info, func(c *domain.Change) string { return cursors.Format(c.Position()) }), err
 }
 
 func (r mutation) ReportMessage(ctx context.Context, input model.ReportMessageInput) (*model.ReportMessagePayload, error) {
-	id, err := domain.ParseID("messageId", input.MessageID, reviewableTypes...)
+	id, err := domain.ParseID("messageId", input.MessageID, domain.MessageTypes...)
 	if err != nil {
 		return nil, err
 	}
@@ -39,11 +85,11 @@ func (r mutation) ReportMessage(ctx context.Context, input model.ReportMessageIn
 }
 
 func (r mutation) ApproveMessage(ctx context.Context, input model.ApproveMessageInput) (*model.ApproveMessagePayload, error) {
-	id, err := domain.ParseID("messageId", input.MessageID, reviewableTypes...)
+	id, err := domain.ParseID("messageId", input.MessageID, domain.MessageTypes...)
 	if err != nil {
 		return nil, err
 	}
-	message, closedReview, err := r.service.ApproveMessage(ctx, id)
+	message, closedReview, err := r.service.ApproveMessage(ctx, id, input.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -55,12 +101,4 @@ func reviewItemID(message *domain.Message, closedReview bool) *string {
 		return nil
 	}
 	return new(message.As(domain.TypeReviewItem))
-}
-
-func (r query) BlockedWords(ctx context.Context) ([]string, error) {
-	return r.service.BlockedWords(ctx)
-}
-
-func (r mutation) SetBlockedWords(ctx context.Context, input model.SetBlockedWordsInput) (*model.SetBlockedWordsPayload, error) {
-	return &model.SetBlockedWordsPayload{Words: input.Words}, r.service.SetBlockedWords(ctx, input.Words)
 }

@@ -19,14 +19,20 @@ func (r query) Room(ctx context.Context, id, key *string) (*model.Room, error) {
 }
 
 func (r query) Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.RoomConnection, error) {
-	w, err := paged(first, after, last, before).Window(domain.CursorRooms.Of(0), true)
+	return r.rooms(ctx, 0, paged(first, after, last, before))
+}
+
+// rooms is like posts.
+func (r *root) rooms(ctx context.Context, in domain.PlaceID, args domain.PageArgs) (*model.RoomConnection, error) {
+	list := service.PlaceList{Kind: domain.PlaceRoom, Space: in}
+	w, err := args.Window(domain.CursorRooms.Of(0), true)
 	if err != nil {
 		return nil, err
 	}
-	page, readable, err := r.service.PlacePage(ctx, domain.PlaceRoom, w)
+	page, readable, err := r.service.PlacePage(ctx, list, w)
 	places := loaders.PlacesAmong(r.service, readable)
 	room := func(row *domain.Place) *model.Room { return model.NewRoom(places, row) }
-	return model.Connect(page, domain.CursorRooms.Of(0), room).CountedBy(r.placeCount(domain.PlaceRoom)), err
+	return model.Connect(page, domain.CursorRooms.Of(0), room).CountedBy(r.placeCount(list)), err
 }
 
 func (r room) Comments(ctx context.Context, of *model.Room, first *int, after *string, last *int, before *string, order model.Order, at *domain.Time, around *string) (*model.CommentConnection, error) {
@@ -38,6 +44,7 @@ func (r mutation) CreateRoom(ctx context.Context, input model.CreateRoomInput) (
 	var args arguments
 	draft := service.RoomDraft{
 		Title: input.Title, Key: input.Key, Data: orZero(input.Data), Host: args.optionalUser("hostId", input.HostID), IdempotencyKey: input.IdempotencyKey,
+		Space: args.spaceID(input.SpaceID),
 	}
 	if args.err != nil {
 		return nil, args.err

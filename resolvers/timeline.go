@@ -55,7 +55,7 @@ func (args timelineArgs) window(ctx context.Context, list loaders.List) (domain.
 	case args.at != nil:
 		return w.From(*args.at), nil
 	}
-	id, err := domain.ParseID("around", *args.around, domain.TypeReply, domain.TypeComment)
+	id, err := domain.ParseID("around", *args.around, domain.TypeReply, domain.TypeComment, domain.TypeDirectMessage)
 	if err != nil {
 		return w, err
 	}

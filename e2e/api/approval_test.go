@@ -188,7 +188,7 @@ func TestTheSitesQueueHasEveryPlacesItemsOldestFirstAndNoDirectMessage(t *testin
 		for _, id := range []string{sc.post, sc.comment, sc.reply} {
 			sc.other.do(t, "reportMessage", vars{"messageId": id, "reason": "dull"})
 		}
-		sc.author.Fail(t, mutation("reportMessage", "__typename"), vars{"input": vars{"messageId": sc.direct, "reason": "rude"}})
+		sc.author.do(t, "reportMessage", vars{"messageId": sc.direct, "reason": "rude"}) // listed only with includeDirect
 
 		got := s.moderator(t).Must(t, "{ reviewQueue { nodes { message { id } } } }", nil)
 

@@ -78,6 +78,7 @@ func TestABadSettingStopsStartUpAndIsNamed(t *testing.T) {
 		{"PARLEY_DATABASE_CONNECTIONS=0"},
 		{"PARLEY_LOG_LEVEL=loud"},
 		{"PARLEY_CHANGE_RETENTION=0s"},
+		{"PARLEY_POSTS_BY=owner"},
 		{"PARLEY_WEBHOOK_URL=" + taken, "PARLEY_WEBHOOK_SECRET=" + testenv.WebhookSecret},
 		{"PARLEY_CHECK_URL=ftp://" + taken, "PARLEY_WEBHOOK_SECRET=" + testenv.WebhookSecret},
 		{"PARLEY_WEBHOOK_SECRET=", "PARLEY_WEBHOOK_URL=http://" + taken},

@@ -268,6 +268,7 @@ func TestWorkFollowsThePageAndNotTheLengthOfTheList(t *testing.T) {
 	}))
 	db.run(t, fmt.Sprintf("INSERT INTO places (id, kind, created_at) SELECT n, 1 + n %% 2, n FROM generate_series(1, %d) n; ANALYZE places", 20*length))
 	eventually(t, []string{"true"}, func() []string { return db.rows(t, "SELECT COUNT(*) < 100 FROM place_counts") })
+	db.awaitChangeReaders(t)
 	conversation := lily.conversationOf(t, root)
 	participants := strings.Join(times(20, func(i int) string { return fmt.Sprintf("a%d: participants(first: %[1]d) { id }", i) }), " ")
 

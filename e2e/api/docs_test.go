@@ -48,7 +48,7 @@ func runExample(t *testing.T, s *site, example string) {
 	known := vars{
 		"postId": sc.post, "replyId": sc.reply, "conversationId": sc.conversation, "roomId": sc.room, "commentId": sc.comment,
 		"messageId": sc.reply, "heldId": sc.held, "userId": sc.other.id, "chatId": sc.chat, "notificationId": sc.notification,
-		"body": "Hello", "idempotencyKey": rand.Text(),
+		"spaceId": sc.author.createSpace(t, vars{}), "body": "Hello", "idempotencyKey": rand.Text(),
 	}
 	operation, args := document.Operations[0], vars{}
 	for _, variable := range operation.VariableDefinitions {

@@ -12,6 +12,9 @@ var roles = []role{
 	{"author", claims{"picture": "https://example.com/a.png", "profile": "https://example.com/a"}}, // and the room's host
 	{"fan", claims{}}, // likes, replies, and chats with the author
 	{"banned", claims{}},
+	{"member", claims{}},  // of the space, like the three above
+	{"steward", claims{}}, // the space's moderator
+	{"owner", claims{}},
 	{"moderator", claims{"role": "moderator"}},
 	{"admin", claims{"role": "admin"}},
 }
@@ -19,7 +22,10 @@ var roles = []role{
 var (
 	users           = allBut("guest")
 	siteStaff       = []string{"moderator", "admin"}
-	placeStaff      = []string{"author", "moderator", "admin"}
+	placeStaff      = []string{"author", "steward", "owner", "moderator", "admin"}
+	spaceStaff      = []string{"steward", "owner", "moderator", "admin"}
+	outsiderRoles   = []string{"guest", "stranger"}
+	insiderRoles    = allBut(outsiderRoles...)
 	chatPartners    = []string{"author", "fan"}
 	adminAlone      = []string{"admin"}
 	authorAlone     = []string{"author"}
@@ -29,13 +35,14 @@ var (
 const (
 	thePost     = "post(id:$post)"
 	theRoom     = "room(id:$room)"
+	theSpace    = "space(id:$space)"
 	theChat     = "node(id:$chat) Chat"
 	postStream  = "postEvents(postId:$post,after:$postCursor)"
 	roomStream  = "roomEvents(roomId:$room,after:$roomCursor)"
 	inboxStream = "viewerEvents(after:$inboxCursor)" // the author's
 
-	messageFields    = "id author body format bodyHtml data createdAt editedAt isDeleted"
-	viewerFields     = "viewerCanModerate viewerBan viewerCanWriteAt"
+	messageFields    = "id author body format bodyHtml data createdAt editedAt version isDeleted"
+	viewerFields     = "viewerCanModerate viewerBan viewerCanWriteAt viewerCanWrite viewerNeedsApproval"
 	connectionFields = "edges nodes pageInfo totalCount"
 	pageFields       = "edges nodes pageInfo"
 	edgeFields       = "cursor node"
@@ -61,24 +68,26 @@ var queryClasses = []classified{
 	object("PageInfo", thePost+" replies pageInfo").public("hasNextPage hasPreviousPage startCursor endCursor"),
 	object("User", thePost+" author").public("id name avatarUrl profileUrl data isVisitor").private(authorAndAdmins, "subject"),
 
-	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply"),
+	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply space"),
+	object("Post", thePost).private([]string{"fan"}, "viewerHeldReplies"),
+	object("Room", theRoom).public("space").private([]string{"fan"}, "viewerHeldComments"),
 	object("Post", thePost).personal("viewerHasLiked " + viewerFields),
 	object("Post", "post(id:$keyedPost)").public("key trustedData"),
 	object("Reply", "node(id:$trustedReply)").public("trustedData"),
 	object("Comment", "node(id:$trustedComment)").public("trustedData"),
 	object("DirectMessage", "node(id:$trustedDirect)").private([]string{"admin", "stranger"}, "trustedData"),
-	object("Reply", "node(id:$reply)").public(messageFields + " mentions post conversation replyTo replyToUser ancestors isHeld"),
+	object("Reply", "node(id:$reply)").public(messageFields + " mentions post conversation replyTo replyToUser ancestors isHeld authorMember"),
 	object("Reply", "node(id:$reply)").public("likeCount").personal("viewerHasLiked"),
 	object("Conversation", "conversation(id:$conversation)").public("id post root replies participants transcript"),
 	object("Room", theRoom).public("id title host createdAt viewerCount comments commentPage settings pinnedComment").personal(viewerFields),
 	object("Room", "room(id:$keyedRoom)").public("key data"),
-	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld"),
-	object("Comment", "node(id:$held)").private([]string{"fan", "author", "moderator", "admin"}, "body isHeld"),
+	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld authorMember"),
+	object("Comment", "node(id:$held)").private(append([]string{"fan"}, placeStaff...), "body isHeld"),
 	object("CommentPage", theRoom+" commentPage").public("nodes page totalCount hasNextPage at"),
 	object("PlaceSettings", thePost+" settings").public("id isLocked slowModeSeconds requiresApproval"),
 
 	object("Viewer", "viewer").personal("id user role reminders notifications chats chat(withUserId:$fan) blockedUsers"),
-	object("Viewer", "viewer").personal("notices noticeCounts"),
+	object("Viewer", "viewer").personal("notices noticeCounts spaces"),
 	object("Notice", "node(id:$notice)").private(authorAlone, "id topic group actors actorCount about data updatedAt isRead"),
 	object("NoticeCount", "viewer noticeCounts").private(authorAlone, "id topic count"),
 	object("Change", `changes(first:1,types:["notification.added"]) nodes`).private(adminAlone, "cursor type at actor place message user details"),
@@ -87,9 +96,24 @@ var queryClasses = []classified{
 	object("Chat", theChat).private(chatPartners, "id with unreadCount messages").personal("with unreadCount"),
 	object("DirectMessage", "node(id:$direct)").private(chatPartners, messageFields+" chat"),
 	object("OnlineUser", "onlineUsers nodes").private(adminAlone, "user lastSeenAt reminders").changing(),
-	object("ReviewItem", "reviewQueue(placeId:$room) nodes").private(placeStaff, "id message reportCount reasons"),
-	object("Ban", "bans(placeId:$post) nodes").private(placeStaff, "id user place until reason"),
-	object("Ban", thePost+" viewerBan").private([]string{"banned"}, "id user place until reason"),
+	object("ReviewItem", "reviewQueue(placeId:$room) nodes").private(placeStaff, "id message reportCount reasons place heldBecause reportedBody reportedData"),
+	object("ReviewItem", "reviewQueue(placeId:$space) nodes").private(spaceStaff, "message"),
+	object("ReviewItem", "reviewQueue(includeDirect:true) nodes").private(siteStaff, "message"),
+	object("Query", "").public(theSpace + ` node(id:$space) messages(spaceId:$space) search(text:"root",spaceId:$space) search(text:"root",postId:$post)`),
+	object("Query", "").private(siteStaff, "spaces rules userHistory(userId:$fan) moderationLog").private(placeStaff, "moderationLog(placeId:$room)"),
+	object("Query", "").private(spaceStaff, "rules(spaceId:$space) userHistory(userId:$fan,spaceId:$space) moderationLog(placeId:$space) bans(placeId:$space)"),
+	object("Query", "").private(users, `users(namePrefix:"",placeId:$room)`),
+	object("Space", theSpace).public("id key name data isPrivate onlyMembersWrite posts rooms").personal("viewerRole viewerCanModerate").private(insiderRoles, "members"),
+	object("Member", "node(id:$comment) Comment authorMember").public("id user role data"),
+	object("Rules", "rules(spaceId:$space)").private(spaceStaff, "id requiresApproval holdsNewcomers maxLinks blockedWords"),
+	object("PostConnection", theSpace+" posts").public("totalCount"),
+	object("RoomConnection", theSpace+" rooms").public("totalCount"),
+	object("MemberConnection", theSpace+" members").private(insiderRoles, connectionFields),
+	object("MemberEdge", theSpace+" members edges").private(insiderRoles, edgeFields),
+	object("SpaceConnection", "spaces").private(siteStaff, pageFields),
+	object("SpaceEdge", "spaces edges").private(siteStaff, edgeFields),
+	object("Ban", "bans(placeId:$post) nodes").private(placeStaff, "id user place until reason createdAt createdBy"),
+	object("Ban", thePost+" viewerBan").private([]string{"banned"}, "id user place until reason createdAt").private(nil, "createdBy"),
 
 	object("PostConnection", "posts").public(connectionFields),
 	object("PostEdge", "posts edges").public(edgeFields),
@@ -124,8 +148,9 @@ var queryClasses = []classified{
 }
 
 var eventClasses = []classified{
-	object("Subscription", "").public(`roomViewerCount(roomId:$keyedRoom) postCreated(key:"post")`).personal("reminders noticeCounts"),
+	object("Subscription", "").public(`roomViewerCount(roomId:$quietRoom) postCreated(key:"post")`).personal("reminders noticeCounts"),
 	object("Subscription", "").private(adminAlone, "changes(after:$logStart)"),
+	object("Subscription", "").private(placeStaff, "reviewCount(placeId:$room)").private(spaceStaff, "reviewCount(placeId:$space)"),
 	object("Subscription", "").after(addReply).public(postStream),
 	object("Subscription", "").after(addComment).public(roomStream),
 	object("Subscription", "").after(mentionAuthor).private(authorAlone, inboxStream),
@@ -143,6 +168,7 @@ var eventClasses = []classified{
 	object("NotificationsRead", inboxStream).after(readMentions).private(authorAlone, "cursor kind through"),
 	object("NotificationsRead", inboxStream).after(readOneMention).private(authorAlone, "ids"),
 	object("NotificationsRead", inboxStream).after(readChat).private(authorAlone, "chat"),
+	object("ViewerAccessChanged", inboxStream).after(rebadgeAuthor).private(authorAlone, "cursor placeId"),
 	object("NotificationsRemoved", inboxStream).after(deleteMention).private(authorAlone, "cursor ids"),
 }
 
@@ -170,6 +196,8 @@ var payloadClasses = []classified{
 	payload("SignInPayload", "token expiresAt user"),
 	payload("SendEmailCodePayload", "requestId expiresAt"),
 	payload("ViewerPayload", "viewer"),
+	payload("SpacePayload", "space"),
+	payload("SetRulesPayload", "rules"),
 	payload("UserPayload", "user"),
 	payload("EraseUserPayload", "erasedId"),
 }

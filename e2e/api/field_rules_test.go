@@ -3,6 +3,7 @@ package api
 import (
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,10 +54,10 @@ func payload(typeName, fields string) classified {
 // public fields have one value for all roles.
 func (c classified) public(fields string) classified {
 	return c.with(fields, func(t *testing.T, got answers) {
-		assert.True(t, hasValue(got["guest"]), "a guest gets no value: %s", got["guest"].Body)
+		assert.True(t, hasValue(got["member"]), "a member gets no value: %s", got["member"].Body)
 		for role, res := range got {
 			assert.NoError(t, res.Err(), role)
-			assert.Equal(t, got["guest"].Body, res.Body, "it is not public: %s gets another value than a guest", role)
+			assert.Equal(t, got["member"].Body, res.Body, "it is not public: %s gets another value than a member", role)
 		}
 	})
 }
@@ -105,6 +106,13 @@ func (c classified) with(fields string, check func(*testing.T, answers)) classif
 }
 
 func (c classified) isSubscription() bool { return c.cause != nil || c.typeName == "Subscription" }
+
+// spaceValues are the fieldScene's values that are in its space.
+var spaceValues = regexp.MustCompile(`\$(space|post|room|quietRoom|reply|conversation|comment|held|trustedComment)\b`)
+
+func (c classified) isInSpace(field classifiedField) bool {
+	return spaceValues.MatchString(strings.Join(c.path, " ") + " " + field.call)
+}
 
 // eventType is the type of the event to wait for, or empty if any result will do.
 func (c classified) eventType() string {
@@ -159,5 +167,7 @@ func identifying(schema *ast.Schema, of *ast.Definition) string {
 func valuesIn(res testclient.Response) gjson.Result { return res.Data.Get("@dig:tested") }
 
 func hasValue(res testclient.Response) bool {
-	return slices.ContainsFunc(valuesIn(res).Array(), func(value gjson.Result) bool { return value.Raw != "null" && value.Raw != "[]" })
+	return slices.ContainsFunc(valuesIn(res).Array(), func(value gjson.Result) bool {
+		return strings.Trim(strings.ReplaceAll(value.Raw, "null", ""), "[,]") != ""
+	})
 }

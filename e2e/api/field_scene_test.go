@@ -2,6 +2,7 @@ package api
 
 import (
 	"crypto/rand"
+	"fmt"
 	"maps"
 	"testing"
 	"time"
@@ -13,7 +14,17 @@ type fieldScene struct {
 	values map[string]string // what a $name in fieldClasses stands for
 }
 
-func newFieldScene(t *testing.T, s *site) fieldScene {
+// newFieldSite starts a site that has every feature on.
+func newFieldSite(t *testing.T, isPrivate bool) (*site, fieldScene) {
+	t.Helper()
+	post := newPostOffice(t)
+	s := newSite(t, postgres, post.delivers, withGitHubAt("http://127.0.0.1:1"))
+	sc := newFieldScene(t, s, isPrivate)
+	post.subscribe(t, sc.people["author"], "author@mail.example")
+	return s, sc
+}
+
+func newFieldScene(t *testing.T, s *site, isPrivate bool) fieldScene {
 	t.Helper()
 	sc := fieldScene{people: map[string]person{}, values: map[string]string{}}
 	for _, r := range roles {
@@ -24,6 +35,7 @@ func newFieldScene(t *testing.T, s *site) fieldScene {
 	}
 	sc.values["subject"], sc.values["fan"] = sc.people["author"].subject, sc.people["fan"].id
 	sc.values["logStart"] = sc.people["admin"].logStart(t)
+	sc.openSpace(t, isPrivate)
 	sc.writePost(t)
 	sc.writeRoom(t)
 	sc.writeChat(t)
@@ -32,10 +44,21 @@ func newFieldScene(t *testing.T, s *site) fieldScene {
 	return sc
 }
 
+func (sc fieldScene) openSpace(t *testing.T, isPrivate bool) {
+	t.Helper()
+	admin := sc.people["admin"]
+	space := admin.createSpace(t, vars{"isPrivate": isPrivate, "data": image})
+	for name, role := range map[string]string{"author": "MEMBER", "fan": "MEMBER", "banned": "MEMBER", "member": "MEMBER", "steward": "MODERATOR", "owner": "OWNER"} {
+		admin.do(t, "setMembers", vars{"spaceId": space, "members": []vars{{"userId": sc.people[name].id, "role": role, "data": gift}}})
+	}
+	admin.do(t, "setRules", vars{"spaceId": space, "maxLinks": 3, "blockedWords": []string{"spoiler"}})
+	sc.values["space"], sc.values["quietRoom"] = space, admin.createRoomIn(t, space)
+}
+
 func (sc fieldScene) writePost(t *testing.T) {
 	t.Helper()
 	author, fan := sc.people["author"], sc.people["fan"]
-	post := author.createPost(t, "post", fan)
+	post := author.mutate(t, "createPost", vars{"body": "post", "mentionIds": idsOf(fan), "spaceId": sc.values["space"]}, "post { id }").Get("post.id").Str
 	root := fan.reply(t, post, "root")
 	reply := author.answer(t, post, root, "reply", fan)
 	author.do(t, "setPinned", vars{"messageId": reply, "pinned": true})
@@ -43,6 +66,8 @@ func (sc fieldScene) writePost(t *testing.T) {
 		author.editWithData(t, id)
 		fan.do(t, "setLiked", vars{"messageId": id, "liked": true})
 	}
+	author.do(t, "updatePlace", vars{"placeId": post, "requiresApproval": true})
+	fan.reply(t, post, "held")
 	sc.values["post"], sc.values["reply"], sc.values["conversation"] = post, reply, author.conversationOf(t, reply)
 	sc.values["keyedPost"] = sc.people["admin"].mutate(t, "createPost", vars{"body": "post", "key": "post", "trustedData": gift}, "post { id }").Get("post.id").Str
 }
@@ -50,11 +75,13 @@ func (sc fieldScene) writePost(t *testing.T) {
 func (sc fieldScene) writeRoom(t *testing.T) {
 	t.Helper()
 	author, fan := sc.people["author"], sc.people["fan"]
-	room := author.createRoom(t)
+	room := sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "hostId": author.id, "spaceId": sc.values["space"]}, "room { id }").Get("room.id").Str
 	comment := author.comment(t, room, "comment", fan)
 	author.editWithData(t, comment)
 	author.do(t, "setPinned", vars{"messageId": comment, "pinned": true})
-	author.do(t, "reportMessage", vars{"messageId": fan.comment(t, room, "insult"), "reason": "rude"})
+	insult := fan.mutate(t, "addComment", vars{"roomId": room, "body": "insult", "data": gift}, "comment { id }").Get("comment.id").Str
+	author.do(t, "reportMessage", vars{"messageId": insult, "reason": "rude"})
+	fan.editWithData(t, insult)
 	author.do(t, "updatePlace", vars{"placeId": room, "requiresApproval": true})
 	sc.values["room"], sc.values["comment"], sc.values["held"] = room, comment, fan.comment(t, room, "held")
 	sc.values["keyedRoom"] = sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "key": "room", "data": image}, "room { id }").Get("room.id").Str
@@ -65,6 +92,7 @@ func (sc fieldScene) writeChat(t *testing.T) {
 	author, fan := sc.people["author"], sc.people["fan"]
 	sc.values["direct"] = fan.message(t, author, "direct")
 	fan.editWithData(t, sc.values["direct"])
+	author.do(t, "reportMessage", vars{"messageId": sc.values["direct"], "reason": "rude"})
 	sc.values["chat"], sc.values["notification"] = author.chatWith(t, fan), newestNotification(t, author)
 }
 
@@ -82,7 +110,9 @@ func (sc fieldScene) writeAsBackend(t *testing.T) {
 	author := sc.people["author"]
 	admin.do(t, "upsertUsers", vars{"users": []vars{{"subject": author.subject, "data": gift}}})
 	eventually(t, 2, func() int { return len(author.notices(t)) }) // of the likes
-	admin.awaitHits(t, "root", "root")
+	eventually(t, []string{"root"}, func() []string {
+		return admin.across(t, fmt.Sprintf(`search(text: "root", spaceId: %q,`, sc.values["space"]))
+	})
 	admin.do(t, "sendNotice", vars{"toUserIds": idsOf(author), "topic": "repost", "group": "all", "actorId": admin.id, "aboutId": ids[0], "data": gift})
 	sc.values["notice"] = author.viewer(t, "notices { nodes { id } }").Get("notices.nodes.0.id").Str
 }
@@ -163,4 +193,8 @@ func readOneMention(t *testing.T, sc fieldScene) {
 func readChat(t *testing.T, sc fieldScene) {
 	messageAuthor(t, sc)
 	sc.people["author"].do(t, "markChatRead", vars{"chatId": sc.values["chat"]})
+}
+
+func rebadgeAuthor(t *testing.T, sc fieldScene) {
+	sc.people["admin"].do(t, "setMembers", vars{"spaceId": sc.values["space"], "members": []vars{{"userId": sc.people["author"].id, "data": rand.Text()}}})
 }

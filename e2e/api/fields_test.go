@@ -2,6 +2,7 @@ package api
 
 import (
 	"crypto/rand"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -63,26 +64,59 @@ func TestOnlyAMutationLeadsToAPayload(t *testing.T) {
 
 func TestEveryFieldGivesEachRoleTheSameAnswerSharedAsAlone(t *testing.T) {
 	t.Parallel()
-	post := newPostOffice(t)
-	s := newSite(t, postgres, post.delivers, withGitHubAt("http://127.0.0.1:1"))
-	schema, sc := loadSchema(t), newFieldScene(t, s)
-	post.subscribe(t, sc.people["author"], "author@mail.example")
+	schema := loadSchema(t)
+	s, sc := newFieldSite(t, false)
+
+	for _, class := range slices.Concat(queryClasses, eventClasses) {
+		for _, field := range class.fields {
+			t.Run(class.typeName+"."+field.name(), func(t *testing.T) { fieldTrial{t, sc, class, field}.run(schema) })
+		}
+	}
+	assert.Positive(t, s.metrics(t).Sum("parley_shared_responses_total", `result="hit"`))
+}
+
+// Outsiders get no value for a field inside the space, and no field outside it names what is inside.
+func TestEveryFieldGivesOutsidersNothingOfAPrivateSpace(t *testing.T) {
+	t.Parallel()
+	schema := loadSchema(t)
+	s, sc := newFieldSite(t, true)
 
 	for _, class := range slices.Concat(queryClasses, eventClasses) {
 		for _, field := range class.fields {
 			t.Run(class.typeName+"."+field.name(), func(t *testing.T) {
-				trial := fieldTrial{t, sc, class, field}
-				if class.isSubscription() {
-					sc.moveCursors(t)
-					trial.subscribe(class.document(t, schema, field, sc.values))
-				} else {
-					trial.query(class.document(t, schema, field, sc.values))
+				if class.isInSpace(field) {
+					field.check = withoutOutsiders(field.check)
+					fieldTrial{t, sc, class, field}.run(schema)
+				} else if !class.isSubscription() {
+					for _, role := range outsiderRoles {
+						sc.assertNamesNothingInSpace(t, sc.people[role].Send(t, class.document(t, schema, field, sc.values), nil))
+					}
 				}
 			})
 		}
 	}
-
 	assert.Positive(t, s.metrics(t).Sum("parley_shared_responses_total", `result="hit"`))
+}
+
+func withoutOutsiders(check func(*testing.T, answers)) func(*testing.T, answers) {
+	return func(t *testing.T, got answers) {
+		got = maps.Clone(got)
+		for _, role := range outsiderRoles {
+			assert.False(t, hasValue(got[role]), "%s gets %s", role, got[role].Body)
+			assert.Contains(t, []string{"", notFound, unauthenticated}, got[role].Code(), role)
+			delete(got, role)
+		}
+		check(t, got)
+	}
+}
+
+// assertNamesNothingInSpace looks for the start of each place's ID, which its messages' IDs and cursors have too.
+func (sc fieldScene) assertNamesNothingInSpace(t *testing.T, res testclient.Response) {
+	t.Helper()
+	for _, name := range []string{"space", "post", "room", "quietRoom"} {
+		_, token, _ := strings.Cut(sc.values[name], "_")
+		assert.NotContains(t, res.Body, token[:10], name)
+	}
 }
 
 func loadSchema(t *testing.T) *ast.Schema {
@@ -103,6 +137,15 @@ type fieldTrial struct {
 	scene fieldScene
 	class classified
 	field classifiedField
+}
+
+func (tr fieldTrial) run(schema *ast.Schema) {
+	if tr.class.isSubscription() {
+		tr.scene.moveCursors(tr.t)
+		tr.subscribe(tr.class.document(tr.t, schema, tr.field, tr.scene.values))
+	} else {
+		tr.query(tr.class.document(tr.t, schema, tr.field, tr.scene.values))
+	}
 }
 
 func (tr fieldTrial) query(document string) {

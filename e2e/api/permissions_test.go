@@ -51,6 +51,7 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		return row("mutation", field+"(input: {"+input+"}) { __typename }", want, args...)
 	}
 	logStart := s.admin(t).logStart(t)
+	space := s.admin(t).createSpace(t, vars{})
 	cursors, page := sc.cursorsBeforeAnEvent(t), newPage()
 	sc.other.postOfReply(t, vars{"postUrl": page})
 
@@ -84,11 +85,19 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		query(itsModerators, "bans(placeId: %q) { totalCount }", sc.post),
 		query(siteModerators, "bans { totalCount }"),
 		query(siteModerators, "blockedWords"),
+		query(anyone, "space(id: %q) { id }", space),
+		query(siteModerators, "spaces { nodes { id } }"),
+		query(siteModerators, "rules { id }"),
+		query(siteModerators, "userHistory(userId: %q) { nodes { id } }", sc.author.id),
+		query(siteModerators, "moderationLog { nodes { type } }"),
+		query(itsModerators, "moderationLog(placeId: %q) { nodes { type } }", sc.room),
 
 		watch(anyone, "roomEvents(roomId: %q, after: %q) { cursor }", sc.room, cursors["roomEvents"]),
 		watch(anyone, "postEvents(postId: %q, after: %q) { cursor }", sc.post, cursors["postEvents"]),
 		watch(verdict{unauthenticated, badInput, allowed, badInput, badInput}, "viewerEvents(after: %q) { cursor }", cursors["viewerEvents"]),
 		watch(signedIn, "reminders { count }"),
+		watch(siteModerators, "reviewCount"),
+		watch(itsModerators, "reviewCount(placeId: %q)", sc.room),
 		watch(signedIn, "noticeCounts { count }"),
 		watch(admins, "changes(after: %q) { type }", logStart),
 		watch(anyone, "postCreated(key: %q) { id }", page),
@@ -135,6 +144,11 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		write(itsModerators, "unbanUser", "userId: %q, placeId: %q", sc.other.id, sc.room),
 		write(siteModerators, "banUser", "userId: %q", sc.other.id),
 		write(siteModerators, "unbanUser", "userId: %q", sc.other.id),
+		write(admins, "createSpace", `key: "k", name: "x"`),
+		write(admins, "updateSpace", `spaceId: %q, name: "x"`, space),
+		write(admins, "setMembers", "spaceId: %q, members: [{userId: %q}]", space, sc.other.id),
+		write(admins, "addToSpace", "spaceId: %q, placeIds: [%q]", space, sc.room),
+		write(siteModerators, "setRules", "maxLinks: 9"),
 		write(siteModerators, "setBlockedWords", "words: []"),
 		write(signedIn, "setUserBlocked", "userId: %q, blocked: true", sc.other.id),
 		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "deleteMessage", "id: %q", sc.direct),

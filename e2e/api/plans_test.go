@@ -22,6 +22,15 @@ func (db database) analyzeAmongSmallLists(t *testing.T, size int) {
 	}
 }
 
+// awaitChangeReaders returns once no background work is left that reads messages.
+func (db database) awaitChangeReaders(t *testing.T) {
+	t.Helper()
+	eventually(t, []string{"true"}, func() []string {
+		return db.rows(t, `SELECT NOT EXISTS (SELECT FROM outbox) AND NOT EXISTS (SELECT FROM search_backlog)
+			AND (SELECT MIN(position) FROM change_readers) = (SELECT head FROM change_log)`)
+	})
+}
+
 // rowsRead ends the server's connections first, as only then are their counts sure to be in.
 func (db database) rowsRead(t *testing.T) int {
 	t.Helper()

@@ -32,6 +32,9 @@ func TestWhatAnOldNodeWouldMishandleWaitsForFinishUpgrade(t *testing.T) {
 		`mutation { updatePlace(input: {placeId: $room, data: 1}) { __typename } }`,
 		`mutation { upsertUsers(input: {users: [{subject: "tom", data: 1}]}) { __typename } }`,
 		`mutation { sendNotice(input: {toUserIds: [$user], topic: "x"}) { __typename } }`,
+		`mutation { createSpace(input: {key: "x", name: "x"}) { __typename } }`,
+		`mutation { setRules(input: {maxLinks: 1}) { __typename } }`,
+		`{ moderationLog { __typename } }`,
 		`mutation { movePost(input: {postId: $post, key: "moved"}) { __typename } }`,
 	}
 	for i := range features {

@@ -14,7 +14,7 @@ type Ban struct {
 	places *loaders.Places
 }
 
-// NewBan needs sets that have the ban's user and its place.
+// NewBan needs sets that have the ban's users and its place.
 func NewBan(ban *domain.Ban, users *loaders.Users, places *loaders.Places) *Ban {
 	return &Ban{Ban: ban, users: users, places: places}
 }
@@ -22,6 +22,11 @@ func NewBan(ban *domain.Ban, users *loaders.Users, places *loaders.Places) *Ban 
 func (b *Ban) User(ctx context.Context) (*User, error) {
 	profile, err := b.users.Profile(ctx, b.UserID)
 	return NewUser(profile), err
+}
+
+func (b *Ban) CreatedBy(ctx context.Context) (*User, error) {
+	profile, err := b.users.Profile(ctx, b.Ban.CreatedBy)
+	return unlessErased(profile), err
 }
 
 func (b *Ban) Place(ctx context.Context) (Node, error) {

@@ -50,5 +50,9 @@ type DirectMessage struct{ message }
 func NewDirectMessage(m loaders.Message) *DirectMessage { return &DirectMessage{messageOf(m)} }
 
 func (m *DirectMessage) Chat(ctx context.Context) (*Chat, error) {
-	return LoadChat(ctx, m.siblings.Places, m.Place)
+	chat, err := LoadChat(ctx, m.siblings.Places, m.Place)
+	if domain.CodeOf(err) == domain.CodeNotFound {
+		return nil, domain.Errorf(domain.CodeForbidden, "a report shows one direct message, and not its chat")
+	}
+	return chat, err
 }

@@ -41,6 +41,10 @@ type (
 	MessageEdge             = Edge[Message]
 	NoticeConnection        = Connection[*Notice]
 	NoticeEdge              = Edge[*Notice]
+	SpaceConnection         = Connection[*Space]
+	SpaceEdge               = Edge[*Space]
+	MemberConnection        = Connection[*Member]
+	MemberEdge              = Edge[*Member]
 	BanConnection           = Connection[*Ban]
 	BanEdge                 = Edge[*Ban]
 )

@@ -56,6 +56,18 @@ func (m message) Author(ctx context.Context) (*User, error) {
 	return unlessErased(author), err
 }
 
+func (m message) AuthorMember(ctx context.Context) (*Member, error) {
+	member, err := m.siblings.AuthorMember(ctx, m.Message)
+	if member == nil {
+		return nil, err
+	}
+	author, err := m.Author(ctx)
+	if author == nil {
+		return nil, err
+	}
+	return &Member{Member: member, User: author}, nil
+}
+
 func (m message) Mentions(ctx context.Context) ([]*User, error) {
 	users, err := m.siblings.Mentions(ctx, m.Message)
 	return domain.Map(users, NewUser), err

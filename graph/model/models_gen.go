@@ -64,8 +64,15 @@ type AddReplyPayload struct {
 	ConversationEdge *Edge[*Conversation] `json:"conversationEdge,omitempty"`
 }
 
+type AddToSpaceInput struct {
+	SpaceID  string   `json:"spaceId"`
+	PlaceIds []string `json:"placeIds"`
+}
+
 type ApproveMessageInput struct {
 	MessageID string `json:"messageId"`
+	// The version that the moderator saw. If there is a later one, this is BAD_USER_INPUT and nothing is approved.
+	Version *int `json:"version,omitempty"`
 }
 
 type ApproveMessagePayload struct {
@@ -129,6 +136,8 @@ type CreatePostInput struct {
 	TrustedData *domain.JSON `json:"trustedData,omitempty"`
 	// Whom to write it for. Admins only.
 	AuthorID *string `json:"authorId,omitempty"`
+	// For its members.
+	SpaceID *string `json:"spaceId,omitempty"`
 }
 
 type CreatePostPayload struct {
@@ -146,11 +155,21 @@ type CreateRoomInput struct {
 	Data *domain.JSON `json:"data,omitempty"`
 	// Who hosts it in place of the viewer. Admins only.
 	HostID *string `json:"hostId,omitempty"`
+	// For its moderators.
+	SpaceID *string `json:"spaceId,omitempty"`
 }
 
 type CreateRoomPayload struct {
 	Room *Room        `json:"room"`
 	Edge *Edge[*Room] `json:"edge"`
+}
+
+type CreateSpaceInput struct {
+	Key              string       `json:"key"`
+	Name             string       `json:"name"`
+	IsPrivate        bool         `json:"isPrivate"`
+	OnlyMembersWrite bool         `json:"onlyMembersWrite"`
+	Data             *domain.JSON `json:"data,omitempty"`
 }
 
 type DeleteMessageInput struct {
@@ -226,6 +245,14 @@ type MarkRemindersReadInput struct {
 
 type MarkRemindersReadPayload struct {
 	Reminders []*domain.Reminder `json:"reminders"`
+}
+
+// Fields left out keep their value, and a new member is a MEMBER.
+type MemberInput struct {
+	UserID string            `json:"userId"`
+	Role   *domain.SpaceRole `json:"role,omitempty"`
+	// Admins only. Null removes it.
+	Data graphql.Omittable[*domain.JSON] `json:"data,omitempty"`
 }
 
 // A message was edited.
@@ -376,9 +403,29 @@ type SetLikedPayload struct {
 	Message Message `json:"message"`
 }
 
+type SetMembersInput struct {
+	SpaceID       string         `json:"spaceId"`
+	Members       []*MemberInput `json:"members,omitempty"`
+	RemoveUserIds []string       `json:"removeUserIds,omitempty"`
+}
+
 type SetPinnedInput struct {
 	MessageID string `json:"messageId"`
 	Pinned    bool   `json:"pinned"`
+}
+
+// Without `spaceId`, the site's. Fields left out keep their value.
+type SetRulesInput struct {
+	SpaceID          *string `json:"spaceId,omitempty"`
+	RequiresApproval *bool   `json:"requiresApproval,omitempty"`
+	HoldsNewcomers   *bool   `json:"holdsNewcomers,omitempty"`
+	// A negative number lifts the limit.
+	MaxLinks     *int     `json:"maxLinks,omitempty"`
+	BlockedWords []string `json:"blockedWords,omitempty"`
+}
+
+type SetRulesPayload struct {
+	Rules *domain.Rules `json:"rules"`
 }
 
 type SetUserBlockedInput struct {
@@ -408,6 +455,11 @@ type SignInPayload struct {
 	User      *User        `json:"user"`
 }
 
+type SpacePayload struct {
+	// Null once the viewer has left a private one.
+	Space *Space `json:"space,omitempty"`
+}
+
 type UnbanUserInput struct {
 	UserID  string  `json:"userId"`
 	PlaceID *string `json:"placeId,omitempty"`
@@ -426,6 +478,15 @@ type UpdatePlaceInput struct {
 
 type UpdatePlacePayload struct {
 	Place Node `json:"place"`
+}
+
+// Fields left out keep their value.
+type UpdateSpaceInput struct {
+	SpaceID          string  `json:"spaceId"`
+	Name             *string `json:"name,omitempty"`
+	OnlyMembersWrite *bool   `json:"onlyMembersWrite,omitempty"`
+	// Admins only. Null removes it.
+	Data graphql.Omittable[*domain.JSON] `json:"data,omitempty"`
 }
 
 type UpsertUsersInput struct {
@@ -451,6 +512,15 @@ type UserInput struct {
 type UserPayload struct {
 	User *User `json:"user"`
 }
+
+// In `viewerEvents`: a ban or a membership of the viewer began, changed or was lifted. Read the viewer's fields again.
+type ViewerAccessChanged struct {
+	Cursor string `json:"cursor"`
+	// The post, room or space. Null for the whole site.
+	PlaceID *string `json:"placeId,omitempty"`
+}
+
+func (ViewerAccessChanged) IsEvent() {}
 
 type ViewerPayload struct {
 	Viewer *domain.Viewer `json:"viewer"`

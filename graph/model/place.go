@@ -9,13 +9,13 @@ import (
 	"github.com/parley/parley/loaders"
 )
 
-// place has the fields that posts, rooms and chats have in common.
+// place has the fields that posts, rooms, chats and spaces have in common.
 type place struct {
 	id     domain.PlaceID
 	places *loaders.Places
 }
 
-// LoadPlace returns a post, a room or a chat of the set, or nil.
+// LoadPlace returns a post, a room, a chat or a space of the set, or nil.
 func LoadPlace(ctx context.Context, places *loaders.Places, id domain.PlaceID) (Node, error) {
 	readable, err := places.Readable(ctx)
 	switch row := readable.Get(id); {
@@ -25,6 +25,8 @@ func LoadPlace(ctx context.Context, places *loaders.Places, id domain.PlaceID) (
 		return NewRoom(places, row), nil
 	case row.Kind == domain.PlaceChat:
 		return NewChat(places, row), nil
+	case row.Kind == domain.PlaceSpace:
+		return NewSpace(places, row), nil
 	}
 	return LoadPost(ctx, places, id)
 }
@@ -67,15 +69,49 @@ func (p place) ViewerCanWriteAt(ctx context.Context) (answer.Blank, error) {
 	return fromRow(ctx, p, answer.CanWriteAt)
 }
 
+func (p place) ViewerCanWrite(ctx context.Context) (answer.Blank, error) {
+	return fromRow(ctx, p, answer.CanWrite)
+}
+
+func (p place) ViewerNeedsApproval(ctx context.Context) (answer.Blank, error) {
+	return fromRow(ctx, p, answer.NeedsApproval)
+}
+
 func (p place) ViewerBan(ctx context.Context) (*Ban, error) {
-	if scope.AssumeUnbanned(ctx, p.id) {
-		return nil, nil
+	row, err := p.places.Row(ctx, p.id)
+	if err != nil || scope.AssumeUnbanned(ctx, row) {
+		return nil, err
 	}
 	ban, err := p.places.ViewerBan(ctx, p.id)
 	if ban == nil {
 		return nil, err
 	}
-	return NewBan(ban, p.places.Users(ban.UserID), p.places), nil
+	own, where := *ban, p.places
+	if own.CreatedBy = 0; ban.Place == row.Space {
+		where, err = p.places.Spaces(ctx)
+	}
+	return NewBan(&own, p.places.Users(ban.UserID), where), err
+}
+
+func (p place) Space(ctx context.Context) (*Space, error) {
+	row, err := p.places.Row(ctx, p.id)
+	if err != nil || row.Space == 0 {
+		return nil, err
+	}
+	spaces, err := p.places.Spaces(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return LoadSpace(ctx, spaces, row.Space)
+}
+
+// ownHeld returns the viewer's messages that wait for approval.
+func ownHeld[T any](ctx context.Context, p place, first int, node func(loaders.Message) T) ([]T, error) {
+	if err := domain.CheckCount("first", first, domain.MaxPageSize); err != nil || scope.AssumeNothingHeld(ctx, p.id) {
+		return nil, err
+	}
+	held, err := p.places.OwnHeld(ctx, p.id, first)
+	return domain.Map(held, node), err
 }
 
 // pinned returns nil if nothing is pinned.

@@ -45,6 +45,13 @@ func (p *Post) PinnedReply(ctx context.Context) (*Reply, error) {
 	return pinned(ctx, p.place, NewReply)
 }
 
+func (p *Post) ViewerHeldReplies(ctx context.Context, first int) ([]*Reply, error) {
+	return ownHeld(ctx, p.place, first, NewReply)
+}
+
+// Space is the place's. The message has a field of that name too.
+func (p *Post) Space(ctx context.Context) (*Space, error) { return p.place.Space(ctx) }
+
 func (p *Post) Transcript(ctx context.Context, first int, timeZone string, locale domain.Locale) ([]string, error) {
 	return transcribe(ctx, p, p.List(domain.AllMessages), first, timeZone, locale)
 }

@@ -8,12 +8,35 @@ import (
 )
 
 // ReviewItem is a held or reported message.
-type ReviewItem struct{ about loaders.Message }
+type ReviewItem struct {
+	review *domain.Review
+	about  loaders.Message
+}
 
-func NewReviewItem(about loaders.Message) *ReviewItem { return &ReviewItem{about} }
+func NewReviewItem(review *domain.Review, about loaders.Message) *ReviewItem {
+	return &ReviewItem{review, about}
+}
 
 func (r *ReviewItem) GlobalID() string { return r.about.As(domain.TypeReviewItem) }
 func (r *ReviewItem) Message() Message { return NewMessage(r.about) }
+
+func (r *ReviewItem) ReportedBody() *string { return r.review.ReportedBody }
+
+func (r *ReviewItem) ReportedData() domain.JSON { return r.review.ReportedData }
+
+func (r *ReviewItem) HeldBecause() *domain.HoldReason {
+	if !r.about.Held || r.about.HeldBecause == "" {
+		return nil
+	}
+	return &r.about.HeldBecause
+}
+
+func (r *ReviewItem) Place(ctx context.Context) (Node, error) {
+	if r.review.IsDirect {
+		return nil, nil
+	}
+	return LoadPlace(ctx, r.about.Siblings.Places, r.about.Place)
+}
 
 func (r *ReviewItem) ReportCount(ctx context.Context) (int, error) {
 	reports, err := r.about.Siblings.Reports(ctx, r.about.Message, 0)

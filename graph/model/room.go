@@ -42,6 +42,10 @@ func (r *Room) PinnedComment(ctx context.Context) (*Comment, error) {
 	return pinned(ctx, r.place, NewComment)
 }
 
+func (r *Room) ViewerHeldComments(ctx context.Context, first int) ([]*Comment, error) {
+	return ownHeld(ctx, r.place, first, NewComment)
+}
+
 // Comment is a message in a room.
 type Comment struct{ message }
 

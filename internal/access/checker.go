@@ -2,7 +2,9 @@ package access
 
 import (
 	"context"
+	"time"
 
+	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/store"
@@ -12,12 +14,20 @@ import (
 // Checker applies the rules to the viewer of an execution, with what the database says now. It asks
 // who the viewer is only when the answer depends on it, since that keeps the result from being shared.
 type Checker struct {
-	db    *store.Store
-	heads *stream.Heads
+	db        *store.Store
+	heads     *stream.Heads
+	standings batch.Batcher[question, *Standings]
 }
 
-// NewChecker returns a Checker that is safe for concurrent use.
-func NewChecker(db *store.Store, heads *stream.Heads) *Checker { return &Checker{db: db, heads: heads} }
+// NewChecker returns a Checker that is safe for concurrent use. It gives each query timeout to answer.
+func NewChecker(db *store.Store, heads *stream.Heads, timeout time.Duration) *Checker {
+	c := &Checker{db: db, heads: heads}
+	c.standings.Timeout = timeout
+	c.standings.Fetch = func(ctx context.Context, questions []question) (*Standings, error) {
+		return readStandings(ctx, db, questions)
+	}
+	return c
+}
 
 // SignedIn trusts the token. It is for writes, whose transaction checks that the user is not erased.
 func SignedIn(ctx context.Context) (domain.Viewer, error) {
@@ -54,26 +64,18 @@ func (c *Checker) Admin(ctx context.Context) (domain.Viewer, error) {
 	return viewer, err
 }
 
-// Moderator returns a viewer who moderates the post or room, or the whole site when place is zero.
-func (c *Checker) Moderator(ctx context.Context, place domain.PlaceID) (domain.Viewer, error) {
-	viewer, _, err := c.Member(ctx)
-	if err != nil {
-		return viewer, err
+// Moderator returns a viewer who moderates a post, a room or a space, and its row. Zero is the whole site, whose row is the zero Place.
+func (c *Checker) Moderator(ctx context.Context, id domain.PlaceID) (standing Standing, place *domain.Place, err error) {
+	if _, _, err = c.Member(ctx); err != nil {
+		return standing, nil, err
 	}
-	moderates := viewer.ModeratesSite()
-	if place != 0 {
-		found, err := c.Place(ctx, place, domain.PlacePost, domain.PlaceRoom)
-		if err != nil {
-			return viewer, err
+	if place = new(domain.Place); id != 0 {
+		if place, err = c.Place(ctx, id, domain.PlacePost, domain.PlaceRoom, domain.PlaceSpace); err != nil {
+			return standing, nil, err
 		}
-		moderates = Moderates(viewer, found)
 	}
-	if !moderates {
-		return viewer, errNotModerator
+	if standing, err = c.Standing(ctx, place); err != nil {
+		return standing, nil, err
 	}
-	bans, err := c.db.Bans(ctx, []domain.UserID{viewer.ID}, place)
-	if err != nil {
-		return viewer, err
-	}
-	return viewer, CheckBans(viewer, bans, place)
+	return standing, place, standing.CheckModerator(place)
 }

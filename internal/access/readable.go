@@ -10,8 +10,8 @@ import (
 	"github.com/parley/parley/internal/scope"
 )
 
-// ErrNoPlace is the answer for a post or room that is absent or private.
-var ErrNoPlace = domain.NotFound("post or room")
+// ErrNoPlace is the answer for a place that is absent or private.
+var ErrNoPlace = domain.NotFound("post, room or space")
 
 // Readable is some places that the viewer may read. Only this package makes one, and messages are read only with one.
 type Readable struct {
@@ -27,10 +27,22 @@ func (r Readable) All() iter.Seq[*domain.Place] { return maps.Values(r.rows) }
 // IDs returns the places' IDs in no particular order.
 func (r Readable) IDs() []domain.PlaceID { return slices.Collect(maps.Keys(r.rows)) }
 
-// Shows reports whether the viewer may see a message.
-func (r Readable) Shows(ctx context.Context, message *domain.Message) bool {
-	place := r.rows[message.Place]
-	return place != nil && (!message.Held || Sees(scope.Viewer(ctx), message, place))
+// Hide deletes the messages that the viewer may not see.
+func (c *Checker) Hide(ctx context.Context, in Readable, messages map[domain.MessageID]*domain.Message) error {
+	var viewer domain.Viewer
+	var q question
+	for _, message := range messages {
+		if place := in.Get(message.Place); place != nil && message.Held {
+			if viewer = scope.Viewer(ctx); place.Space != 0 {
+				q.spaces = append(q.spaces, place.Space)
+			}
+		}
+	}
+	standing, err := c.ask(ctx, viewer, q)
+	maps.DeleteFunc(messages, func(id domain.MessageID, message *domain.Message) bool {
+		return in.Get(id.Place) == nil || !standing.Sees(message, in.Get(id.Place))
+	})
+	return err
 }
 
 // Places returns those of the places that the viewer may read, as they are now.
@@ -52,22 +64,46 @@ func (c *Checker) Places(ctx context.Context, ids []domain.PlaceID) (Readable, e
 
 // Among is Places for rows that the caller has just read.
 func (c *Checker) Among(ctx context.Context, rows []*domain.Place) (Readable, error) {
+	admitted, err := c.enter(ctx, rows)
+	if err != nil {
+		return Readable{}, err
+	}
 	readable := Readable{rows: make(map[domain.PlaceID]*domain.Place, len(rows))}
-	hasPrivate := false
+	hasChat := false
 	for _, place := range rows {
-		if isPublic(place) {
+		switch {
+		case place.Kind == domain.PlaceChat:
+			if isInChat(scope.Viewer(ctx), place) {
+				readable.rows[place.ID], hasChat = place, true
+			}
+		case place.Kind != domain.PlaceKey && (!place.IsPrivate || slices.Contains(admitted, place.Space)):
 			scope.DependsOn(ctx, place.ID.Stream(), place.Version)
 			readable.rows[place.ID] = place
-		} else if CanOpen(scope.Viewer(ctx), place) {
-			readable.rows[place.ID], hasPrivate = place, true
 		}
 	}
-	if hasPrivate {
+	if hasChat {
 		if _, _, err := c.Member(ctx); err != nil {
 			return Readable{}, err
 		}
 	}
 	return readable, nil
+}
+
+// enter returns those of the rows' private spaces that the viewer may read.
+func (c *Checker) enter(ctx context.Context, rows []*domain.Place) ([]domain.PlaceID, error) {
+	var spaces []domain.PlaceID
+	for _, place := range rows {
+		if place.IsPrivate {
+			spaces = append(spaces, place.Space)
+		}
+	}
+	if len(spaces) == 0 {
+		return nil, nil
+	}
+	return scope.Enter(ctx, spaces, func(viewer domain.Viewer, spaces []domain.PlaceID) ([]domain.PlaceID, error) {
+		standing, err := c.ask(ctx, viewer, question{spaces: spaces})
+		return slices.DeleteFunc(slices.Clone(spaces), func(space domain.PlaceID) bool { return !standing.BelongsTo(space) }), err
+	})
 }
 
 // Place returns a readable place of one of the kinds, or NOT_FOUND.

@@ -11,25 +11,31 @@ var (
 	ErrGuest        = domain.Errorf(domain.CodeUnauthenticated, "sign in first")
 	ErrErased       = domain.Errorf(domain.CodeUnauthenticated, "this token's user has been erased")
 	errNotModerator = domain.Errorf(domain.CodeForbidden, "only a moderator may do this")
+	errNotMember    = domain.Forbidden(domain.ReasonNotMember, "only this space's members may do this")
+	errNotOwner     = domain.Errorf(domain.CodeForbidden, "only this space's owners may do this")
 	errNotAdmin     = domain.Errorf(domain.CodeForbidden, "only an admin may do this")
 )
 
-// isPublic reports whether everyone may read the place.
-func isPublic(place *domain.Place) bool {
-	return place.Kind == domain.PlacePost || place.Kind == domain.PlaceRoom
+func isInChat(v domain.Viewer, chat *domain.Place) bool {
+	return v.SignedIn() && (v.ID == chat.Owner || v.ID == chat.Peer)
+}
+
+// BelongsTo reports whether the viewer may do what a space keeps for its members.
+func (s Standing) BelongsTo(space domain.PlaceID) bool {
+	return s.ModeratesSite() || s.RoleIn(space) != 0
 }
 
 // CanOpen reports whether the viewer may read the place.
-func CanOpen(v domain.Viewer, place *domain.Place) bool {
-	return isPublic(place) || v.SignedIn() && (v.ID == place.Owner || v.ID == place.Peer)
+func (s Standing) CanOpen(place *domain.Place) bool {
+	if place.Kind == domain.PlaceChat {
+		return isInChat(s.Viewer, place)
+	}
+	return place.Kind != domain.PlaceKey && (!place.IsPrivate || s.BelongsTo(place.Space))
 }
 
-// Sees reports whether the viewer may read a message of the place.
-func Sees(v domain.Viewer, message *domain.Message, place *domain.Place) bool {
-	if message.Held {
-		return Moderates(v, place) || v.SignedIn() && v.ID == message.Author
-	}
-	return CanOpen(v, place)
+// Sees reports whether the viewer may read a message of a place that they can open.
+func (s Standing) Sees(message *domain.Message, place *domain.Place) bool {
+	return !message.Held || s.Moderates(place) || s.SignedIn() && s.ID == message.Author
 }
 
 // SeesSubject reports whether the viewer may read a user's subject.
@@ -39,20 +45,28 @@ func SeesSubject(v domain.Viewer, user domain.UserID) bool { return v.ID == user
 func SeesOwnReports(v domain.Viewer) bool { return v.ModeratesSite() }
 
 // Moderates reports whether the viewer moderates the place, unless a ban stops them. Nobody moderates a chat.
-func Moderates(v domain.Viewer, place *domain.Place) bool {
-	return place.Kind != domain.PlaceChat && v.SignedIn() && (v.ModeratesSite() || v.ID == place.Owner)
+func (s Standing) Moderates(place *domain.Place) bool {
+	return place.Kind != domain.PlaceChat && s.SignedIn() && (s.ModeratesSite() || s.ID == place.Owner || s.RoleIn(place.Space) >= domain.SpaceModerator)
 }
 
-// IsScreened reports whether slow mode, approval and blocked words apply to the viewer in the place.
-func IsScreened(v domain.Viewer, place *domain.Place) bool {
-	return place.Kind != domain.PlaceChat && !Moderates(v, place)
+// IsScreened reports whether slow mode, approval and the rules apply to the viewer in the place.
+func (s Standing) IsScreened(place *domain.Place) bool {
+	return place.Kind != domain.PlaceChat && !s.Moderates(place)
 }
 
-// StoppedBy returns the longest of the viewer's bans that binds them in a place, or nil. A ban in one
-// place does not bind the site's moderators, and no ban binds an admin.
-func StoppedBy(v domain.Viewer, bans []*domain.Ban, place domain.PlaceID) (longest *domain.Ban) {
-	for _, ban := range bans {
-		binds := ban.Place == 0 && !v.IsAdmin() || ban.Place == place && !v.ModeratesSite()
+// StoppedBy returns the longest of the viewer's bans that binds them in a place, or nil. No ban binds those who
+// moderate more than it covers, one in a space does not bind its owners, and none binds an admin.
+func (s Standing) StoppedBy(place *domain.Place) (longest *domain.Ban) {
+	for _, ban := range s.bans {
+		var binds bool
+		switch ban.Place {
+		case 0:
+			binds = !s.IsAdmin()
+		case place.Space:
+			binds = !s.ModeratesSite() && s.RoleIn(place.Space) != domain.SpaceOwner
+		case place.ID:
+			binds = !s.ModeratesSite() && s.RoleIn(place.Space) < domain.SpaceModerator
+		}
 		if binds && (longest == nil || ban.Outlasts(longest)) {
 			longest = ban
 		}
@@ -61,8 +75,8 @@ func StoppedBy(v domain.Viewer, bans []*domain.Ban, place domain.PlaceID) (longe
 }
 
 // CheckBans refuses a viewer whom one of their bans binds in a place.
-func CheckBans(v domain.Viewer, bans []*domain.Ban, place domain.PlaceID) error {
-	if ban := StoppedBy(v, bans, place); ban != nil {
+func (s Standing) CheckBans(place *domain.Place) error {
+	if ban := s.StoppedBy(place); ban != nil {
 		return ban.Refusal()
 	}
 	return nil
@@ -87,21 +101,50 @@ func CheckEditor(v domain.Viewer, message *domain.Message) error {
 	return nil
 }
 
-// CheckWriter refuses a viewer who may neither add nor edit a message in the place.
-func CheckWriter(v domain.Viewer, bans []*domain.Ban, place *domain.Place) error {
-	if err := CheckBans(v, bans, place.ID); err != nil {
+// CheckWriter refuses a viewer who may neither add nor edit a message in the place. Its space is nil if it is in none.
+func (s Standing) CheckWriter(place, space *domain.Place) error {
+	switch err := s.CheckBans(place); {
+	case err != nil:
 		return err
-	}
-	if place.IsLocked && !Moderates(v, place) {
-		return domain.Errorf(domain.CodeForbidden, "this %s is locked", place.Kind.Type())
+	case space != nil && space.OnlyMembersWrite && !s.BelongsTo(space.ID):
+		return errNotMember
+	case place.IsLocked && !s.Moderates(place):
+		return domain.Forbidden(domain.ReasonLocked, "this %s is locked", place.Kind.Type())
 	}
 	return nil
 }
 
-// CheckModerator refuses a viewer who may not moderate the place now.
-func CheckModerator(v domain.Viewer, bans []*domain.Ban, place *domain.Place) error {
-	if !Moderates(v, place) {
+// CheckMember refuses an outsider.
+func (s Standing) CheckMember(space domain.PlaceID) error {
+	if !s.BelongsTo(space) {
+		return errNotMember
+	}
+	return nil
+}
+
+// CheckCreator refuses a viewer who may not create a post or a room in its space.
+func (s Standing) CheckCreator(place *domain.Place) error {
+	if err := s.CheckMember(place.Space); err != nil {
+		return err
+	}
+	if place.Kind == domain.PlaceRoom && !s.ModeratesSite() && s.RoleIn(place.Space) < domain.SpaceModerator {
 		return errNotModerator
 	}
-	return CheckBans(v, bans, place.ID)
+	return nil
+}
+
+// CheckOwner refuses a viewer who is neither a space's owner nor in a role that stands in for one.
+func (s Standing) CheckOwner(space *domain.Place, orRole domain.Role) error {
+	if s.RoleIn(space.ID) != domain.SpaceOwner && !s.Role.Includes(orRole) {
+		return errNotOwner
+	}
+	return s.CheckBans(space)
+}
+
+// CheckModerator refuses a viewer who may not moderate the place now.
+func (s Standing) CheckModerator(place *domain.Place) error {
+	if !s.Moderates(place) {
+		return errNotModerator
+	}
+	return s.CheckBans(place)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/metrics"
+	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/store"
 )
 
@@ -48,8 +49,8 @@ func like(tb testing.TB, db *store.Store, viewer domain.Viewer, id domain.Messag
 }
 
 // listOf makes a template of blanks, each in angle brackets.
-func listOf(unbanned []domain.PlaceID, blanks ...answer.Blank) *answer.Template {
-	return answer.Encode(unbanned, 0, func(w io.Writer) {
+func listOf(unbanned []*domain.Place, blanks ...answer.Blank) *answer.Template {
+	return answer.Encode(scope.Assumptions{Unbanned: unbanned}, 0, func(w io.Writer) {
 		for _, blank := range blanks {
 			fmt.Fprint(w, "<")
 			blank.MarshalGQL(w)
@@ -66,11 +67,11 @@ func textFor(t *testing.T, filler *answer.Filler, template *answer.Template, vie
 }
 
 func TestATemplateWithoutBlanksIsCompleteAndOwnsItsBytes(t *testing.T) {
-	one := answer.Encode(nil, 0, func(w io.Writer) { fmt.Fprint(w, "one") })
-	answer.Encode(nil, 0, func(w io.Writer) { fmt.Fprint(w, "two") })
+	one := answer.Encode(scope.Assumptions{}, 0, func(w io.Writer) { fmt.Fprint(w, "one") })
+	answer.Encode(scope.Assumptions{}, 0, func(w io.Writer) { fmt.Fprint(w, "two") })
 	assert.Equal(t, "one", string(one.Complete().Bytes))
 	assert.Nil(t, listOf(nil, answer.LikeCount(first)).Complete())
-	assert.Nil(t, listOf([]domain.PlaceID{room.ID}).Complete(), "it does not fit a banned viewer")
+	assert.Nil(t, listOf([]*domain.Place{room}).Complete(), "it does not fit a banned viewer")
 }
 
 func TestEachViewerGetsTheirOwnValuesAloneAndInACrowd(t *testing.T) {
@@ -104,10 +105,10 @@ func TestViewersShareATextUntilALikeChangesIt(t *testing.T) {
 
 func TestATemplateThatAssumesNoBanDoesNotFitABannedViewer(t *testing.T) {
 	filler, _ := newFiller(t)
-	template := listOf([]domain.PlaceID{room.ID}, answer.LikeCount(first))
+	template := listOf([]*domain.Place{room}, answer.LikeCount(first))
 	assert.Nil(t, textFor(t, filler, template, banned))
 	assert.NotNil(t, textFor(t, filler, template, member))
-	assert.NotNil(t, textFor(t, filler, listOf([]domain.PlaceID{room.ID + 1}), banned))
+	assert.NotNil(t, textFor(t, filler, listOf([]*domain.Place{{ID: room.ID + 1}}), banned))
 
 	facts, err := filler.ForViewer(t.Context(), []*answer.Template{template}, banned)
 	require.NoError(t, err)

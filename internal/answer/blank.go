@@ -19,10 +19,13 @@ const (
 	canModerate
 	canWriteAt
 	subject
+	canWrite
+	needsApproval
+	role
 )
 
 // usual is what a guest gets, and most other viewers too.
-var usual = [...]string{hasLiked: "false", canModerate: "false", canWriteAt: "null", subject: "null"}
+var usual = [...]string{hasLiked: "false", canModerate: "false", canWriteAt: "null", subject: "null", canWrite: "false", needsApproval: "false", role: "null"}
 
 // Blank is a scalar whose value is filled in after the execution.
 type Blank struct {
@@ -43,6 +46,15 @@ func CanModerate(place *domain.Place) Blank { return Blank{kind: canModerate, pl
 
 // CanWriteAt is when slow mode lets the viewer write in a place again, or null if it does now.
 func CanWriteAt(place *domain.Place) Blank { return Blank{kind: canWriteAt, place: place} }
+
+// CanWrite is whether the viewer is signed in, and no lock, ban or need of membership stops them in a place.
+func CanWrite(place *domain.Place) Blank { return Blank{kind: canWrite, place: place} }
+
+// NeedsApproval is whether all that the viewer writes in a place will be held.
+func NeedsApproval(place *domain.Place) Blank { return Blank{kind: needsApproval, place: place} }
+
+// Role is the viewer's in a space, or null.
+func Role(space *domain.Place) Blank { return Blank{kind: role, place: space} }
 
 // Subject is a user's subject for those who may read it, and else null.
 func Subject(user *domain.User) Blank { return Blank{kind: subject, user: user} }

@@ -8,14 +8,20 @@ import (
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/store"
 )
 
 // Facts is what fills some templates for some viewers. It never changes.
 type Facts struct {
-	counted     map[*Template]*counted
-	likes       map[domain.UserID]map[domain.MessageID]bool
-	bans        map[domain.UserID][]*domain.Ban
+	counted   map[*Template]*counted
+	likes     map[domain.UserID]map[domain.MessageID]bool
+	standings access.Standings
+	// spaces and rules are by the space's ID, and regulars are no newcomers in theirs.
+	spaces      map[domain.PlaceID]*domain.Place
+	rules       map[domain.PlaceID]*domain.Rules
+	regulars    map[domain.MemberID]bool
+	hasHeld     map[store.Writer]bool
 	lastNumbers map[store.Writer]int64
 	now         domain.Time
 }
@@ -34,15 +40,12 @@ func (f *Facts) Fill(t *Template, viewer domain.Viewer) ([]byte, bool) {
 }
 
 func (f *Facts) overrides(t *Template, viewer domain.Viewer) (overrides []override, fits bool) {
-	if !viewer.SignedIn() {
-		return nil, true
-	}
-	bans, likes := f.bans[viewer.ID], f.likes[viewer.ID]
-	if slices.ContainsFunc(t.unbanned, func(place domain.PlaceID) bool { return access.StoppedBy(viewer, bans, place) != nil }) {
-		return nil, false
+	standing, likes := f.standings.Of(viewer), f.likes[viewer.ID]
+	if fits := f.fits(t.assumed, standing); !fits || !viewer.SignedIn() {
+		return nil, fits
 	}
 	for _, i := range t.others {
-		if value := f.valueOf(t.blanks[i].Blank, viewer); value != "" {
+		if value := f.valueOf(t.blanks[i].Blank, standing); value != "" {
 			overrides = append(overrides, override{blank: i, value: value})
 		}
 	}
@@ -58,23 +61,39 @@ func (f *Facts) overrides(t *Template, viewer domain.Viewer) (overrides []overri
 	return overrides, true
 }
 
+func (f *Facts) fits(assumed scope.Assumptions, s access.Standing) bool {
+	return !slices.ContainsFunc(assumed.Spaces, func(space domain.PlaceID) bool { return !s.BelongsTo(space) }) &&
+		!slices.ContainsFunc(assumed.Unbanned, func(place *domain.Place) bool { return s.StoppedBy(place) != nil }) &&
+		!slices.ContainsFunc(assumed.NothingHeld, func(place domain.PlaceID) bool { return f.hasHeld[store.Writer{UserID: s.ID, Place: place}] })
+}
+
 // valueOf returns "" for the usual value.
-func (f *Facts) valueOf(b Blank, viewer domain.Viewer) string {
+func (f *Facts) valueOf(b Blank, s access.Standing) string {
 	switch {
-	case b.kind == canModerate && access.Moderates(viewer, b.place) && access.StoppedBy(viewer, f.bans[viewer.ID], b.place.ID) == nil:
+	case b.kind == canModerate && s.Moderates(b.place) && s.StoppedBy(b.place) == nil,
+		b.kind == canWrite && s.CheckWriter(b.place, f.spaces[b.place.Space]) == nil,
+		b.kind == needsApproval && f.needsApproval(s, b.place):
 		return "true"
-	case b.kind == canWriteAt && isSlowed(viewer, b.place):
-		if at := b.place.NextWriteAt(f.lastNumbers[store.Writer{UserID: viewer.ID, Place: b.place.ID}]); at > f.now {
+	case b.kind == canWriteAt && isSlowed(s, b.place):
+		if at := b.place.NextWriteAt(f.lastNumbers[store.Writer{UserID: s.ID, Place: b.place.ID}]); at > f.now {
 			return encode(at)
 		}
-	case b.kind == subject && access.SeesSubject(viewer, b.user.ID) && b.user.Subject != "":
+	case b.kind == role && s.RoleIn(b.place.ID) != 0:
+		return encode(s.RoleIn(b.place.ID))
+	case b.kind == subject && access.SeesSubject(s.Viewer, b.user.ID) && b.user.Subject != "":
 		return encode(graphql.MarshalString(b.user.Subject))
 	}
 	return ""
 }
 
-func isSlowed(viewer domain.Viewer, place *domain.Place) bool {
-	return place.SlowModeSeconds > 0 && access.IsScreened(viewer, place)
+func (f *Facts) needsApproval(s access.Standing, place *domain.Place) bool {
+	return s.IsScreened(place) && (place.RequiresApproval || slices.ContainsFunc(place.Scopes(), func(space domain.PlaceID) bool {
+		return f.rules[space].RequiresApproval || f.rules[space].HoldsNewcomers && !f.regulars[domain.MemberID{UserID: s.ID, Space: space}]
+	}))
+}
+
+func isSlowed(s access.Standing, place *domain.Place) bool {
+	return place.SlowModeSeconds > 0 && s.IsScreened(place)
 }
 
 func encode(value graphql.Marshaler) string {

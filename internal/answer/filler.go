@@ -117,19 +117,24 @@ func (f *Filler) ForViewer(ctx context.Context, templates []*Template, viewer do
 
 // ForCrowd reads the Facts of every template for every viewer.
 func (f *Filler) ForCrowd(ctx context.Context, templates []*Template, viewers []domain.Viewer) (*Facts, error) {
-	readers := make(map[*Template][]domain.Viewer, len(templates))
+	all := make(readers, len(templates))
+	viewers = slices.DeleteFunc(slices.Clone(viewers), func(v domain.Viewer) bool { return !v.SignedIn() })
 	for _, t := range templates {
-		readers[t] = viewers
+		all[t] = viewers
 	}
-	return f.read(ctx, readers)
+	return f.read(ctx, all)
 }
 
 func (f *Filler) fetch(ctx context.Context, requests []request) (*Facts, error) {
-	readers := map[*Template][]domain.Viewer{}
+	all := readers{}
 	for _, r := range requests {
 		for _, t := range r.templates {
-			readers[t] = append(readers[t], r.viewer)
+			viewers := all[t]
+			if r.viewer.SignedIn() {
+				viewers = append(viewers, r.viewer)
+			}
+			all[t] = viewers
 		}
 	}
-	return f.read(ctx, readers)
+	return f.read(ctx, all)
 }

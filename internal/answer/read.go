@@ -2,102 +2,66 @@ package answer
 
 import (
 	"context"
-	"maps"
 	"slices"
 
-	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
 
-// read takes the viewers of each template. It sends only the statements that some blank needs.
-func (f *Filler) read(ctx context.Context, readers map[*Template][]domain.Viewer) (*Facts, error) {
-	var messages []domain.MessageID
-	for t := range readers {
-		messages = append(messages, t.messages...)
-	}
-	slices.SortFunc(messages, domain.MessageID.Compare)
-	counts, err := f.db.LikeCounts(ctx, slices.Compact(messages))
-	if err != nil {
-		return nil, err
-	}
-	facts, n := &Facts{counted: make(map[*Template]*counted, len(readers))}, newNeeds()
-	for t, viewers := range readers {
-		facts.counted[t] = t.withCounts(counts)
-		n.addLikes(t, viewers, counts)
-		n.addBansAndSlowMode(t, viewers)
-	}
-	if err := facts.readLikes(ctx, f.db, n); err != nil {
-		return nil, err
-	}
-	return facts, facts.readBansAndSlowMode(ctx, f.db, n)
-}
+// readers are the signed-in viewers of each template.
+type readers map[*Template][]domain.Viewer
 
-// needs is what has to be read about viewers.
-type needs struct {
-	likers map[domain.PlaceID]*store.LikeQuery
-	// The bans of these users in these places.
-	users  []domain.UserID
-	places []domain.PlaceID
-	slowed map[store.Writer]bool
-}
-
-func newNeeds() *needs {
-	return &needs{likers: map[domain.PlaceID]*store.LikeQuery{}, slowed: map[store.Writer]bool{}}
-}
-
-// addLikes passes over the messages that nobody likes, such as every new one.
-func (n *needs) addLikes(t *Template, viewers []domain.Viewer, counts map[domain.MessageID]int) {
-	var places []domain.PlaceID
-	for _, id := range t.messages {
-		if !t.showsLiked || counts[id] == 0 {
-			continue
-		}
-		r := n.likers[id.Place]
-		if r == nil {
-			r = &store.LikeQuery{Place: id.Place, First: id.Number}
-			n.likers[id.Place] = r
-		}
-		if r.First, r.Last = min(r.First, id.Number), max(r.Last, id.Number); !slices.Contains(places, id.Place) {
-			places, r.Users = append(places, id.Place), appendSignedIn(r.Users, viewers)
+// read sends only the statements that some blank or assumption needs.
+func (f *Filler) read(ctx context.Context, all readers) (*Facts, error) {
+	facts := &Facts{counted: make(map[*Template]*counted, len(all))}
+	// Each step may depend on those before it.
+	for _, step := range []func(*Facts, context.Context, *store.Store, readers) error{
+		(*Facts).readLikes, (*Facts).readMembers, (*Facts).readBans, (*Facts).readRules, (*Facts).readHeld, (*Facts).readSlowMode,
+	} {
+		if err := step(facts, ctx, f.db, all); err != nil {
+			return nil, err
 		}
 	}
+	return facts, nil
 }
 
-func (n *needs) addBansAndSlowMode(t *Template, viewers []domain.Viewer) {
-	if len(t.unbanned) > 0 {
-		n.users, n.places = appendSignedIn(n.users, viewers), append(n.places, t.unbanned...)
-	}
-	for _, i := range t.others {
-		blank := t.blanks[i]
-		for _, viewer := range viewers {
-			switch {
-			case !viewer.SignedIn():
-			case blank.kind == canModerate && access.Moderates(viewer, blank.place):
-				n.users, n.places = append(n.users, viewer.ID), append(n.places, blank.place.ID)
-			case blank.kind == canWriteAt && isSlowed(viewer, blank.place):
-				n.slowed[store.Writer{UserID: viewer.ID, Place: blank.place.ID}] = true
+// eachPlace visits each viewer with each blank that is about a place.
+func (all readers) eachPlace(visit func(Blank, domain.Viewer)) {
+	for t, viewers := range all {
+		for _, i := range t.others {
+			if blank := t.blanks[i].Blank; blank.place != nil {
+				for _, viewer := range viewers {
+					visit(blank, viewer)
+				}
 			}
 		}
 	}
 }
 
-func appendSignedIn(users []domain.UserID, viewers []domain.Viewer) []domain.UserID {
+func appendIDs(users []domain.UserID, viewers []domain.Viewer) []domain.UserID {
 	for _, viewer := range viewers {
-		if viewer.SignedIn() {
-			users = append(users, viewer.ID)
-		}
+		users = append(users, viewer.ID)
 	}
 	return users
 }
 
-func (f *Facts) readLikes(ctx context.Context, db *store.Store, n *needs) error {
-	var queries []store.LikeQuery
-	for _, r := range n.likers {
-		r.Users = domain.Distinct(r.Users)
-		queries = append(queries, *r)
+func (f *Facts) readLikes(ctx context.Context, db *store.Store, all readers) error {
+	var messages []domain.MessageID
+	for t := range all {
+		messages = append(messages, t.messages...)
 	}
-	likes, err := db.LikesBy(ctx, queries)
+	counts, err := db.LikeCounts(ctx, domain.DistinctMessages(messages))
+	if err != nil {
+		return err
+	}
+	likers := ranges{}
+	for t, viewers := range all {
+		if f.counted[t] = t.withCounts(counts); t.showsLiked {
+			// This passes over the messages that nobody likes, such as every new one.
+			likers.add(t.messages, viewers, func(id domain.MessageID) bool { return counts[id] > 0 })
+		}
+	}
+	likes, err := db.LikesBy(ctx, likers.queries())
 	f.likes = map[domain.UserID]map[domain.MessageID]bool{}
 	for _, like := range likes {
 		if f.likes[like.UserID] == nil {
@@ -108,19 +72,30 @@ func (f *Facts) readLikes(ctx context.Context, db *store.Store, n *needs) error 
 	return err
 }
 
-func (f *Facts) readBansAndSlowMode(ctx context.Context, db *store.Store, n *needs) error {
-	bans, err := db.Bans(ctx, domain.Distinct(n.users), domain.Distinct(n.places)...)
-	f.bans = map[domain.UserID][]*domain.Ban{}
-	for _, ban := range bans {
-		f.bans[ban.UserID] = append(f.bans[ban.UserID], ban)
+// ranges gathers, for each place, whom to ask about and a range of messages.
+type ranges map[domain.PlaceID]*store.RangeQuery
+
+func (all ranges) add(messages []domain.MessageID, viewers []domain.Viewer, matters func(domain.MessageID) bool) {
+	var places []domain.PlaceID
+	for _, id := range messages {
+		if !matters(id) {
+			continue
+		}
+		r := all[id.Place]
+		if r == nil {
+			r = &store.RangeQuery{Place: id.Place, First: id.Number}
+			all[id.Place] = r
+		}
+		if r.First, r.Last = min(r.First, id.Number), max(r.Last, id.Number); !slices.Contains(places, id.Place) {
+			places, r.Users = append(places, id.Place), appendIDs(r.Users, viewers)
+		}
 	}
-	if err != nil || len(n.slowed) == 0 {
-		return err
+}
+
+func (all ranges) queries() (queries []store.RangeQuery) {
+	for _, r := range all {
+		r.Users = domain.Distinct(r.Users)
+		queries = append(queries, *r)
 	}
-	if f.lastNumbers, err = db.LastNumbers(ctx, slices.Collect(maps.Keys(n.slowed))); err != nil {
-		return err
-	}
-	site, err := db.Site(ctx)
-	f.now = site.Now
-	return err
+	return queries
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 )
 
 // Template is an encoded result with blanks. It is safe for concurrent use.
@@ -19,8 +20,8 @@ type Template struct {
 	messages   []domain.MessageID
 	showsLiked bool
 	// others are the indexes of the blanks that are not about likes.
-	others   []int
-	unbanned []domain.PlaceID
+	others  []int
+	assumed scope.Assumptions
 	// latest spares encoding and compressing again while the counts stay the same.
 	latest atomic.Pointer[counted]
 }
@@ -49,9 +50,9 @@ const maxPooledSize = 256 << 10
 
 var builders = sync.Pool{New: func() any { return &builder{indexes: map[domain.MessageID]int{}} }}
 
-// Encode makes a template of what write writes. It is right only for viewers who are not banned in those places.
-func Encode(unbanned []domain.PlaceID, sizeHint int, write func(io.Writer)) *Template {
-	b, t := builders.Get().(*builder), &Template{unbanned: unbanned}
+// Encode makes a template of what write writes. It is right only for viewers of whom the assumptions are true.
+func Encode(assumed scope.Assumptions, sizeHint int, write func(io.Writer)) *Template {
+	b, t := builders.Get().(*builder), &Template{assumed: assumed}
 	b.template = t
 	b.Grow(sizeHint)
 	write(b)
@@ -90,7 +91,7 @@ func (t *Template) Size() int {
 
 // Complete returns the text if it is the same for everyone and needs no Facts, or else nil.
 func (t *Template) Complete() *Text {
-	if len(t.blanks) > 0 || len(t.unbanned) > 0 {
+	if len(t.blanks) > 0 || !t.assumed.IsEmpty() {
 		return nil
 	}
 	return &t.text

@@ -3,6 +3,8 @@ package app
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/parley/parley/internal/changelog"
@@ -13,13 +15,15 @@ import (
 	"github.com/parley/parley/internal/webhook"
 )
 
-// Backend says what the host application's server is told and asked.
+// Backend says what the host application's server is told and asked, and what it keeps for itself.
 type Backend struct {
 	ChangeRetention time.Duration `env:"PARLEY_CHANGE_RETENTION" default:"168h" help:"How long the change log keeps a change, delivered or not."`
 	WebhookURL      string        `name:"webhook-url" env:"PARLEY_WEBHOOK_URL" placeholder:"URL" help:"Where to send the change log."`
 	WebhookSecret   string        `env:"PARLEY_WEBHOOK_SECRET" placeholder:"whsec_..." help:"The key that signs webhooks and checks."`
 	WebhookTypes    []string      `env:"PARLEY_WEBHOOK_TYPES" placeholder:"TYPE" help:"The types of changes to send. Without it, all."`
 	CheckURL        string        `name:"check-url" env:"PARLEY_CHECK_URL" placeholder:"URL" help:"Where to ask whether to allow, hold or reject what a member writes."`
+	PostsBy         string        `env:"PARLEY_POSTS_BY" placeholder:"ROLE" help:"The least role that may create a post outside a space: member (the default), moderator or admin."`
+	RoomsBy         string        `env:"PARLEY_ROOMS_BY" placeholder:"ROLE" help:"The same for a room."`
 }
 
 func (b Backend) check() error {
@@ -30,6 +34,11 @@ func (b Backend) check() error {
 	for setting, address := range map[string]string{"PARLEY_WEBHOOK_URL": b.WebhookURL, "PARLEY_CHECK_URL": b.CheckURL} {
 		if address != "" {
 			problems = append(problems, domain.CheckLink(setting, address))
+		}
+	}
+	for setting, role := range map[string]string{"PARLEY_POSTS_BY": b.PostsBy, "PARLEY_ROOMS_BY": b.RoomsBy} {
+		if !slices.Contains([]string{"", "member", "moderator", "admin"}, role) {
+			problems = append(problems, fmt.Errorf("%s must be member, moderator or admin", setting))
 		}
 	}
 	if _, err := webhook.ParseSecret(b.WebhookSecret); err != nil && b.WebhookURL+b.CheckURL+b.WebhookSecret != "" {
@@ -49,7 +58,10 @@ func (b Backend) endpoint(address string, m *metrics.Metrics) *webhook.Endpoint 
 }
 
 func (b Backend) forService(m *metrics.Metrics) service.Backend {
-	return service.Backend{ChangeRetention: b.ChangeRetention, Check: b.endpoint(b.CheckURL, m)}
+	return service.Backend{
+		ChangeRetention: b.ChangeRetention, Check: b.endpoint(b.CheckURL, m),
+		PostsBy: domain.Role(strings.ToUpper(b.PostsBy)), RoomsBy: domain.Role(strings.ToUpper(b.RoomsBy)),
+	}
 }
 
 func (b Backend) readers(db *store.Store, m *metrics.Metrics) []changelog.Reader {

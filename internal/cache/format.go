@@ -8,11 +8,11 @@ import (
 
 // messageFormat is in the names of the keys that hold messages, and in the tag of publishedEvent.Copies. Raise both
 // when a message gains a field: a node of the previous release would cache or publish it without that field.
-const messageFormat = "3"
+const messageFormat = "4"
 
 type publishedEvent struct {
 	domain.Event
-	Copies []*domain.Message `json:"carried3,omitempty"`
+	Copies []*domain.Message `json:"carried4,omitempty"`
 }
 
 func encodeEvents(events []domain.Event) ([]byte, error) {

@@ -13,7 +13,7 @@ var sampleEvents = []domain.Event{
 	{Seq: 1, Kind: domain.EventMessageAdded, Place: 1<<62 + 1, Messages: []int64{7}, Opens: true, Carried: []*domain.Message{{
 		MessageID: domain.MessageID{Place: 1<<62 + 1, Number: 7}, Kind: domain.MessageReply, Author: 2, Body: "<b>\"héllo\"</b>\n😀",
 		Mentions: domain.UserIDs{3}, ReplyTo: 6, Root: 5, ThreadSize: 4, CreatedAt: 8, EditedAt: 9, IsDeleted: true, Held: true,
-		Format: domain.FormatMarkdown, Data: `{"a":"\"<"}`, TrustedData: "1", HeldBecause: domain.HeldByCheck,
+		Format: domain.FormatMarkdown, Data: `{"a":"\"<"}`, TrustedData: "1", HeldBecause: domain.HeldByCheck, Edits: 1,
 	}}},
 	{Seq: 2, Kind: domain.EventMessagesDeleted, Messages: []int64{7}, Emptied: []int64{5}},
 }

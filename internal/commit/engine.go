@@ -32,6 +32,8 @@ type Write struct {
 	Shareable bool
 	// Unlocked marks a write that changes only likes. It neither waits for the place's other writes nor holds them up.
 	Unlocked bool
+	// ByReviewer lets the actor into any chat, where Apply must keep them to its reported messages.
+	ByReviewer bool
 	// Apply checks every rule before it changes the place, so that a refusal spoils nothing for other
 	// writes. It may be run again after a conflict.
 	Apply func(context.Context, *Place) (Result, error)

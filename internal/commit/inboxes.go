@@ -117,7 +117,9 @@ func (in *Inboxes) retract(ctx context.Context, notifications []*domain.Notifica
 		numbers[key] = append(numbers[key], n.Number)
 	}
 	for key, gone := range numbers {
-		in.emit(key.UserID, domain.Event{Kind: domain.EventNotificationsRemoved, Place: key.Place, Notifications: domain.Distinct(gone)})
+		for some := range slices.Chunk(domain.Distinct(gone), domain.MaxEventIDs) {
+			in.emit(key.UserID, domain.Event{Kind: domain.EventNotificationsRemoved, Place: key.Place, Notifications: some})
+		}
 	}
 	return err
 }

@@ -7,25 +7,37 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-// Log adds a change to the change log, if the transaction commits. Without an actor, it is that of the write in progress.
+// Log adds a change to the change log, if the transaction commits, and to the moderation log if it belongs there.
+// Without an actor, it is that of the write in progress.
 func (tx *Tx) Log(change domain.Change) {
-	change.Actor = cmp.Or(change.Actor, tx.actor.Sender())
-	tx.changes.Log = append(tx.changes.Log, &change)
+	tx.changes.Log = append(tx.changes.Log, tx.noteModeration(change))
 }
 
-// Log is for a change to the place. Nothing is logged of a chat.
-func (p *Place) Log(change domain.Change) {
-	if p.Kind != domain.PlaceChat {
-		change.Place = p.ID
-		p.Tx.Log(change)
+func (tx *Tx) noteModeration(change domain.Change) *domain.Change {
+	if change.Actor = cmp.Or(change.Actor, tx.actor.Sender()); change.IsModeration() && !tx.isImport {
+		tx.changes.Moderation = append(tx.changes.Moderation, &change)
 	}
+	return &change
+}
+
+// Log is for a change to the place. Of a chat, only the moderation log hears, and not which chat it is.
+func (p *Place) Log(change domain.Change) {
+	if p.Kind == domain.PlaceChat {
+		p.Tx.noteModeration(domain.Change{Type: change.Type, User: change.User})
+		return
+	}
+	change.Place, change.Space = p.ID, p.Space
+	p.Tx.Log(change)
 }
 
 // logCreation puts a new place in the log, before the changes that its first write made from an index on.
 func (p *Place) logCreation(at int) {
 	created := domain.ChangeTo(p.PostID(), domain.PostCreated)
-	if p.Kind == domain.PlaceRoom {
+	switch p.Kind {
+	case domain.PlaceRoom:
 		created = domain.Change{Type: domain.RoomCreated}
+	case domain.PlaceSpace:
+		created = domain.Change{Type: domain.SpaceCreated}
 	}
 	log := &p.Tx.changes.Log
 	later := slices.Clone((*log)[at:])

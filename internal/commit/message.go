@@ -78,8 +78,11 @@ func (p *Place) Edit(ctx context.Context, message *domain.Message, content domai
 	if content.Equal(before) {
 		return nil
 	}
+	if err := p.Tx.NoteEdit(ctx, message.MessageID, before); err != nil {
+		return err
+	}
 	message.SetContent(content)
-	message.EditedAt = max(p.Now, message.CreatedAt, message.EditedAt+1)
+	message.Edits, message.EditedAt = message.Version(), max(p.Now, message.CreatedAt, message.EditedAt+1)
 	p.update(message)
 	p.Log(domain.ChangeTo(message.MessageID, domain.MessageEdited))
 	if message.Held {
@@ -128,7 +131,9 @@ func (p *Place) Delete(ctx context.Context, messages ...*domain.Message) (closed
 		p.emit(event)
 	}
 	if p.Pinned != 0 && slices.Contains(numbers, p.Pinned) {
-		p.Pin(0)
+		p.Pinned = 0
+		p.emit(domain.Event{Kind: domain.EventPlaceUpdated})
+		p.Log(domain.Change{Type: domain.PlaceUpdated, IsRoutine: true})
 	}
 	retracted, err := p.Tx.NotificationsAbout(ctx, p.ID, event.Messages)
 	if err != nil {

@@ -30,10 +30,13 @@ type noticeBatch struct {
 	unread  map[store.NoticeGroup]*domain.Notice
 	lastBy  map[store.GroupActor]int64
 	changed map[*domain.Notice]bool
+	// places are those that the notices are about.
+	places map[domain.PlaceID]*domain.Place
 }
 
 // SendNotices locks the recipients' inboxes, and returns how many notices it has sent. It leaves out those to erased
-// users, to their own actor, from an erased one, and to users who block the actor. No two may have one group and actor.
+// users, to their own actor, from an erased one, to users who block the actor, and to outsiders
+// of the private space that they are about. No two may have one group and actor.
 func (tx *Tx) SendNotices(ctx context.Context, drafts []NoticeDraft) (sent int, _ error) {
 	var recipients, senders []domain.UserID
 	for _, d := range drafts {
@@ -50,8 +53,13 @@ func (tx *Tx) SendNotices(ctx context.Context, drafts []NoticeDraft) (sent int, 
 	if err != nil {
 		return 0, err
 	}
+	members, err := readAudience(ctx, tx, drafts, func(d NoticeDraft) (domain.UserID, *domain.Place) { return d.UserID, batch.places[d.About.Place] })
+	if err != nil {
+		return 0, err
+	}
 	for _, d := range drafts {
 		switch {
+		case !members.includes(d.UserID, batch.places[d.About.Place]):
 		case tx.inboxes.Get(d.UserID) == nil, d.Actor == d.UserID, d.Actor != 0 && tx.writers[d.Actor] == nil:
 		case slices.ContainsFunc(blocks, func(b *domain.Block) bool { return b.UserID == d.UserID && b.Blocked == d.Actor }):
 		case d.OncePerActor && batch.lastBy[d.GroupActor] != 0:
@@ -66,7 +74,11 @@ func (tx *Tx) SendNotices(ctx context.Context, drafts []NoticeDraft) (sent int, 
 func (in *Inboxes) readGroups(ctx context.Context, drafts []NoticeDraft) (*noticeBatch, error) {
 	groups := map[store.NoticeGroup]bool{}
 	var actors []store.GroupActor
+	var about []domain.PlaceID
 	for _, d := range drafts {
+		if d.About.Place != 0 {
+			about = append(about, d.About.Place)
+		}
 		if d.GroupName != "" {
 			groups[d.NoticeGroup], actors = true, append(actors, d.GroupActor)
 		}
@@ -78,6 +90,9 @@ func (in *Inboxes) readGroups(ctx context.Context, drafts []NoticeDraft) (*notic
 	}
 	if err == nil {
 		batch.lastBy, err = in.tx.LastNoticeBy(ctx, actors)
+	}
+	if err == nil {
+		batch.places, err = in.tx.Places(ctx, domain.Distinct(about))
 	}
 	return batch, err
 }

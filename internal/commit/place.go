@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -44,8 +45,11 @@ func (p *Place) Message(number int64) *domain.Message { return p.messages[number
 // User returns a write's actor or one of its Users, or nil for one who is erased.
 func (p *Place) User(id domain.UserID) *domain.User { return p.Tx.writers[id] }
 
-// Bans returns the bans in force on a write's actor. Some may be for other places.
-func (p *Place) Bans(user domain.UserID) []*domain.Ban { return p.Tx.bans[user] }
+// Standing returns that of a write's actor.
+func (p *Place) Standing(viewer domain.Viewer) access.Standing { return p.Tx.standings.Of(viewer) }
+
+// SpaceRow returns the space that the place is in, or nil. It is not locked.
+func (p *Place) SpaceRow() *domain.Place { return p.Tx.spaces[p.Space] }
 
 // NextWriteBy returns when slow mode admits a write's actor.
 func (p *Place) NextWriteBy(user domain.UserID) domain.Time {
@@ -74,6 +78,7 @@ func (p *Place) announceUpdate() {
 }
 
 func (p *Place) insert(message *domain.Message) {
+	message.Space, message.IsPrivate = p.Space, p.IsPrivate
 	p.messages[message.Number], p.added[message.Number] = message, message
 }
 

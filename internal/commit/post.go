@@ -13,7 +13,7 @@ func (p *Place) WritePost(draft domain.Message) *domain.Message {
 	post.SetContent(draft.Content())
 	p.Deleted, p.Unlisted, p.Owner = false, false, post.Author
 	if post.IsDeleted {
-		post.IsDeleted, post.EditedAt = false, p.Now
+		post.IsDeleted, post.Edits, post.EditedAt = false, post.Version(), p.Now
 		p.update(post)
 		p.Log(domain.ChangeTo(post.MessageID, domain.PostCreated))
 		p.emit(domain.Event{Kind: domain.EventMessageUpdated, Messages: []int64{post.Number}})

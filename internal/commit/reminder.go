@@ -13,7 +13,9 @@ type deliveries struct {
 	reminders  []reminder
 	retracted  []*domain.Notification
 	// unowned are the replies to posts without an author.
-	unowned []*domain.Message
+	unowned       []*domain.Message
+	accessChanges []accessChange
+	departures    []departure
 }
 
 type chatEvent struct {
@@ -95,14 +97,29 @@ func (tx *Tx) deliver(ctx context.Context) error {
 	if err := tx.inboxes.retract(ctx, d.retracted); err != nil {
 		return err
 	}
-	for _, r := range d.reminders {
+	for _, left := range d.departures {
+		if err := tx.inboxes.forget(ctx, left); err != nil {
+			return err
+		}
+	}
+	for _, changed := range d.accessChanges {
+		if tx.inboxes.Get(changed.user) != nil {
+			tx.inboxes.emit(changed.user, changed.event)
+		}
+	}
+	return tx.notifyAll(ctx, d.reminders, blocks)
+}
+
+func (tx *Tx) notifyAll(ctx context.Context, reminders []reminder, blocks []*domain.Block) error {
+	members, err := readAudience(ctx, tx, reminders, func(r reminder) (domain.UserID, *domain.Place) { return r.to, tx.places[r.about.Place].Place })
+	for _, r := range reminders {
 		blocked := func(b *domain.Block) bool { return b.UserID == r.to && b.Blocked == r.about.Author }
 		// A block refuses a direct message itself. One that was taken came before the block, and counts.
-		if r.kind == domain.RemindMessage || !slices.ContainsFunc(blocks, blocked) {
+		if members.includes(r.to, tx.places[r.about.Place].Place) && (r.kind == domain.RemindMessage || !slices.ContainsFunc(blocks, blocked)) {
 			tx.inboxes.notify(r)
 		}
 	}
-	return nil
+	return err
 }
 
 func (d deliveries) parties() (recipients, senders []domain.UserID) {
@@ -114,6 +131,9 @@ func (d deliveries) parties() (recipients, senders []domain.UserID) {
 	}
 	for _, n := range d.retracted {
 		recipients = append(recipients, n.UserID)
+	}
+	for _, changed := range d.accessChanges {
+		recipients = append(recipients, changed.user)
 	}
 	return recipients, senders
 }

@@ -76,6 +76,9 @@ func (tx *Tx) applyAll(ctx context.Context, needs store.Needs, requests []*reque
 	if err := tx.findAbsent(ctx, requests); err != nil {
 		return 0, err
 	}
+	if err := tx.loadSpaces(ctx, requests); err != nil {
+		return 0, err
+	}
 	for _, r := range requests {
 		if r.again {
 			continue
@@ -142,7 +145,7 @@ func (tx *Tx) apply(ctx context.Context, w *Write) (Result, error) {
 	case err != nil || elsewhere != 0:
 		return Result{elsewhere: elsewhere}, err
 	case w.Actor.IsServer:
-	case !access.CanOpen(w.Actor.Viewer, place.Place):
+	case !place.Standing(w.Actor.Viewer).CanOpen(place.Place) && (!w.ByReviewer || place.Kind != domain.PlaceChat):
 		return Result{}, w.Missing
 	case tx.writers[w.Actor.Sender()] == nil:
 		return Result{}, access.ErrErased

@@ -23,7 +23,8 @@ type Tx struct {
 	pageOwner string
 	places    map[domain.PlaceID]*Place
 	writers   map[domain.UserID]*domain.User
-	bans      map[domain.UserID][]*domain.Ban
+	standings access.Standings
+	spaces    map[domain.PlaceID]*domain.Place
 	receipts  map[domain.ReceiptID]*domain.Receipt
 
 	authors    []*domain.User
@@ -37,7 +38,7 @@ type Tx struct {
 func newTx(sql store.Tx, isImport bool) *Tx {
 	return &Tx{
 		Tx: sql, isImport: isImport,
-		places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, bans: map[domain.UserID][]*domain.Ban{},
+		places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, spaces: map[domain.PlaceID]*domain.Place{},
 		receipts: map[domain.ReceiptID]*domain.Receipt{}, likes: map[domain.Like]bool{},
 	}
 }
@@ -68,9 +69,7 @@ func (tx *Tx) Lock(ctx context.Context, needs store.Needs) error {
 	for _, user := range locked.Writers {
 		tx.writers[user.ID] = user
 	}
-	for _, ban := range locked.Bans {
-		tx.bans[ban.UserID] = append(tx.bans[ban.UserID], ban)
-	}
+	tx.standings.AddBans(locked.Bans)
 	for _, receipt := range locked.Receipts {
 		tx.receipts[receipt.ReceiptID] = receipt
 	}
@@ -184,6 +183,9 @@ func (tx *Tx) once(receipt *domain.Receipt, write func() (Result, error)) (Resul
 
 // QueueReview puts a message of a locked place in the review queue, unless it is there already.
 func (tx *Tx) QueueReview(review domain.Review) {
+	if place := tx.places[review.Place]; place != nil {
+		review.Space, review.IsDirect = place.Space, place.Kind == domain.PlaceChat
+	}
 	tx.changes.Reviews = append(tx.changes.Reviews, &review)
 }
 

@@ -25,11 +25,16 @@ const (
 	NotificationAdded ChangeType = "notification.added"
 	NoticeAdded       ChangeType = "notice.added"
 	RulesUpdated      ChangeType = "rules.updated"
+	SpaceCreated      ChangeType = "space.created"
+	SpaceUpdated      ChangeType = "space.updated"
+	MemberSet         ChangeType = "member.set"
+	MemberRemoved     ChangeType = "member.removed"
 )
 
 var changeTypes = []ChangeType{
 	PostCreated, PostMoved, RoomCreated, PlaceUpdated, MessageAdded, MessageEdited, MessageDeleted, MessageHeld, MessageApproved,
 	MessageReported, LikeAdded, LikeRemoved, UserBanned, UserUnbanned, UserErased, NotificationAdded, NoticeAdded, RulesUpdated,
+	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved,
 }
 
 // ChangeFilter is the types that a reader wants. Nil is all.
@@ -64,9 +69,12 @@ type Change struct {
 	Actor UserID  `json:"a,omitzero"`
 	User  UserID  `json:"u,omitzero"`
 	Place PlaceID `json:"p,omitzero"`
+	Space PlaceID `json:"s,omitzero"`
 	// Number is that of a message in the place, if the change is about one.
 	Number  *int64        `json:"n,omitzero"`
 	Details ChangeDetails `json:"d,omitzero"`
+	// IsRoutine keeps it out of the moderation log, whatever its type.
+	IsRoutine bool `json:"-"`
 }
 
 // ChangeDetails is what only some types of changes have. The host application sees its JSON.
@@ -77,6 +85,7 @@ type ChangeDetails struct {
 	// IsOnline is whether the user was, a moment after the commit.
 	IsOnline    *bool      `json:"isOnline,omitzero"`
 	HeldBecause HoldReason `json:"heldBecause,omitzero"`
+	Role        SpaceRole  `json:"role,omitzero"`
 	Until       string     `json:"until,omitzero"`
 }
 
@@ -92,6 +101,28 @@ func (c *Change) Message() MessageID {
 	}
 	return MessageID{Place: c.Place, Number: *c.Number}
 }
+
+// IsModeration reports whether it is something that a moderator did.
+func (c *Change) IsModeration() bool {
+	return c.Actor != 0 && c.Actor != c.User && !c.IsRoutine && slices.Contains(moderationTypes, c.Type)
+}
+
+var moderationTypes = []ChangeType{
+	PostMoved, PlaceUpdated, MessageDeleted, MessageApproved, UserBanned, UserUnbanned, UserErased, RulesUpdated,
+	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved,
+}
+
+// ConcernsQueue reports whether it may change the review queue of a place or a space, or of the site for zero.
+func (c *Change) ConcernsQueue(of PlaceID) bool {
+	return slices.Contains(queueTypes, c.Type) && (of == 0 || c.Place == of || c.Space == of)
+}
+
+var queueTypes = []ChangeType{
+	MessageHeld, MessageReported, MessageApproved, MessageEdited, MessageDeleted, PlaceUpdated, UserBanned, MemberRemoved,
+}
+
+// Position returns the change's place in the moderation log, where Seq only breaks ties.
+func (c *Change) Position() Position { return Position{Major: int64(c.At), Minor: c.Seq} }
 
 // Reminds reports whether the change is one that the host application may want to push to its user.
 func (c *Change) Reminds() bool { return c.Type == NotificationAdded || c.Type == NoticeAdded }

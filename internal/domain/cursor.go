@@ -42,6 +42,9 @@ const (
 	CursorReviews       CursorKind = "q"
 	CursorBans          CursorKind = "b"
 	CursorAcrossPlaces  CursorKind = "a"
+	CursorSpaces        CursorKind = "s"
+	CursorMembers       CursorKind = "e"
+	CursorModeration    CursorKind = "g"
 	CursorNotices       CursorKind = "t"
 )
 

@@ -28,7 +28,13 @@ type Reason string
 
 // The reasons that clients see in an error's extensions.
 const (
-	ReasonRejected Reason = "REJECTED"
+	ReasonLocked    Reason = "LOCKED"
+	ReasonBanned    Reason = "BANNED"
+	ReasonBlocked   Reason = "BLOCKED"
+	ReasonNotMember Reason = "NOT_MEMBER"
+	ReasonRejected  Reason = "REJECTED"
+	// ReasonNotAllowed is that of every refusal which has no other.
+	ReasonNotAllowed Reason = "NOT_ALLOWED"
 )
 
 // Error is a failure whose Message is fit for a client. Any other error is logged and masked.

@@ -59,6 +59,8 @@ const (
 	EventNotificationsRemoved EventKind = "unnotified"
 	// EventNoticesChanged only moves the user's head: subscribers read the counts again.
 	EventNoticesChanged EventKind = "noticed"
+	// EventAccessChanged tells a user of their ban or membership.
+	EventAccessChanged EventKind = "access"
 	// EventChange is an entry of the ChangeStream.
 	EventChange EventKind = "change"
 	// EventReset stands for changes that no event describes, such as an import's. Caches drop, and cursors before it expire.
@@ -84,6 +86,8 @@ type Event struct {
 	Reminder      ReminderKind `json:"reminder,omitempty"`
 	// Through is the newest notification marked read or, with Place, the newest direct message.
 	Through int64 `json:"through,omitempty"`
+	// Where is the global ID of the place or space in which access changed, or empty for the site.
+	Where string `json:"where,omitempty"`
 	// Carried are the event's messages as its commit left them, which spares subscribers a query. They are
 	// never stored. An event may lack them: a large or a direct message is not carried.
 	Carried []*Message `json:"-"`

@@ -86,6 +86,11 @@ type Message struct {
 	Held bool `json:",omitempty"`
 	// HeldBecause means something only while it is held. The first release left it empty.
 	HeldBecause HoldReason `json:",omitempty"`
+	// Edits is zero for a message that only the first release has edited. Clients are shown Version.
+	Edits int `json:",omitempty"`
+	// These repeat the place's, for the indexes of lists across places. A cached message lacks them.
+	Space     PlaceID `json:"-"`
+	IsPrivate bool    `json:"-"`
 }
 
 // GlobalID returns the message's ID for clients.
@@ -93,6 +98,14 @@ func (m *Message) GlobalID() string { return m.As(m.Kind.Type()) }
 
 // TextSize is how many bytes of the message its author chose.
 func (m *Message) TextSize() int { return len(m.Body) + len(m.Data) + len(m.TrustedData) }
+
+// Version starts at 1, and grows with each edit.
+func (m *Message) Version() int {
+	if m.EditedAt == 0 {
+		return 1
+	}
+	return 1 + max(m.Edits, 1)
+}
 
 // Listed reports whether the message is in its place's timeline.
 func (m *Message) Listed() bool { return m.Kind != MessagePost && !m.IsDeleted && !m.Held }

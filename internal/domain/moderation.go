@@ -1,12 +1,20 @@
 package domain
 
-// Ban stops a user from writing in a place, or anywhere when Place is zero.
+import (
+	"errors"
+	"io"
+	"strconv"
+)
+
+// Ban stops a user from writing in a place or a space, or anywhere when Place is zero.
 type Ban struct {
 	Place     PlaceID
 	UserID    UserID
 	Until     Time
 	Reason    *string
 	CreatedAt Time
+	// CreatedBy is zero for a ban that the first release made.
+	CreatedBy UserID
 }
 
 // GlobalID returns the ban's ID for clients.
@@ -25,9 +33,9 @@ func (b *Ban) Outlasts(other *Ban) bool {
 // Refusal is the error that the banned user gets.
 func (b *Ban) Refusal() error {
 	if b.Until == 0 {
-		return Errorf(CodeForbidden, "you are banned from writing here")
+		return Forbidden(ReasonBanned, "you are banned from writing here")
 	}
-	return Errorf(CodeForbidden, "you are banned from writing here until %s", b.Until)
+	return Forbidden(ReasonBanned, "you are banned from writing here until %s", b.Until)
 }
 
 // Block is one user's refusal to hear from another.
@@ -49,9 +57,17 @@ type HoldReason string
 const (
 	HeldForApproval    HoldReason = "APPROVAL"
 	HeldForBlockedWord HoldReason = "BLOCKED_WORD"
+	HeldAsNewcomer     HoldReason = "NEWCOMER"
+	HeldForLinks       HoldReason = "LINKS"
 	HeldByCheck        HoldReason = "CHECK"
 	HeldOnImport       HoldReason = "IMPORTED"
 )
+
+// MarshalGQL writes the enum.
+func (r HoldReason) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, strconv.Quote(string(r))) }
+
+// UnmarshalGQL is here because gqlgen wants both methods. No argument is a HoldReason.
+func (*HoldReason) UnmarshalGQL(any) error { return errors.ErrUnsupported }
 
 // Review is a held or reported message in the review queue.
 type Review struct {
@@ -59,7 +75,15 @@ type Review struct {
 	QueuedAt Time
 	// Tiebreak orders the entries that different places queued in one microsecond.
 	Tiebreak int64
+	Space    PlaceID
+	IsDirect bool
+	// ReportedBody and ReportedData are what was reported, if the message has been edited since.
+	ReportedBody *string
+	ReportedData JSON
 }
+
+// TextSize is how many bytes of the entry a user chose.
+func (r *Review) TextSize() int { return sizeOf(r.ReportedBody) + len(r.ReportedData) }
 
 // Position returns the entry's place in the queue.
 func (r *Review) Position() Position { return Position{Major: int64(r.QueuedAt), Minor: r.Tiebreak} }
@@ -70,7 +94,7 @@ type Reports struct {
 	Reasons []string
 }
 
-// Purge is a stored order to delete a user's messages, in one place or everywhere. It outlives a crash.
+// Purge is a stored order to delete a user's messages, in one place or space, or everywhere. It outlives a crash.
 type Purge struct {
 	UserID UserID
 	Place  PlaceID

@@ -67,6 +67,15 @@ func (p Page[T]) Items() []T {
 	return items
 }
 
+// Without leaves out items that have gone since the page was read. The next page still starts after all of them.
+func (p Page[T]) Without(isGone func(T) bool) Page[T] {
+	if len(p.Entries) > 0 {
+		p.Resume = p.Entries[len(p.Entries)-1].Position
+	}
+	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry[T]) bool { return isGone(e.Item) })
+	return p
+}
+
 // Paginate makes the window's page from what was fetched for its slice, in any order. It reorders fetched.
 func Paginate[T any](w Window, fetched []Entry[T]) Page[T] {
 	slices.SortFunc(fetched, func(a, b Entry[T]) int { return a.Position.Compare(b.Position) })

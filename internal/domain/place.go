@@ -2,11 +2,12 @@ package domain
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 )
 
-// PlaceID is the key of a post, a room or a chat.
+// PlaceID is the key of a post, a room, a chat or a space.
 type PlaceID int64
 
 // Stream returns the stream of the place's changes.
@@ -22,9 +23,11 @@ const (
 	PlaceChat PlaceKind = 3
 	// PlaceKey is no place, but the row of a key that a post was moved to. It holds the ID that derives from the key.
 	PlaceKey PlaceKind = 4
+	// PlaceSpace holds no messages. Its stream tells of changes to it, and of each removal of members.
+	PlaceSpace PlaceKind = 5
 )
 
-var placeTypes = map[PlaceKind]Type{PlacePost: TypePost, PlaceRoom: TypeRoom, PlaceChat: TypeChat}
+var placeTypes = map[PlaceKind]Type{PlacePost: TypePost, PlaceRoom: TypeRoom, PlaceChat: TypeChat, PlaceSpace: TypeSpace}
 
 // Type returns the type of the global IDs of such places.
 func (k PlaceKind) Type() Type { return placeTypes[k] }
@@ -64,6 +67,14 @@ type Place struct {
 	Deleted bool
 	// Unlisted keeps a post that a held reply created off that list, until a reply is published.
 	Unlisted bool
+
+	// Space is the one that the place is in or, for a space, itself. IsPrivate is that space's.
+	Space     PlaceID
+	IsPrivate bool
+	// These two are a space's.
+	OnlyMembersWrite bool
+	MemberCount      int
+
 	Settings
 	// Pinned is the number of the pinned message, or zero.
 	Pinned int64
@@ -80,6 +91,9 @@ type Place struct {
 func (p *Place) GlobalID() string {
 	return GlobalID{Type: p.Kind.Type(), Owner: int64(p.ID)}.String()
 }
+
+// Scopes returns the IDs of the rules that reach the place: zero for the site, and then its space's, if any.
+func (p *Place) Scopes() []PlaceID { return slices.Compact([]PlaceID{0, p.Space}) }
 
 // HasKey reports whether key is the place's present one.
 func (p *Place) HasKey(key string) bool { return p.Key != nil && *p.Key == key }

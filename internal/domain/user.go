@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -79,6 +80,12 @@ const (
 	RoleModerator Role = "MODERATOR"
 	RoleAdmin     Role = "ADMIN"
 )
+
+// Includes reports whether the role allows all that another does.
+func (r Role) Includes(other Role) bool {
+	order := []Role{RoleMember, RoleModerator, RoleAdmin}
+	return slices.Index(order, r) >= slices.Index(order, other)
+}
 
 // Identity is what a verified token says.
 type Identity struct {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 )
 
 // Refuse answers a request that is not executed.
@@ -18,7 +20,7 @@ func (e *Engine) Refuse(ctx context.Context, err error) Response { return refusa
 // fail answers an operation whose execution did not come to its end.
 func (e *Engine) fail(ctx context.Context, err error) Response {
 	errors := e.present(ctx, err)
-	return Response{Text: encode(graphql.Null, errors, nil, 0).Complete(), Errors: errors}
+	return Response{Text: encode(graphql.Null, errors, scope.Assumptions{}, 0).Complete(), Errors: errors}
 }
 
 // present is the one place where an error becomes what a client sees. What is not meant for clients is logged and masked.
@@ -41,8 +43,8 @@ func (e *Engine) present(ctx context.Context, err error) gqlerror.List {
 	if known.Field != "" {
 		extensions["field"] = known.Field
 	}
-	if known.Reason != "" {
-		extensions["reason"] = string(known.Reason)
+	if known.Code == domain.CodeForbidden {
+		extensions["reason"] = string(cmp.Or(known.Reason, domain.ReasonNotAllowed))
 	}
 	if known.RetryAfter > 0 {
 		extensions["retryAfterSeconds"] = int(math.Ceil(known.RetryAfter.Seconds()))

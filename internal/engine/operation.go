@@ -77,7 +77,7 @@ func (o *Operation) run(ctx, wanted context.Context, in *scope.Scope) (result, e
 		if err != nil {
 			return result{}, err
 		}
-		return result{template: encode(data, errors, in.Unbanned, spending.Answered()), errors: errors, scope: in}, nil
+		return result{template: encode(data, errors, in.Assumed, spending.Answered()), errors: errors, scope: in}, nil
 	})
 }
 
@@ -112,7 +112,7 @@ func (e *Engine) fillAtOnce(ctx context.Context, next graphql.RootResolver) grap
 	if payload == graphql.Null {
 		return payload
 	}
-	text, err := e.config.Filler.Start(answer.Encode(nil, 0, payload.MarshalGQL), scope.Viewer(ctx)).Wait(ctx)
+	text, err := e.config.Filler.Start(answer.Encode(scope.Assumptions{}, 0, payload.MarshalGQL), scope.Viewer(ctx)).Wait(ctx)
 	if err != nil {
 		panic(abort{err})
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/parley/parley/internal/answer"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 )
 
 // Response is a GraphQL response. The zero one stands for a subscription that has started.
@@ -22,8 +23,8 @@ type Response struct {
 }
 
 // encode leaves the data out if it is nil.
-func encode(data graphql.Marshaler, errors gqlerror.List, unbanned []domain.PlaceID, sizeHint int) *answer.Template {
-	return answer.Encode(unbanned, sizeHint, func(w io.Writer) {
+func encode(data graphql.Marshaler, errors gqlerror.List, assumed scope.Assumptions, sizeHint int) *answer.Template {
+	return answer.Encode(assumed, sizeHint, func(w io.Writer) {
 		separator := "{"
 		if len(errors) > 0 {
 			_, _ = w.Write(append([]byte(`{"errors":`), Response{Errors: errors}.EncodedErrors()...)) // A buffer takes everything.
@@ -38,7 +39,7 @@ func encode(data graphql.Marshaler, errors gqlerror.List, unbanned []domain.Plac
 }
 
 func refusal(errors gqlerror.List) Response {
-	return Response{Text: encode(nil, errors, nil, 0).Complete(), Errors: errors, Refused: true}
+	return Response{Text: encode(nil, errors, scope.Assumptions{}, 0).Complete(), Errors: errors, Refused: true}
 }
 
 // EncodedErrors returns the errors as a JSON list.

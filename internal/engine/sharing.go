@@ -184,7 +184,7 @@ func (q *SharedQuery) execute(ctx, wanted context.Context, x *execution, viewer 
 func (q *SharedQuery) keep(x *execution, r result) {
 	if r.scope.Unique || r.scope.Personal && !q.question.ByGuest {
 		q.personal.Store(true)
-	} else if len(r.errors) == 0 {
+	} else if len(r.errors) == 0 && (!r.scope.Excluded || q.question.ByGuest) {
 		x.template, x.volatile = r.template, r.scope.Volatile
 		for stream, version := range r.scope.Versions {
 			x.streams, x.versions = append(x.streams, stream), append(x.versions, version)

@@ -45,5 +45,5 @@ func (o *Operation) Show(ctx context.Context, in *scope.Scope, value any) (*answ
 	if (Response{Errors: errors}).Has(domain.CodeUnavailable) {
 		return nil, domain.Unavailable(errors)
 	}
-	return encode(data, errors, in.Unbanned, 0), nil
+	return encode(data, errors, in.Assumed, 0), nil
 }

@@ -46,7 +46,7 @@ func newRoom(tb testing.TB) *room {
 	db, err := store.Open(tb.Context(), store.Options{DataDir: tb.TempDir()}, m)
 	require.NoError(tb, err)
 	heads, filler, stopped := stream.NewHeads(db, time.Minute), answer.NewFiller(db, time.Minute), make(chan struct{})
-	r := &room{tb: tb, db: db, hub: stream.NewHub(db, nil, heads, m), checker: access.NewChecker(db, heads)}
+	r := &room{tb: tb, db: db, hub: stream.NewHub(db, nil, heads, m), checker: access.NewChecker(db, heads, time.Minute)}
 	r.feeds = fanout.New(r.hub, filler, budget.NewPool(), time.Minute)
 	go func() { r.hub.Run(tb.Context()); close(stopped) }()
 	tb.Cleanup(func() {
@@ -71,7 +71,7 @@ func (r *room) Show(ctx context.Context, _ *scope.Scope, value any) (_ *answer.T
 	if r.suffix != nil {
 		suffix, err = r.suffix(ctx)
 	}
-	return answer.Encode(nil, 0, func(w io.Writer) { fmt.Fprint(w, value, suffix) }), err
+	return answer.Encode(scope.Assumptions{}, 0, func(w io.Writer) { fmt.Fprint(w, value, suffix) }), err
 }
 
 func (r *room) nextEvent(kind domain.EventKind) domain.Event {

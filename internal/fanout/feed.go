@@ -33,6 +33,8 @@ type feed struct {
 	// One of these two is set.
 	log   *Log
 	gauge Gauge
+	// guard is nil unless the source is in a private space.
+	guard *guard
 	// A private feed has one subscriber, and executes as them. Any other executes as a guest.
 	private bool
 	viewer  domain.Viewer
@@ -41,11 +43,10 @@ type feed struct {
 	// holders is guarded by the lock of Feeds.
 	holders int
 
-	// wakes counts the calls of wake that no run has answered yet. Only the run uses the listener.
+	// wakes counts the calls of wake that no run has answered yet. Only the run uses the fields after it.
 	wakes    atomic.Int32
 	listener *stream.Listener
-	// listenedEpoch is the listener's, and revision the last reading's.
-	listenedEpoch, revision int64
+	gauged   gaugeState
 
 	mu          sync.Mutex
 	subscribers []*Subscription
@@ -82,6 +83,9 @@ func (f *feed) run() {
 func (f *feed) end(cause error) {
 	if f.listener != nil {
 		f.listener.Close()
+	}
+	if f.gauged.close(); f.guard != nil {
+		f.guard.watch.close()
 	}
 	if f.ctx.Err() == nil {
 		f.feeds.forget(f)

@@ -68,6 +68,11 @@ func (fs *Feeds) Join(ctx context.Context, opening *Opening, operation Operation
 	}
 	s := &Subscription{feed: f, viewer: opening.viewer, wake: wake}
 	f.attach(s, opening.after)
+	// A removal between the resolver's check and now has passed this subscriber by.
+	if err := f.checkMember(ctx, s.viewer); err != nil {
+		s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -89,7 +94,7 @@ func (fs *Feeds) acquire(opening *Opening, operation Operation) (*feed, error) {
 	fs.opened++
 	f := &feed{
 		feeds: fs, id: fs.opened, key: name, operation: operation, log: opening.log, gauge: opening.gauge, private: opening.scope.Personal,
-		holders: 1, tail: start, oldestReplayable: start, replayableSince: time.Now(),
+		guard: newGuard(opening.scope.Assumed.Spaces), holders: 1, tail: start, oldestReplayable: start, replayableSince: time.Now(),
 	}
 	if f.ctx, f.stop = context.WithCancel(context.Background()); f.private {
 		f.viewer = opening.viewer

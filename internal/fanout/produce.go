@@ -1,13 +1,11 @@
 package fanout
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/scope"
 )
 
 const (
@@ -24,6 +22,11 @@ const (
 
 // produce publishes all that the source has now.
 func (f *feed) produce() error {
+	if f.guard != nil && f.guard.isDue.Load() {
+		if err := f.expel(); err != nil {
+			return err
+		}
+	}
 	if f.log == nil {
 		return f.readGauge()
 	}
@@ -48,6 +51,9 @@ func (f *feed) publishSpan(span domain.Span) error {
 		return err
 	}
 	viewers, err := f.fillForAudience(next)
+	if err == nil {
+		err = f.expel()
+	}
 	if err != nil {
 		return err
 	}
@@ -76,52 +82,4 @@ func (f *feed) fillForAudience(next *segment) (subscribers int, err error) {
 	next.factsThrough = through
 	next.facts, err = f.feeds.filler.ForCrowd(ctx, next.blanks, viewers)
 	return len(viewers), err
-}
-
-func (f *feed) readGauge() error {
-	ctx, cancel := context.WithTimeout(f.ctx, f.feeds.timeout)
-	defer cancel()
-	ctx, spending := f.feeds.budgets.Open(ctx, ctx)
-	defer spending.Close()
-	ctx, in := scope.Begin(ctx, f.viewer)
-	reading, err := f.gauge.Read(ctx)
-	if err != nil {
-		return err
-	}
-	if reading.Value == nil {
-		f.awaitChange(reading)
-		return nil
-	}
-	template, err := f.operation.Show(ctx, in, reading.Value)
-	if err != nil {
-		return err
-	}
-	if reading.IsLast {
-		next := &segment{through: f.last().through + 1}
-		next.add(frame{seq: next.through, template: template})
-		f.publish(next)
-		return ErrComplete
-	}
-	if last := f.last(); len(last.frames) == 0 || reading.Revision != f.revision ||
-		!bytes.Equal(last.frames[0].template.Complete().Bytes, template.Complete().Bytes) {
-		f.publish(&segment{through: last.through + 1, frames: []frame{{seq: last.through + 1, template: template}}})
-	}
-	f.revision = reading.Revision
-	f.awaitChange(reading)
-	return nil
-}
-
-func (f *feed) awaitChange(reading Reading) {
-	switch cursor := reading.ChangesAfter; {
-	case reading.Lasts > 0:
-		time.AfterFunc(reading.Lasts, f.wake)
-	case f.listener != nil && f.listenedEpoch == cursor.Epoch:
-		f.listener.Skip(cursor.Head)
-	default:
-		// A gauge needs no cursor, so a new epoch only means listening anew.
-		if f.listener != nil {
-			f.listener.Close()
-		}
-		f.listener, f.listenedEpoch = f.feeds.hub.Listen(cursor, f.wake), cursor.Epoch
-	}
 }

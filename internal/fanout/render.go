@@ -35,6 +35,7 @@ func (f *feed) renderAll(span domain.Span, viewer domain.Viewer, forCrowd bool) 
 		begin = scope.BeginForCrowd
 	}
 	ctx, in := begin(ctx, viewer)
+	in.Admitted = f.guard.admitted()
 	values, err := f.log.Presenter.Present(ctx, span.Events)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (f *feed) renderAll(span domain.Span, viewer domain.Viewer, forCrowd bool) 
 		}
 		event := span.Events[i]
 		event.Carried = nil // A frame's size does not count it.
-		rendered.add(frame{seq: event.Seq, template: template, event: &event, forGuests: forCrowd && in.Personal})
+		rendered.add(frame{seq: event.Seq, template: template, event: &event, forGuests: forCrowd && (in.Personal || in.Excluded)})
 	}
 	rendered.endsReplay = in.Volatile
 	return rendered, nil

@@ -32,7 +32,7 @@ type Gauge interface {
 	Read(ctx context.Context) (Reading, error)
 }
 
-// Reading is a gauge's value, and when to read it again: once it Lasts no longer, or else on an event in a stream.
+// Reading is a gauge's value, and when to read it again: once it Lasts no longer, or on an event in a stream.
 // Nothing is sent for a nil Value, and the subscription ends after one that IsLast.
 type Reading struct {
 	Value any
@@ -41,6 +41,8 @@ type Reading struct {
 	IsLast       bool
 	Lasts        time.Duration
 	ChangesAfter domain.EventCursor
+	// ChangedBy, if set, picks the events that matter.
+	ChangedBy func(domain.Event) bool
 }
 
 // Operation is a subscription's document. It can be executed any number of times, concurrently.
@@ -74,7 +76,7 @@ type openingKey struct{}
 // Open returns the context in which to run the root resolver. A lastEventID, which a client that
 // reconnects may send beside its first document, wins over the document's own cursor.
 func Open(ctx context.Context, viewer domain.Viewer, lastEventID string) (context.Context, *Opening) {
-	ctx, s := scope.Begin(ctx, viewer)
+	ctx, s := scope.BeginForCrowd(ctx, viewer)
 	opening := &Opening{viewer: viewer, scope: s, lastEventID: lastEventID}
 	return context.WithValue(ctx, openingKey{}, opening), opening
 }

@@ -156,11 +156,11 @@ func (s *Subscription) fetch(get func() (*segment, error)) {
 }
 
 func (s *Subscription) readFacts(of *segment) (*answer.Facts, error) {
-	if len(of.blanks) == 0 {
-		return nil, nil
-	}
 	ctx, cancel := context.WithTimeout(s.feed.ctx, s.feed.feeds.timeout)
 	defer cancel()
+	if err := s.feed.checkMember(ctx, s.viewer); err != nil || len(of.blanks) == 0 {
+		return nil, err
+	}
 	return s.feed.feeds.filler.ForViewer(ctx, of.blanks, s.viewer)
 }
 
@@ -176,6 +176,13 @@ func (s *Subscription) dropIfBehind(offset int64) {
 	if s.err == nil && s.at.offset < offset {
 		s.fail(ErrTooSlow)
 	}
+}
+
+func (s *Subscription) end(cause error) {
+	s.mu.Lock()
+	s.fail(cause)
+	s.mu.Unlock()
+	s.wake()
 }
 
 // fail lets go of the feed's segments.

@@ -98,7 +98,7 @@ func (s *Server) list(ctx context.Context, query url.Values) (listing, error) {
 	if query.Has("url") {
 		return s.listPage(ctx, query.Get("url"))
 	}
-	page, err := s.rules.RecentMessages(ctx, new(domain.MessageReply), nil, domain.Newest(maxEntries))
+	page, err := s.rules.RecentMessages(ctx, new(domain.MessageReply), nil, 0, domain.Newest(maxEntries))
 	return listing{title: "Newest comments", replies: page.Items(), in: page.In}, err
 }
 

@@ -24,9 +24,25 @@ type Scope struct {
 	Volatile bool
 	// Versions has the oldest version at which each stream was read.
 	Versions map[domain.Stream]domain.Version
-	// Unbanned are the places in which the result is right only for a viewer who is not banned.
-	Unbanned []domain.PlaceID
+	// Excluded says that the viewer was kept out of a private space. The result is then for nobody who may enter.
+	Excluded bool
+	// Admitted are private spaces that whoever gets the result is known to be let into.
+	Admitted []domain.PlaceID
+	Assumed  Assumptions
 }
+
+// Assumptions are what must be true of a viewer for a crowd's result to be theirs. Any other gets an execution of their own.
+type Assumptions struct {
+	// They may read these private spaces.
+	Spaces []domain.PlaceID
+	// No ban stops them in these places.
+	Unbanned []*domain.Place
+	// No message of theirs is held in these.
+	NothingHeld []domain.PlaceID
+}
+
+// IsEmpty reports whether they are true of everyone.
+func (a Assumptions) IsEmpty() bool { return len(a.Spaces)+len(a.Unbanned)+len(a.NothingHeld) == 0 }
 
 type (
 	scopeKey     struct{}
@@ -64,14 +80,41 @@ func Viewer(ctx context.Context) domain.Viewer {
 // Unique notes a result that is made anew for each caller.
 func Unique(ctx context.Context) { of(ctx).Unique = true }
 
-// AssumeUnbanned reports whether the execution may take it that no ban stops the viewer in a place.
-// It may if it is for a crowd: a viewer who is banned there then gets an execution of their own.
-func AssumeUnbanned(ctx context.Context, place domain.PlaceID) bool {
+// AssumeUnbanned reports whether the execution may take it that no ban stops the viewer in a place. It may if it is for a crowd.
+func AssumeUnbanned(ctx context.Context, place *domain.Place) bool {
 	s := of(ctx)
-	if s.forCrowd && !slices.Contains(s.Unbanned, place) {
-		s.Unbanned = append(s.Unbanned, place)
+	return assume(s, &s.Assumed.Unbanned, place)
+}
+
+// AssumeNothingHeld is AssumeUnbanned for the viewer's held messages.
+func AssumeNothingHeld(ctx context.Context, place domain.PlaceID) bool {
+	s := of(ctx)
+	return assume(s, &s.Assumed.NothingHeld, place)
+}
+
+func assume[T comparable](s *Scope, assumed *[]T, item T) bool {
+	if s.forCrowd && !slices.Contains(*assumed, item) {
+		*assumed = append(*assumed, item)
 	}
 	return s.forCrowd
+}
+
+// Enter returns those of some private spaces that the execution may read. It lets admit choose among them for
+// the viewer, and a crowd's result then stays fit for all whom the same spaces admit.
+func Enter(ctx context.Context, spaces []domain.PlaceID, admit func(domain.Viewer, []domain.PlaceID) ([]domain.PlaceID, error)) ([]domain.PlaceID, error) {
+	s := of(ctx)
+	known := slices.Concat(s.Admitted, s.Assumed.Spaces)
+	spaces = slices.DeleteFunc(domain.Distinct(spaces), func(space domain.PlaceID) bool { return slices.Contains(known, space) })
+	if len(spaces) == 0 {
+		return known, nil
+	}
+	admitted, err := admit(s.viewer, spaces)
+	if s.Excluded = s.Excluded || len(admitted) < len(spaces); s.forCrowd {
+		s.Assumed.Spaces = append(s.Assumed.Spaces, admitted...)
+	} else {
+		s.Personal = true
+	}
+	return append(known, admitted...), err
 }
 
 // DependsOn notes a stream's version. Call it before reading what the stream announces.

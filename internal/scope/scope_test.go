@@ -37,14 +37,15 @@ func TestAResultDependsOnTheOldestVersionOfEachStream(t *testing.T) {
 }
 
 func TestOnlyAnExecutionForACrowdMayAssumeThatThereIsNoBan(t *testing.T) {
+	one, two := &domain.Place{ID: 1}, &domain.Place{ID: 2}
 	ctx, s := scope.Begin(t.Context(), alice)
-	assert.False(t, scope.AssumeUnbanned(ctx, 1))
-	assert.Empty(t, s.Unbanned)
+	assert.False(t, scope.AssumeUnbanned(ctx, one))
+	assert.Empty(t, s.Assumed.Unbanned)
 
 	ctx, s = scope.BeginForCrowd(t.Context(), alice)
-	for _, place := range []domain.PlaceID{1, 2, 1} {
+	for _, place := range []*domain.Place{one, two, one} {
 		assert.True(t, scope.AssumeUnbanned(ctx, place))
 	}
-	assert.Equal(t, []domain.PlaceID{1, 2}, s.Unbanned)
+	assert.Equal(t, []*domain.Place{one, two}, s.Assumed.Unbanned)
 	assert.False(t, s.Personal)
 }

@@ -23,18 +23,18 @@ type Query struct {
 	terms []store.Term
 }
 
-// ParseQuery keeps to one post, unless that is zero.
-func ParseQuery(text string, post domain.PlaceID) (Query, error) {
+// ParseQuery keeps to a post or a space or, for the zero Place, to all that is public.
+func ParseQuery(text string, in *domain.Place) (Query, error) {
 	if err := domain.CheckText("text", text, maxQueryLength); err != nil {
 		return Query{}, err
 	}
 	q := Query{words: wordsOf(text)}
 	for _, w := range q.words {
-		q.terms = append(q.terms, domain.Map(w.sought(), termOf)...)
+		q.terms = append(q.terms, termsOf(w.sought(), in.Space, in.IsPrivate)...)
 	}
 	q.terms = domain.Distinct(q.terms)
-	if q.terms = q.terms[:min(len(q.terms), maxQueryTerms)]; post != 0 && len(q.terms) > 0 {
-		q.terms = append(q.terms, placeTerm(post))
+	if q.terms = q.terms[:min(len(q.terms), maxQueryTerms)]; in.ID != 0 && len(q.terms) > 0 {
+		q.terms = append(q.terms, placeTerm(in.ID))
 	}
 	return q, nil
 }

@@ -4,6 +4,7 @@ package search
 
 import (
 	"hash/fnv"
+	"strconv"
 	"unicode"
 
 	"github.com/parley/parley/internal/domain"
@@ -89,9 +90,18 @@ func termOf(text string) store.Term {
 	return store.Term(hash.Sum64() >> 1) //nolint:gosec // It fits.
 }
 
-// placeTerm finds the messages of one place. No word has a colon.
+// placeTerm finds the messages of one post or space. No word has a colon.
 func placeTerm(id domain.PlaceID) store.Term {
 	return termOf("in:" + domain.GlobalID{Type: domain.TypePost, Owner: int64(id)}.String())
+}
+
+// termsOf gives a private space terms of its own, so that no search from outside it meets its messages, even to pass over them.
+func termsOf(texts []string, space domain.PlaceID, isPrivate bool) []store.Term {
+	prefix := ""
+	if isPrivate {
+		prefix = strconv.FormatInt(int64(space), 10) + ":"
+	}
+	return domain.Map(texts, func(text string) store.Term { return termOf(prefix + text) })
 }
 
 func documentOf(m *domain.Message) store.Document {
@@ -100,9 +110,12 @@ func documentOf(m *domain.Message) store.Document {
 		return document
 	}
 	for _, w := range wordsOf(m.Body) {
-		document.Terms = append(document.Terms, domain.Map(w.indexed(), termOf)...)
+		document.Terms = append(document.Terms, termsOf(w.indexed(), m.Space, m.IsPrivate)...)
 	}
 	if len(document.Terms) > 0 {
+		if m.Space != 0 {
+			document.Terms = append(document.Terms, placeTerm(m.Space))
+		}
 		document.Terms = domain.Distinct(append(document.Terms, placeTerm(m.Place)))
 	}
 	return document

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -110,21 +111,15 @@ func (s *Service) add(ctx context.Context, place *commit.Place, author domain.Vi
 	if err := checkWriter(author, place); err != nil {
 		return commit.Result{}, err
 	}
-	if access.IsScreened(author, place.Place) {
+	if place.Standing(author).IsScreened(place.Place) {
 		if next := place.NextWriteBy(author.ID); place.SlowModeSeconds > 0 && next > place.Now {
 			return commit.Result{}, domain.RateLimited("slow mode is on", next.Sub(place.Now))
 		}
-		words, err := s.wordFilter(ctx, place)
+		reason, err := s.holdReason(ctx, place, &message)
 		if err != nil {
 			return commit.Result{}, err
 		}
-		switch {
-		case message.HeldBecause != "":
-		case words.Matches(screened(words, message.Content())):
-			message.HeldBecause = domain.HeldForBlockedWord
-		case place.RequiresApproval:
-			message.HeldBecause = domain.HeldForApproval
-		}
+		message.HeldBecause = cmp.Or(message.HeldBecause, reason)
 	}
 	message.Held = message.HeldBecause != ""
 	return commit.ResultOf(place.Add(message)), nil

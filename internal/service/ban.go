@@ -2,24 +2,24 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
-	"github.com/parley/parley/internal/scope"
 )
 
 // numberLead is how far the numbers of one shared commit can run ahead of the clock.
 const numberLead = time.Millisecond
 
-// BanUser is for the place's moderators, or the site's. It waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
+// BanUser is for the moderators of the place, the space or the site. It waits for the user's writes in flight, so that none lands after the ban or escapes the purge.
 func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages bool) error {
-	viewer, err := s.Access.Moderator(ctx, ban.Place)
+	viewer, place, err := s.Access.Moderator(ctx, ban.Place)
 	if err != nil {
 		return err
 	}
-	if ban.UserID == viewer.ID {
+	if ban.CreatedBy = viewer.ID; ban.UserID == viewer.ID {
 		return domain.Invalid("userId", "is yourself")
 	}
 	if ban.Reason != nil {
@@ -27,12 +27,19 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 			return err
 		}
 	}
-	if err := s.limiter.spend(ctx, moderating, viewer); err != nil {
+	if err := s.limiter.spend(ctx, moderating, viewer.Viewer); err != nil {
+		return err
+	}
+	isUpgraded, err := s.db.IsUpgraded(ctx)
+	if err != nil {
 		return err
 	}
 	purge := domain.Purge{UserID: ban.UserID, Place: ban.Place}
 	err = s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
-		if err := saveBan(ctx, tx, ban); err != nil || !deleteMessages {
+		if isUpgraded { // A node of the previous release cannot show the event.
+			tx.TellOfAccess(ban.UserID, place)
+		}
+		if err := saveBan(ctx, tx, ban, place.Space); err != nil || !deleteMessages {
 			return err
 		}
 		purge.Through = int64(ban.CreatedAt.Add(numberLead))
@@ -44,7 +51,7 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 	return err
 }
 
-func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban) error {
+func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban, space domain.PlaceID) error {
 	user, err := tx.StopWriter(ctx, ban.UserID)
 	if err != nil {
 		return err
@@ -59,7 +66,7 @@ func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban) error {
 	if ban.CreatedAt = site.Now; ban.Until != 0 && ban.Until <= site.Now {
 		return domain.Invalid("until", "is in the past")
 	}
-	banned := domain.Change{Type: domain.UserBanned, Place: ban.Place, User: ban.UserID}
+	banned := domain.Change{Type: domain.UserBanned, Place: ban.Place, Space: space, User: ban.UserID}
 	if ban.Until != 0 {
 		banned.Details.Until = ban.Until.String()
 	}
@@ -69,11 +76,11 @@ func saveBan(ctx context.Context, tx *commit.Tx, ban *domain.Ban) error {
 
 // UnbanUser is for the same moderators. It lifts a ban, if there is one: an erased user's too, which would else wait for their return.
 func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.PlaceID) (*domain.User, error) {
-	viewer, err := s.Access.Moderator(ctx, place)
+	viewer, row, err := s.Access.Moderator(ctx, place)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.limiter.spend(ctx, moderating, viewer); err != nil {
+	if err := s.limiter.spend(ctx, moderating, viewer.Viewer); err != nil {
 		return nil, err
 	}
 	users, err := s.db.Users(ctx, []domain.UserID{id})
@@ -83,10 +90,17 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 	if users[id] == nil {
 		return nil, errNoUser
 	}
-	return users[id], s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
+	isUpgraded, err := s.db.IsUpgraded(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.profiles.shown(users[id]), s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
 		lifted, err := tx.DeleteBan(ctx, id, place)
 		if lifted {
-			tx.Log(domain.Change{Type: domain.UserUnbanned, Place: place, User: id})
+			tx.Log(domain.Change{Type: domain.UserUnbanned, Place: place, Space: row.Space, User: id})
+		}
+		if lifted && isUpgraded {
+			tx.TellOfAccess(id, row)
 		}
 		return err
 	})
@@ -94,7 +108,7 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 
 // Bans is for the same moderators. It lists the bans in force in a place, or the site-wide ones when place is zero.
 func (s *Service) Bans(ctx context.Context, place domain.PlaceID, w domain.Window) (page domain.Page[*domain.Ban], err error) {
-	if _, err := s.Access.Moderator(ctx, place); err != nil {
+	if _, _, err := s.Access.Moderator(ctx, place); err != nil {
 		return page, err
 	}
 	if page, err = s.db.BanPage(ctx, place, w); err != nil {
@@ -105,17 +119,11 @@ func (s *Service) Bans(ctx context.Context, place domain.PlaceID, w domain.Windo
 }
 
 // ViewerBans returns the ban that stops the viewer in each place, if any.
-func (s *Service) ViewerBans(ctx context.Context, places []domain.PlaceID) (map[domain.PlaceID]*domain.Ban, error) {
-	stopping := make(map[domain.PlaceID]*domain.Ban, len(places))
-	viewer := scope.Viewer(ctx)
-	if !viewer.SignedIn() {
-		return stopping, nil
-	}
-	bans, err := s.db.Bans(ctx, []domain.UserID{viewer.ID}, places...)
-	for _, place := range places {
-		if ban := access.StoppedBy(viewer, bans, place); ban != nil {
-			stopping[place] = ban
-		}
+func (s *Service) ViewerBans(ctx context.Context, in access.Readable) (map[domain.PlaceID]*domain.Ban, error) {
+	standing, err := s.Access.Standing(ctx, slices.Collect(in.All())...)
+	stopping := map[domain.PlaceID]*domain.Ban{}
+	for place := range in.All() {
+		stopping[place.ID] = standing.StoppedBy(place)
 	}
 	return stopping, err
 }

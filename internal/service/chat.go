@@ -38,7 +38,7 @@ func (s *Service) SendDirectMessage(ctx context.Context, draft Draft, to domain.
 func checkNotBlocked(ctx context.Context, chat *commit.Place, sender domain.UserID) error {
 	blocked, err := chat.Tx.IsBlocked(ctx, chat.Other(sender), sender)
 	if blocked {
-		return domain.Errorf(domain.CodeForbidden, "this user does not take your messages")
+		return domain.Forbidden(domain.ReasonBlocked, "this user does not take your messages")
 	}
 	return err
 }

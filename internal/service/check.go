@@ -61,8 +61,12 @@ func (s *Service) checkEdited(viewer domain.Viewer, id domain.GlobalID, edit Edi
 
 func (s *Service) askHost(ctx context.Context, place *domain.Place, message *domain.Message) (answer webhook.Answer, _ error) {
 	users, err := s.Users(ctx, []domain.UserID{message.Author})
+	var spaces map[domain.PlaceID]*domain.Place
 	if err == nil {
-		answer, err = s.config.Check.Check(ctx, users[message.Author], place, message)
+		spaces, err = s.Heads.Places(ctx, domain.SpacesOf([]*domain.Place{place})...)
+	}
+	if err == nil {
+		answer, err = s.config.Check.Check(ctx, users[message.Author], place, spaces[place.Space], message)
 	}
 	if err != nil {
 		s.checkFailures.Do(func() {

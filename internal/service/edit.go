@@ -58,7 +58,7 @@ func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.
 	if err := cmp.Or(access.CheckEditor(by, message), content.Check(message.Kind)); err != nil {
 		return err
 	}
-	if access.IsScreened(by, place.Place) {
+	if place.Standing(by).IsScreened(place.Place) {
 		if err := s.screenEdit(ctx, place, message, content); err != nil {
 			return err
 		}
@@ -69,18 +69,6 @@ func (s *Service) checkEdit(ctx context.Context, place *commit.Place, by domain.
 	return checkNotBlocked(ctx, place, by.ID)
 }
 
-func (s *Service) screenEdit(ctx context.Context, place *commit.Place, message *domain.Message, content domain.Content) error {
-	switch words, err := s.wordFilter(ctx, place); {
-	case err != nil:
-		return err
-	case words.Brings(screened(words, message.Content()), screened(words, content)):
-		return domain.Invalid("body", "has a blocked word")
-	case place.RequiresApproval && !message.Held:
-		return domain.Errorf(domain.CodeForbidden, "messages here need approval, so a published one cannot be edited")
-	}
-	return nil
-}
-
 // DeleteMessage is for its author and its place's moderators. It also reports whether the message left the
 // review queue. Deleting twice changes nothing.
 func (s *Service) DeleteMessage(ctx context.Context, id domain.GlobalID) (_ *domain.Message, closedReview bool, _ error) {
@@ -88,9 +76,9 @@ func (s *Service) DeleteMessage(ctx context.Context, id domain.GlobalID) (_ *dom
 	if err != nil {
 		return nil, false, err
 	}
-	result, err := s.submit(ctx, moderating, writeTo(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
+	result, err := s.submit(ctx, moderating, reviewOf(id, viewer, func(ctx context.Context, place *commit.Place, message *domain.Message) (commit.Result, error) {
 		if message.Author != viewer.ID {
-			if err := checkModerator(viewer, place); err != nil {
+			if err := checkReviewer(ctx, viewer, place, message); err != nil {
 				return commit.Result{}, err
 			}
 		}

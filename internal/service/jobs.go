@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ const (
 
 // Run does the background work until the lifetime ends.
 func (s *Service) Run() {
+	_ = s.screenNames(s.lifetime) // Or its job does, within seconds.
 	var jobs sync.WaitGroup
 	for name, loop := range map[string]func(context.Context){
 		"the hub": s.Hub.Run, "presence": s.Presence.Run, "timelines": s.timelines.Run, "the change log": s.changes.Run,
@@ -22,7 +24,7 @@ func (s *Service) Run() {
 		jobs.Go(func() { panics.Restart(s.lifetime, s.log, name, loop) })
 	}
 	for name, job := range map[string]func(context.Context) error{
-		"read the epoch": s.db.RefreshEpoch, "learn of erasures": s.learnOfErasures,
+		"read the epoch": s.db.RefreshEpoch, "learn of erasures": s.learnOfErasures, "screen names": s.screenNames,
 		"resume purges": s.resumePurges, "total the places": s.db.FoldPlaceCounts,
 		"index the backlog": s.index.DrainBacklog, "index names": s.db.FoldNames, "index pages": s.db.IndexPages,
 	} {
@@ -35,7 +37,7 @@ func (s *Service) Run() {
 	})
 	jobs.Go(func() {
 		s.every(min(s.config.ChangeRetention/2, maxPruneInterval), "prune the change log", func(ctx context.Context) error {
-			return s.db.PruneChanges(ctx, s.config.ChangeRetention)
+			return errors.Join(s.db.PruneChanges(ctx, s.config.ChangeRetention), s.db.PruneModerationLog(ctx))
 		})
 	})
 	jobs.Wait()
@@ -43,6 +45,7 @@ func (s *Service) Run() {
 	s.profiles.cached.Close()
 	s.erased.Close()
 	s.markup.Close()
+	s.rules.close()
 	s.limiter.local.Close()
 }
 

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/parley/parley/internal/access"
@@ -18,12 +19,16 @@ type MessagePage struct {
 	In access.Readable
 }
 
-// RecentMessages is for anyone. It lists posts or replies or, without a kind, both. Authors is nil for everyone's.
-func (s *Service) RecentMessages(ctx context.Context, kind *domain.MessageKind, authors []domain.UserID, w domain.Window) (MessagePage, error) {
+// RecentMessages is for anyone. It lists posts or replies or, without a kind, both. Authors is nil for everyone's,
+// and space is zero for all that is public.
+func (s *Service) RecentMessages(ctx context.Context, kind *domain.MessageKind, authors []domain.UserID, space domain.PlaceID, w domain.Window) (MessagePage, error) {
 	if len(authors) > maxListedAuthors {
 		return MessagePage{}, domain.Invalid("authorIds", "names more than %d users", maxListedAuthors)
 	}
-	of := store.Recent{Kinds: []domain.MessageKind{domain.MessagePost, domain.MessageReply}}
+	if _, err := s.within(ctx, space, domain.PlaceSpace); err != nil {
+		return MessagePage{}, err
+	}
+	of := store.Recent{Space: space, Kinds: []domain.MessageKind{domain.MessagePost, domain.MessageReply}}
 	if kind != nil {
 		of.Kinds = []domain.MessageKind{*kind}
 	}
@@ -37,15 +42,26 @@ func (s *Service) RecentMessages(ctx context.Context, kind *domain.MessageKind, 
 	return s.pageOfHits(ctx, hits, w, (*domain.Message).IsSearchable)
 }
 
-// Search is for anyone. It keeps to one post, unless that is zero.
-func (s *Service) Search(ctx context.Context, text string, post domain.PlaceID, w domain.Window) (MessagePage, error) {
-	query, err := search.ParseQuery(text, post)
-	if err == nil {
-		err = s.db.RequireUpgraded(ctx, "search")
+// within returns a place that a list keeps to, or the zero Place for a zero ID.
+func (s *Service) within(ctx context.Context, id domain.PlaceID, kind domain.PlaceKind) (*domain.Place, error) {
+	if id == 0 {
+		return new(domain.Place), nil
 	}
+	return s.Access.Place(ctx, id, kind)
+}
+
+// Search is for anyone. It keeps to one post, or else to one space, or else to all that is public.
+func (s *Service) Search(ctx context.Context, text string, post, space domain.PlaceID, w domain.Window) (MessagePage, error) {
+	in, err := s.within(ctx, space, domain.PlaceSpace)
 	if err == nil && post != 0 {
-		_, err = s.Access.Place(ctx, post, domain.PlacePost)
+		if in, err = s.within(ctx, post, domain.PlacePost); err == nil && space != 0 && in.Space != space {
+			err = domain.Invalid("postId", "is not in that space")
+		}
 	}
+	if err = cmp.Or(err, s.db.RequireUpgraded(ctx, "search")); err != nil {
+		return MessagePage{}, err
+	}
+	query, err := search.ParseQuery(text, in)
 	if err != nil {
 		return MessagePage{}, err
 	}

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/parley/parley/internal/access"
@@ -22,11 +21,13 @@ func (s *Service) Messages(ctx context.Context, in access.Readable, ids []domain
 		places = append(places, in.Get(id))
 	}
 	messages, err := s.timelines.Messages(scope.Announced(ctx), places, within)
-	maps.DeleteFunc(messages, func(_ domain.MessageID, m *domain.Message) bool { return !in.Shows(ctx, m) })
+	if err = cmp.Or(err, s.Access.Hide(ctx, in, messages)); err != nil {
+		return nil, err
+	}
 	if len(messages) < len(ids) {
 		scope.Volatile(ctx) // A held message comes without an event.
 	}
-	return messages, err
+	return messages, nil
 }
 
 // message returns one that the viewer may see, with its place, or errNoMessage.
@@ -79,4 +80,24 @@ func (s *Service) Pages(ctx context.Context, in access.Readable, timelines []dom
 // CountsBefore returns how many comments each room lists before an instant.
 func (s *Service) CountsBefore(ctx context.Context, rooms access.Readable, instant domain.Time) (map[domain.PlaceID]int, error) {
 	return s.db.CountsBefore(scope.Announced(ctx), rooms.IDs(), instant)
+}
+
+// OwnHeld returns the first of the viewer's messages that wait for approval in each place.
+func (s *Service) OwnHeld(ctx context.Context, in access.Readable, limit int) ([]*domain.Message, error) {
+	viewer := scope.Viewer(ctx)
+	if !viewer.SignedIn() {
+		return nil, nil
+	}
+	return s.db.HeldBy(ctx, viewer.ID, in.IDs(), limit)
+}
+
+// AuthorMembers returns the parts that the messages' authors have in their places' spaces. Like profiles, they may lag.
+func (s *Service) AuthorMembers(ctx context.Context, in access.Readable, messages []*domain.Message) (map[domain.MemberID]*domain.Member, error) {
+	var ids []domain.MemberID
+	for _, message := range messages {
+		if place := in.Get(message.Place); place != nil && place.Space != 0 && message.VisibleAuthor() != 0 {
+			ids = append(ids, domain.MemberID{UserID: message.Author, Space: place.Space})
+		}
+	}
+	return s.db.Members(scope.Announced(ctx), ids)
 }

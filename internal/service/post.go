@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 )
@@ -12,10 +13,13 @@ var errNoPost = domain.NotFound("post")
 
 // CreatePost is for signed-in users, and with a key for admins. It returns the post that has the key already,
 // if there is one. With reopen, a deleted one is written anew.
-func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reopen bool) (*domain.Message, error) {
+func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reopen bool, space domain.PlaceID) (*domain.Message, error) {
 	input := []any{or(key, "")}
 	if reopen {
 		input = append(input, "reopen")
+	}
+	if space != 0 {
+		input = append(input, space)
 	}
 	message, w, err := s.prepare(ctx, domain.MessagePost, draft, input...)
 	if err != nil {
@@ -24,15 +28,15 @@ func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reop
 	if reopen && key == nil {
 		return nil, domain.Invalid("reopen", "needs a key")
 	}
-	if w.Create, err = newPlace(ctx, w.Actor, domain.PlacePost, key); err != nil {
+	if w.Create, err = s.newPlace(ctx, w.Actor, domain.PlacePost, key, space); err != nil {
 		return nil, err
 	}
-	w.Place, w.Naming, w.Reads = w.Create.ID, commit.ByKey, []int64{0}
+	w.Place, w.Naming, w.Reads, w.Missing = w.Create.ID, commit.ByKey, []int64{0}, access.ErrNoPlace
 	w.Apply = func(_ context.Context, place *commit.Place) (commit.Result, error) {
 		if post := place.Message(0); !place.IsNew && (!reopen || !post.IsDeleted) {
 			return commit.ResultOf(post), nil
 		}
-		if err := checkWriter(w.Actor.Viewer, place); err != nil {
+		if err := checkCreator(w.Actor, place); err != nil {
 			return commit.Result{}, err
 		}
 		return commit.ResultOf(place.WritePost(message)), nil
@@ -101,8 +105,21 @@ func (s *Service) aim(ctx context.Context, w *commit.Write, target ReplyTarget) 
 			return domain.Invalid("postUrl", "is larger than %d bytes without its fragment and tracking parameters", domain.MaxKeySize)
 		}
 	}
-	if slices.ContainsFunc(s.config.PostKeyPrefixes, func(prefix string) bool { return domain.UnderPrefix(*target.PostKey, prefix) }) {
-		w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: target.PostKey, Unlisted: true}
+	prefixes := slices.DeleteFunc(slices.Clone(s.config.PostKeyPrefixes), func(prefix string) bool { return !domain.UnderPrefix(*target.PostKey, prefix) })
+	if len(prefixes) == 0 {
+		return nil
 	}
-	return nil
+	w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: target.PostKey, Unlisted: true}
+	return s.joinByPrefix(ctx, w.Create, prefixes)
+}
+
+// joinByPrefix puts a post that a reply may create in the space whose key is the longest of its prefixes, if there is one.
+func (s *Service) joinByPrefix(ctx context.Context, post *domain.Place, prefixes []string) error {
+	slices.SortFunc(prefixes, func(a, b string) int { return len(b) - len(a) })
+	ids := domain.Map(prefixes, func(prefix string) domain.PlaceID { return domain.KeyedPlaceID(domain.PlaceSpace, prefix) })
+	spaces, err := s.Heads.Places(ctx, ids...)
+	if i := slices.IndexFunc(ids, func(id domain.PlaceID) bool { return spaces[id] != nil }); i >= 0 {
+		post.Space, post.IsPrivate = ids[i], spaces[ids[i]].IsPrivate
+	}
+	return err
 }

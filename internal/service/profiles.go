@@ -2,8 +2,7 @@ package service
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/parley/parley/internal/batch"
@@ -26,6 +25,8 @@ type profiles struct {
 	db     *store.Store
 	cached memo.Cache[domain.UserID, *domain.User]
 	loads  *batch.Keyed[domain.UserID, *domain.User]
+	// blocked are the words that no name may show.
+	blocked atomic.Pointer[domain.WordFilter]
 }
 
 func newProfiles(db *store.Store, timeout time.Duration) *profiles {
@@ -62,12 +63,25 @@ func (p *profiles) get(ctx context.Context, ids []domain.UserID) (map[domain.Use
 
 func (p *profiles) load(ctx context.Context, ids []domain.UserID) (map[domain.UserID]*domain.User, error) {
 	found, err := p.db.Users(ctx, ids)
-	p.keep(slices.Collect(maps.Values(found)))
+	for id, user := range found {
+		found[id] = p.shown(user)
+		p.cached.Set(id, found[id])
+	}
 	return found, err
 }
 
 func (p *profiles) keep(users []*domain.User) {
 	for _, user := range users {
-		p.cached.Set(user.ID, user)
+		p.cached.Set(user.ID, p.shown(user))
 	}
+}
+
+// shown replaces a name that has a blocked word. The stored one stays, and comes back if the word is unblocked.
+func (p *profiles) shown(user *domain.User) *domain.User {
+	if blocked := p.blocked.Load(); user == nil || user.Erased || blocked == nil || !blocked.Matches(user.Name) {
+		return user
+	}
+	renamed := *user
+	renamed.Name = domain.MadeUpName(user.ID)
+	return &renamed
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -104,7 +105,7 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 		after = ids[len(ids)-1]
 	}
 	if purge.Erase {
-		if err := s.eraseLikes(ctx, purge.UserID); err != nil {
+		if err := cmp.Or(s.leaveSpaces(ctx, purge.UserID), s.eraseLikes(ctx, purge.UserID)); err != nil {
 			return err
 		}
 		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseNoticeActor(ctx, purge.UserID) }); err != nil {

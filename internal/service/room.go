@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/commit"
@@ -10,12 +11,13 @@ import (
 
 var errNoRoom = domain.NotFound("room")
 
-// RoomDraft is a room as it is asked for. All but its title and the idempotency key are for admins.
+// RoomDraft is a room as it is asked for. All but its title, its space and the idempotency key are for admins.
 type RoomDraft struct {
 	Title          string
 	Key            *string
 	Data           domain.JSON
 	Host           *domain.UserID
+	Space          domain.PlaceID
 	IdempotencyKey *string
 }
 
@@ -38,24 +40,24 @@ func (s *Service) CreateRoom(ctx context.Context, draft RoomDraft) (domain.Place
 	if err != nil {
 		return 0, err
 	}
-	room, err := newPlace(ctx, host, domain.PlaceRoom, draft.Key)
+	room, err := s.newPlace(ctx, host, domain.PlaceRoom, draft.Key, draft.Space)
 	if err != nil {
 		return 0, err
 	}
 	room.Title, room.Data = draft.Title, draft.Data
 	digested := []string{string(domain.TypeRoom), draft.Title, or(draft.Key, "")}
 	// Without these, the digest is the one that the first release makes.
-	if draft.Data != "" || host.Agent != 0 {
-		digested = append(digested, host.ID.GlobalID(), string(draft.Data))
+	if draft.Data != "" || host.Agent != 0 || draft.Space != 0 {
+		digested = append(digested, fmt.Sprint(host.ID, draft.Space), string(draft.Data))
 	}
 	receipt, err := newReceipt(viewer.ID, draft.IdempotencyKey, digested...)
 	if err != nil {
 		return 0, err
 	}
 	result, err := s.submit(ctx, writing, commit.Write{
-		Actor: host, Place: room.ID, Create: room, Receipt: receipt,
+		Actor: host, Place: room.ID, Create: room, Receipt: receipt, Missing: access.ErrNoPlace,
 		Apply: func(_ context.Context, place *commit.Place) (commit.Result, error) {
-			return commit.Result{ID: domain.MessageID{Place: room.ID}}, checkWriter(host.Viewer, place)
+			return commit.Result{ID: domain.MessageID{Place: room.ID}}, checkCreator(host, place)
 		},
 	})
 	return result.ID.Place, err

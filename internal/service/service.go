@@ -5,7 +5,6 @@ package service
 import (
 	"context"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -48,6 +47,8 @@ type Backend struct {
 	ChangeRetention time.Duration
 	// Check, if set, is asked about what members write.
 	Check *webhook.Endpoint
+	// PostsBy and RoomsBy are the least roles that may create one outside a space.
+	PostsBy, RoomsBy domain.Role
 }
 
 // Service is safe for concurrent use.
@@ -76,7 +77,7 @@ type Service struct {
 	tallies  batch.Batcher[[]*domain.Inbox, map[domain.UserID]*domain.Inbox]
 	erased   memo.Cache[domain.UserID, struct{}]
 	limiter  *limiter
-	words    atomic.Pointer[wordList]
+	rules    *rulebook
 	purges   singleflight.Group
 
 	noticeCounts  *batch.Keyed[domain.UserID, []*domain.NoticeCount]
@@ -87,12 +88,13 @@ type Service struct {
 func New(lifetime context.Context, config Config, db *store.Store, redis *cache.Cache, m *metrics.Metrics, log *slog.Logger) *Service {
 	heads := stream.NewHeads(db, config.Timeout)
 	s := &Service{
-		Access: access.NewChecker(db, heads), Heads: heads, Hub: stream.NewHub(db, redis, heads, m),
+		Access: access.NewChecker(db, heads, config.Timeout), Heads: heads, Hub: stream.NewHub(db, redis, heads, m),
 		Presence: presence.New(redis, db.Epoch, config.OnlineTimeout),
 		lifetime: lifetime, config: config, db: db, cache: redis, log: log,
 		timelines: timeline.New(db, redis, config.CacheWindow, config.Timeout, m, log),
 		profiles:  newProfiles(db, config.Timeout),
 		markup:    markup.NewRenderer(),
+		rules:     newRulebook(),
 		pages:     batch.NewKeyed(config.Timeout, db.PostsAtPages),
 		erased:    newErasureCache(),
 		limiter:   newLimiter(redis, db.Epoch, config),

@@ -23,7 +23,7 @@ func (s *Service) User(ctx context.Context, id domain.UserID) (*domain.User, err
 	if err == nil && (users[id] == nil || users[id].Erased) {
 		return nil, errNoUser
 	}
-	return users[id], err
+	return s.profiles.shown(users[id]), err
 }
 
 // UserBySubject is for signed-in users, and returns nil for an unknown subject.
@@ -35,7 +35,7 @@ func (s *Service) UserBySubject(ctx context.Context, subject string) (*domain.Us
 		return nil, err
 	}
 	users, err := s.db.UsersBySubject(ctx, []string{subject})
-	return users[subject], err
+	return s.profiles.shown(users[subject]), err
 }
 
 // UsersByName is for signed-in users. Those who wrote in the place, unless it is zero, come first.
@@ -47,12 +47,9 @@ func (s *Service) UsersByName(ctx context.Context, prefix string, place domain.P
 	if err = cmp.Or(err, domain.CheckCount("first", limit, domain.MaxPageSize)); err != nil {
 		return nil, err
 	}
-	var ids []domain.UserID
+	var nearest []domain.UserID
 	if prefix = domain.FoldName(prefix); place != 0 {
-		if _, err := s.Access.Place(ctx, place, domain.PlacePost, domain.PlaceRoom); err != nil {
-			return nil, err
-		}
-		if ids, err = s.db.WritersByName(ctx, prefix, place, limit); err != nil {
+		if nearest, err = s.neighboursByName(ctx, prefix, place, limit); err != nil {
 			return nil, err
 		}
 	}
@@ -60,13 +57,33 @@ func (s *Service) UsersByName(ctx context.Context, prefix string, place domain.P
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range others {
-		if len(ids) < limit && !slices.Contains(ids, id) {
-			ids = append(ids, id)
+	ids := append(nearest, others...)
+	users, err := s.Users(ctx, ids)
+	var found []*domain.User
+	for i, id := range ids {
+		// A name that is hidden for a blocked word must not be found by it.
+		if user := users[id]; user != nil && len(found) < limit && !slices.Contains(ids[:i], id) && (user.Name != domain.MadeUpName(id) || strings.HasPrefix(domain.FoldName(user.Name), prefix)) {
+			found = append(found, user)
 		}
 	}
-	users, err := s.Users(ctx, ids)
-	return domain.Map(ids, func(id domain.UserID) *domain.User { return users[id] }), err
+	return found, err
+}
+
+// neighboursByName returns those who wrote in a place and then, if the viewer belongs to its space, that space's members.
+func (s *Service) neighboursByName(ctx context.Context, prefix string, id domain.PlaceID, limit int) ([]domain.UserID, error) {
+	place, err := s.Access.Place(ctx, id, domain.PlacePost, domain.PlaceRoom, domain.PlaceSpace)
+	if err != nil {
+		return nil, err
+	}
+	writers, err := s.db.WritersByName(ctx, prefix, id, limit)
+	if err != nil || place.Space == 0 {
+		return writers, err
+	}
+	if standing, err := s.Access.Standing(ctx, place); err != nil || !standing.BelongsTo(place.Space) {
+		return writers, err
+	}
+	members, err := s.db.MembersByName(ctx, prefix, place.Space, limit)
+	return append(writers, members...), err
 }
 
 // Viewer returns nil for a guest.

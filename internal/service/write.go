@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/scope"
@@ -89,7 +88,7 @@ func writeTo(id domain.GlobalID, viewer domain.Viewer, change messageChange) com
 		Actor: viewer.Actor(), Place: id.Message().Place, Missing: errNoMessage, Reads: []int64{id.Number},
 		Apply: func(ctx context.Context, place *commit.Place) (commit.Result, error) {
 			message := place.Message(id.Number)
-			if message == nil || message.Kind.Type() != id.Type || !access.Sees(viewer, message, place.Place) {
+			if message == nil || message.Kind.Type() != id.Type || !place.Standing(viewer).Sees(message, place.Place) {
 				return commit.Result{}, errNoMessage
 			}
 			return change(ctx, place, message)
@@ -107,13 +106,13 @@ func newReceipt(user domain.UserID, key *string, input ...string) (domain.Receip
 }
 
 func checkWriter(viewer domain.Viewer, place *commit.Place) error {
-	return access.CheckWriter(viewer, place.Bans(viewer.ID), place.Place)
+	return place.Standing(viewer).CheckWriter(place.Place, place.SpaceRow())
 }
 
 func checkModerator(viewer domain.Viewer, place *commit.Place) error {
-	return access.CheckModerator(viewer, place.Bans(viewer.ID), place.Place)
+	return place.Standing(viewer).CheckModerator(place.Place)
 }
 
 func checkBans(viewer domain.Viewer, place *commit.Place) error {
-	return access.CheckBans(viewer, place.Bans(viewer.ID), place.ID)
+	return place.Standing(viewer).CheckBans(place.Place)
 }

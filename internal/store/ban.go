@@ -8,6 +8,8 @@ import (
 
 const banColumns = "place, user_id, until, reason, created_at"
 
+const wholeBan = banColumns + ", created_by"
+
 func (r Reader) bansInForce() string {
 	return "bans WHERE (until = 0 OR until > " + r.dialect.now + ")"
 }
@@ -19,11 +21,11 @@ func (r Reader) Bans(ctx context.Context, users []domain.UserID, places ...domai
 
 // bansOn has "+ 0" so that the index is searched once for each user, and not for each pair with a place.
 func (r Reader) bansOn(users []domain.UserID, places []domain.PlaceID) statement {
-	return query("bans", "SELECT "+banColumns+" FROM "+r.bansInForce()+" AND user_id IN (?) AND place + 0 IN (0, ?)", users, places)
+	return query("bans", "SELECT "+wholeBan+" FROM "+r.bansInForce()+" AND user_id IN (?) AND place + 0 IN (0, ?)", users, places)
 }
 
 func (r Reader) bansOf(place domain.PlaceID) keyset {
-	return keyset{columns: part(banColumns), from: part(r.bansInForce()+" AND place = ?", place), major: "created_at", minor: "user_id"}
+	return keyset{columns: part(wholeBan), from: part(r.bansInForce()+" AND place = ?", place), major: "created_at", minor: "user_id"}
 }
 
 // BanPage lists the bans in force in a place, or the site-wide ones.
@@ -38,9 +40,9 @@ func (r Reader) BanCount(ctx context.Context, place domain.PlaceID) (int, error)
 
 // SaveBan replaces the terms of an earlier ban, which keeps its position in the list.
 func (t Tx) SaveBan(ctx context.Context, b *domain.Ban) error {
-	return t.run(ctx, query("save_ban", "INSERT INTO bans ("+banColumns+`) VALUES ?
-		ON CONFLICT (user_id, place) DO UPDATE SET until = excluded.until, reason = excluded.reason`,
-		row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt}))
+	return t.run(ctx, query("save_ban", "INSERT INTO bans ("+wholeBan+`) VALUES ?
+		ON CONFLICT (user_id, place) DO UPDATE SET until = excluded.until, reason = excluded.reason, created_by = excluded.created_by`,
+		row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt, b.CreatedBy}))
 }
 
 // DeleteBan lifts a ban, and reports whether there was one.

@@ -26,15 +26,15 @@ func (r Reader) LikeCounts(ctx context.Context, ids []domain.MessageID) (map[dom
 	return counts, err
 }
 
-// LikeQuery asks what some users like among the messages of one place, numbered from First through Last.
-type LikeQuery struct {
+// RangeQuery asks what some users have done to the messages of one place, numbered from First through Last.
+type RangeQuery struct {
 	Users       []domain.UserID
 	Place       domain.PlaceID
 	First, Last int64
 }
 
 // LikesBy returns the likes that each query asks for, with one look-up for each user however many the messages are.
-func (r Reader) LikesBy(ctx context.Context, queries []LikeQuery) ([]domain.Like, error) {
+func (r Reader) LikesBy(ctx context.Context, queries []RangeQuery) ([]domain.Like, error) {
 	var ranges rows
 	for _, one := range queries {
 		for _, user := range one.Users {

@@ -35,11 +35,23 @@ func (r Reader) WritersByName(ctx context.Context, prefix string, place domain.P
 		place, blindLimit(maxRecentWriters, 0), startsWith(prefix), firstNames(prefix, maxNamesInPlace), hasWritten(part("place = ?", place)), limit))
 }
 
+// MembersByName returns a space's members with a folded prefix, by name. It looks at the site's first names that match, and at the newest members.
+func (r Reader) MembersByName(ctx context.Context, prefix string, space domain.PlaceID, limit int) ([]domain.UserID, error) {
+	return all[domain.UserID](ctx, r, query("users_by_name", `
+		SELECT id FROM (
+			SELECT id, folded_name FROM ? WHERE (SELECT 1 FROM members WHERE user_id = named.id AND space = ?) IS NOT NULL
+			UNION SELECT user_id, (SELECT folded_name FROM users WHERE id = user_id) FROM (
+				SELECT user_id FROM members WHERE space = ? AND joined_at > 0 ORDER BY joined_at DESC, user_id DESC ?
+			) AS newest WHERE (SELECT ? FROM users WHERE id = user_id)
+		) AS fellows ORDER BY folded_name, id LIMIT ?`,
+		firstNames(prefix, maxNames), space, space, blindLimit(maxNames, 0), startsWith(prefix), limit))
+}
+
 // UsersByName returns users with a folded prefix, by name: any, or only those who have written in public.
 func (r Reader) UsersByName(ctx context.Context, prefix string, onlyPublic bool, limit int) ([]domain.UserID, error) {
 	filter := part("TRUE")
 	if onlyPublic {
-		filter = hasWritten(part("kind <> ?", domain.MessageDirect))
+		filter = hasWritten(part("kind <> ? AND NOT is_private", domain.MessageDirect))
 	}
 	return all[domain.UserID](ctx, r, query("users_by_name", "SELECT id FROM ? WHERE ? ORDER BY folded_name, id LIMIT ?", firstNames(prefix, maxNames), filter, limit))
 }

@@ -8,7 +8,7 @@ import (
 
 var placeTable = newTable[domain.Place](`id, kind, key, title, owner, peer, created_at, deleted, unlisted, is_locked,
 	slow_mode_seconds, requires_approval, pinned, head, last_number, last_at, message_count, conversation_count, data,
-	first_key, key_holder, page`)
+	first_key, key_holder, page, space, is_private, only_members_write, member_count`)
 
 var (
 	placeColumns = placeTable.columns + ", (SELECT epoch FROM site) AS epoch"
@@ -16,26 +16,43 @@ var (
 	updatePlaces = placeTable.upsert("places", "id")
 )
 
+func selectPlaces(ids []domain.PlaceID) statement {
+	return query("heads", "SELECT "+placeColumns+" FROM places WHERE id IN (?)", ids)
+}
+
 // Places returns the places that exist, each with its stream's head.
 func (r Reader) Places(ctx context.Context, ids []domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
-	places, err := allFor[*domain.Place](ctx, r, ids, func(ids []domain.PlaceID) statement {
-		return query("heads", "SELECT "+placeColumns+" FROM places WHERE id IN (?)", ids)
-	})
+	places, err := allFor[*domain.Place](ctx, r, ids, selectPlaces)
 	return index(places, func(p *domain.Place) domain.PlaceID { return p.ID }), err
 }
 
-func listedPlaces(kind domain.PlaceKind) keyset {
-	return keyset{columns: part(placeColumns), from: part("places WHERE kind = ? AND NOT deleted AND NOT unlisted", kind), major: "created_at", minor: "id"}
+// PlaceList is the places of one kind in a space or, if that is zero, the site's public ones. The site's spaces include private ones.
+type PlaceList struct {
+	Kind  domain.PlaceKind
+	Space domain.PlaceID
 }
 
-// PlacePage lists posts or rooms by when they were made.
-func (r Reader) PlacePage(ctx context.Context, kind domain.PlaceKind, w domain.Window) (domain.Page[*domain.Place], error) {
-	return page[*domain.Place](ctx, r, "place_page", listedPlaces(kind), w)
+func (l PlaceList) keyset() keyset {
+	from := part("places WHERE kind = ? AND NOT deleted", l.Kind)
+	if l.Space != 0 {
+		from = part("? AND NOT unlisted AND space = ? AND space <> 0", from, l.Space)
+	} else if l.Kind != domain.PlaceSpace {
+		from = part("? AND NOT unlisted AND NOT is_private", from)
+	}
+	return keyset{columns: part(placeColumns), from: from, major: "created_at", minor: "id"}
 }
 
-// PlaceCount counts posts or rooms. Triggers add a row to place_counts for each that comes or goes.
-func (r Reader) PlaceCount(ctx context.Context, kind domain.PlaceKind) (int, error) {
-	return first[int](ctx, r, query("place_count", "SELECT COALESCE(SUM(change), 0) FROM place_counts WHERE kind = ?", kind))
+// PlacePage lists places by when they were made.
+func (r Reader) PlacePage(ctx context.Context, list PlaceList, w domain.Window) (domain.Page[*domain.Place], error) {
+	return page[*domain.Place](ctx, r, "place_page", list.keyset(), w)
+}
+
+// PlaceCount counts posts or rooms. For the site's, triggers add a row to place_counts for each that comes or goes.
+func (r Reader) PlaceCount(ctx context.Context, list PlaceList) (int, error) {
+	if list.Space != 0 {
+		return list.keyset().count(ctx, r, "place_count")
+	}
+	return first[int](ctx, r, query("place_count", "SELECT COALESCE(SUM(change), 0) FROM place_counts WHERE kind = ?", list.Kind))
 }
 
 // FoldPlaceCounts replaces the rows of place_counts with their sums, once there are many.

@@ -18,11 +18,11 @@ const (
 )
 
 var postgresDialect = &dialect{
-	now:              "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
-	lockWrite:        " FOR NO KEY UPDATE",
-	lockShared:       " FOR KEY SHARE",
-	skipLocked:       " SKIP LOCKED",
-	tryLockExclusive: " FOR UPDATE SKIP LOCKED",
+	now:           "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
+	lockWrite:     " FOR NO KEY UPDATE",
+	lockShared:    " FOR KEY SHARE",
+	skipLocked:    " SKIP LOCKED",
+	lockExclusive: " FOR UPDATE",
 }
 
 func openPostgres(ctx context.Context, options Options) (*Store, error) {

@@ -28,7 +28,7 @@ func (t Tx) FinishPurge(ctx context.Context, p domain.Purge) error {
 func (r Reader) NextToPurge(ctx context.Context, p domain.Purge, after domain.MessageID) ([]domain.MessageID, error) {
 	which := part("author = ? AND (place, number) > ? AND number <= ?", p.UserID, row{after.Place, after.Number}, p.Through)
 	if p.Place != 0 {
-		which = part("? AND place = ?", which, p.Place)
+		which = part("? AND (SELECT ? IN (id, space) FROM places WHERE id = place)", which, p.Place)
 	}
 	if !p.Erase {
 		which = part("? AND NOT is_deleted", which)

@@ -27,13 +27,19 @@ type Recent struct {
 	Kinds []domain.MessageKind
 	// Authors is nil for everyone's.
 	Authors []domain.UserID
+	// Space is zero for all that is public.
+	Space domain.PlaceID
 }
 
 // RecentMessages returns up to limit messages before a position, newest first.
 func (r Reader) RecentMessages(ctx context.Context, of Recent, before domain.Position, limit int) ([]Hit, error) {
+	where := part("NOT is_private")
+	if of.Space != 0 {
+		where = part("space = ? AND space <> 0", of.Space)
+	}
 	newest := func(filter statement, columns string) statement {
-		return part("SELECT "+columns+" FROM messages WHERE kind < 2 AND NOT is_deleted AND NOT held AND ? AND (created_at, "+tiebreak+") < ?"+
-			" ORDER BY created_at DESC, "+tiebreak+" DESC ?", filter, row{before.Major, before.Minor}, blindLimit(limit, 0))
+		return part("SELECT "+columns+" FROM messages WHERE kind < 2 AND NOT is_deleted AND NOT held AND ? AND ? AND (created_at, "+tiebreak+") < ?"+
+			" ORDER BY created_at DESC, "+tiebreak+" DESC ?", where, filter, row{before.Major, before.Minor}, blindLimit(limit, 0))
 	}
 	columns := "place, created_at AS at, " + tiebreak + " AS tiebreak"
 	var selects []statement
@@ -53,4 +59,14 @@ func (r Reader) RecentMessages(ctx context.Context, of Recent, before domain.Pos
 		}
 	}
 	return all[Hit](ctx, r, query("recent_messages", "SELECT * FROM (?) AS kinds ORDER BY at DESC, tiebreak DESC LIMIT ?", union("", selects), limit))
+}
+
+// History returns up to limit of a user's messages before a position, newest first: in a space, or anywhere but in chats
+// if that is zero. It sorts all that they wrote, which spares every write an index.
+func (r Reader) History(ctx context.Context, user domain.UserID, space domain.PlaceID, before domain.Position, limit int) ([]Hit, error) {
+	which := part("author = ? AND kind <> ? AND NOT is_deleted AND (created_at, "+tiebreak+") < ?", user, domain.MessageDirect, row{before.Major, before.Minor})
+	if space != 0 {
+		which = part("? AND ?", which, isIn("place", space))
+	}
+	return all[Hit](ctx, r, query("user_history", "SELECT place, created_at AS at, "+tiebreak+" AS tiebreak FROM messages WHERE ? ORDER BY 2 DESC, 3 DESC LIMIT ?", which, limit))
 }

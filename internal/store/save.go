@@ -30,6 +30,8 @@ type Changes struct {
 	// Log is for the change log, and Unlogged are the messages that search would not find there.
 	Log      []*domain.Change
 	Unlogged []domain.MessageID
+	// Moderation is for the moderation log.
+	Moderation []*domain.Change
 }
 
 // bulk is a statement whose one ? takes a source of rows.
@@ -64,6 +66,7 @@ func (t Tx) Save(ctx context.Context, c *Changes) error {
 		bulk{addNoticeCounts, rowsOf(c.Notices.Counts, noticeCountTable.row)},
 		// A log that old nodes do not write would have gaps.
 		bulk{"INSERT INTO outbox (entries, at) SELECT *, " + now + " FROM ? WHERE NOT " + upgrading, outboxRows(c.Log)},
+		bulk{"INSERT INTO moderation_log (tiebreak, place, space, entry, at) SELECT *, " + now + " FROM ?", moderationRows(c.Moderation)},
 		bulk{queueForSearch, rowsOf(c.Unlogged, messageKey)},
 	)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 // Site is the state that all places share.
 type Site struct {
 	Epoch int64
-	// WordsVersion changes with the blocked words.
+	// WordsVersion changes with the blocked words and the other rules, the site's or any space's.
 	WordsVersion int64
 	Now          domain.Time
 }

@@ -65,9 +65,9 @@ type Tx struct{ Reader }
 type dialect struct {
 	// now is an expression for the database's clock, the one clock that all nodes share.
 	now string
-	// The clauses that lock rows: against other writers, against tryLockExclusive only, and against both.
-	lockWrite, lockShared, tryLockExclusive string
-	// skipLocked follows lockWrite to pass over the rows that it would wait for.
+	// The clauses that lock rows: against other writers, against lockExclusive only, and against both.
+	lockWrite, lockShared, lockExclusive string
+	// skipLocked follows one of them to pass over the rows that it would wait for.
 	skipLocked string
 }
 

@@ -117,7 +117,7 @@ func (t Tx) StopWriter(ctx context.Context, id domain.UserID) (*domain.User, err
 		return nil, err
 	}
 	// It never queues for the row: LockInboxes would queue behind it, holding inboxes that the user's writes wait for.
-	if user, err = first[*domain.User](ctx, t.Reader, query("stop_writer", find+t.dialect.tryLockExclusive, id)); user == nil && err == nil {
+	if user, err = first[*domain.User](ctx, t.Reader, query("stop_writer", find+t.dialect.lockExclusive+t.dialect.skipLocked, id)); user == nil && err == nil {
 		return nil, errBusy
 	}
 	return user, err

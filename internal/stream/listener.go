@@ -103,6 +103,15 @@ func (h *Hub) Learn(cursor domain.EventCursor) {
 	}
 }
 
+// Head returns where a stream stands now.
+func (h *Hub) Head(ctx context.Context, stream domain.Stream) (domain.EventCursor, error) {
+	versions, err := h.heads.Versions(ctx, []domain.Stream{stream})
+	if err != nil {
+		return domain.EventCursor{}, err
+	}
+	return domain.EventCursor{Stream: stream, Version: versions[0]}, nil
+}
+
 // Replay reads past events.
 func (h *Hub) Replay(ctx context.Context, stream domain.Stream, after, through int64) (domain.Span, error) {
 	h.metrics.StreamReplays.Inc()

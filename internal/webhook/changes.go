@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -73,14 +74,17 @@ func show(ctx context.Context, db *store.Store, epoch int64, changes []*domain.C
 	if err != nil {
 		return nil, err
 	}
-	places, err := db.Places(ctx, named.Places)
+	places, err := withSpaces(ctx, db, named.Places)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range changes[:count] {
 		one := change{
 			Cursor: c.Cursor(epoch), Type: c.Type, At: c.At.String(), Details: c.Details.JSON().Raw(),
-			Actor: userOf(users[c.Actor]), User: userOf(users[c.User]), Place: placeOf(places[c.Place]),
+			Actor: userOf(users[c.Actor]), User: userOf(users[c.User]),
+		}
+		if p := places[c.Place]; p != nil && p.Kind != domain.PlaceKey {
+			one.Place = placeOf(p, places[p.Space])
 		}
 		if m := messages[c.Message()]; m != nil {
 			one.Message = messageOf(m, users[m.VisibleAuthor()])
@@ -88,4 +92,14 @@ func show(ctx context.Context, db *store.Store, epoch int64, changes []*domain.C
 		shown = append(shown, one)
 	}
 	return shown, nil
+}
+
+func withSpaces(ctx context.Context, db *store.Store, ids []domain.PlaceID) (map[domain.PlaceID]*domain.Place, error) {
+	places, err := db.Places(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	spaces, err := db.Places(ctx, domain.SpacesOf(slices.Collect(maps.Values(places))))
+	maps.Copy(places, spaces)
+	return places, err
 }

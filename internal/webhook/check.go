@@ -38,9 +38,9 @@ type question struct {
 }
 
 // Check asks about a message as it would be stored. An error means that there is no verdict.
-func (e *Endpoint) Check(ctx context.Context, author *domain.User, in *domain.Place, m *domain.Message) (Answer, error) {
+func (e *Endpoint) Check(ctx context.Context, author *domain.User, in, space *domain.Place, m *domain.Message) (Answer, error) {
 	answer, err := e.ask(ctx, question{
-		Type: "check", Timestamp: domain.TimeOf(time.Now()).String(), Author: userOf(author), Place: placeOf(in), Message: messageOf(m, author),
+		Type: "check", Timestamp: domain.TimeOf(time.Now()).String(), Author: userOf(author), Place: placeOf(in, space), Message: messageOf(m, author),
 	})
 	if err != nil {
 		e.metrics.HostRequests.WithLabelValues("check", "failed").Inc()

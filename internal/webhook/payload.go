@@ -41,7 +41,7 @@ type change struct {
 	Details json.RawMessage   `json:"details"`
 }
 
-var typeNames = map[domain.Type]string{domain.TypePost: "Post", domain.TypeRoom: "Room", domain.TypeReply: "Reply", domain.TypeComment: "Comment"}
+var typeNames = map[domain.Type]string{domain.TypePost: "Post", domain.TypeRoom: "Room", domain.TypeSpace: "Space", domain.TypeReply: "Reply", domain.TypeComment: "Comment"}
 
 func userOf(u *domain.User) *user {
 	if u == nil {
@@ -55,13 +55,16 @@ func userOf(u *domain.User) *user {
 }
 
 // placeOf gives no ID to a place that is not stored yet.
-func placeOf(p *domain.Place) *place {
+func placeOf(p, space *domain.Place) *place {
 	if p == nil {
 		return nil
 	}
 	shown := &place{Type: typeNames[p.Kind.Type()], Key: p.Key}
 	if p.CreatedAt != 0 {
 		shown.ID = new(p.GlobalID())
+	}
+	if p.Kind != domain.PlaceSpace {
+		shown.Space = placeOf(space, nil)
 	}
 	return shown
 }

@@ -80,6 +80,7 @@ func (h *History) Check() []Violation {
 	c.checkArrivalOrder()
 	c.checkLogs()
 	c.checkChangeLog()
+	c.checkSightings()
 	each(&h.Writes, c.checkOutcome)
 	each(&h.Walks, c.checkWalk)
 	each(&h.Lookups, c.checkLookup)

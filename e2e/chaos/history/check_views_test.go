@@ -48,12 +48,8 @@ func TestADoctoredViewIsCaught(t *testing.T) {
 				Span: c.when, Reader: c.reader, Post: "post", CanModerate: c.canModerate,
 				Replies: []ViewedReply{{Item: reply, Likes: c.likes, HasLiked: c.hasLiked}},
 			})
-			var found []Kind
 			violations := h.Check()
-			for _, violation := range violations {
-				found = append(found, violation.Kind)
-			}
-			assert.Equal(t, c.want, found, Smallest(violations))
+			assert.Equal(t, c.want, kindsOf(violations), Smallest(violations))
 		})
 	}
 }

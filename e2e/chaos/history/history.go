@@ -20,6 +20,11 @@ type History struct {
 	Inboxes Log[Inbox]
 	Feeds   Log[Feed]
 	Faults  Log[Fault]
+	// These three are about the private space, which the others leave out.
+	Memberships Log[Membership]
+	Secrets     Log[Secret]
+	Sightings   Log[Sighting]
+
 	// ChangeLog is the whole log, as read at the end, or nil if the site has none.
 	ChangeLog     []Change
 	ChangeReaders Log[ChangeReader]

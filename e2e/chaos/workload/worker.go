@@ -27,6 +27,7 @@ var mix = slices.Concat(
 	times(14, (*worker).like),
 	times(3, (*worker).pin),
 	times(2, (*worker).tryRule),
+	times(2, (*worker).visitClub),
 	times(1, (*worker).block),
 	times(1, (*worker).oust),
 	times(12, (*worker).markRead),

@@ -54,6 +54,7 @@ func Run(ctx context.Context, site *rig.Site, seed uint64, during func(context.C
 		}
 	}
 	if site.Backend {
+		director.openClub(ctx)
 		w.followChanges(ctx)
 	}
 	for _, member := range w.members {
@@ -93,7 +94,9 @@ func (w *Workload) Summary() string {
 			ownLikes++
 		}
 	}
-	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d views (%d with the reader's like), %d events received, %d changes in %d webhooks, %d faults",
+	return fmt.Sprintf("%d operations, %d writes (%d retried), %d walks, %d views (%d with the reader's like), %d events received, %d changes in %d webhooks, "+
+		"%d looks into the private space by %d members, %d faults",
 		w.Operations(), len(w.History.Writes.All()), retried, len(w.History.Walks.All()),
-		len(w.History.Views.All()), ownLikes, events, len(w.History.ChangeLog), len(w.History.Deliveries.All()), len(w.History.Faults.All()))
+		len(w.History.Views.All()), ownLikes, events, len(w.History.ChangeLog), len(w.History.Deliveries.All()),
+		len(w.History.Sightings.All()), len(w.History.Memberships.All()), len(w.History.Faults.All()))
 }

@@ -57,6 +57,8 @@ type world struct {
 	visitors atomic.Int64
 	places   []*place
 	streams  []*stream
+	// club is nil on a site that has only the first release's features.
+	club *club
 
 	lastTag                  atomic.Int64
 	written, published, held recent

@@ -28,12 +28,6 @@ END $$;
 CREATE TRIGGER unfold_name BEFORE UPDATE OF name ON users
 FOR EACH ROW WHEN (NEW.name <> OLD.name AND NEW.folded_name = OLD.folded_name) EXECUTE FUNCTION unfold_name();
 
--- Posts and replies across places. The expression is domain.MessageID.Tiebreak.
-CREATE INDEX messages_recent ON messages (kind, created_at, ((place + number) % 4611686018427387904))
-WHERE kind < 2 AND NOT is_deleted AND NOT held AND (kind = 1 OR author <> 0 OR body <> '');
-CREATE INDEX messages_recent_by ON messages (author, kind, created_at, ((place + number) % 4611686018427387904))
-WHERE kind < 2 AND NOT is_deleted AND NOT held;
-
 -- The changes of one commit, until they are numbered. IDs do not follow the order of commits, except within a place.
 CREATE TABLE outbox (
     id      BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -16,12 +16,6 @@ ALTER TABLE messages ADD COLUMN held_because TEXT NOT NULL DEFAULT '';
 ALTER TABLE users ADD COLUMN folded_name TEXT;
 CREATE INDEX users_name ON users (folded_name, id) WHERE NOT erased;
 
--- Posts and replies across places. The expression is domain.MessageID.Tiebreak.
-CREATE INDEX messages_recent ON messages (kind, created_at, ((place + number) % 4611686018427387904))
-WHERE kind < 2 AND NOT is_deleted AND NOT held AND (kind = 1 OR author <> 0 OR body <> '');
-CREATE INDEX messages_recent_by ON messages (author, kind, created_at, ((place + number) % 4611686018427387904))
-WHERE kind < 2 AND NOT is_deleted AND NOT held;
-
 -- The changes of one commit, until they are numbered. IDs do not follow the order of commits, except within a place.
 CREATE TABLE outbox (
     id      INTEGER PRIMARY KEY,
