@@ -13,6 +13,7 @@ import (
 // madeFields names what each mutation makes.
 var madeFields = map[string]string{
 	"createPost": "post", "addReply": "reply", "createRoom": "room", "addComment": "comment", "sendDirectMessage": "message",
+	"createSpace": "space",
 }
 
 // mutate runs a mutation, and returns the ID of what it made, if anything.

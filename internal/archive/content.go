@@ -10,7 +10,9 @@ import (
 
 const errAuthorErased = leftOut("its author was erased")
 
-var holdReasons = []domain.HoldReason{domain.HeldForApproval, domain.HeldForBlockedWord, domain.HeldByCheck, domain.HeldOnImport}
+var holdReasons = []domain.HoldReason{
+	domain.HeldForApproval, domain.HeldAsNewcomer, domain.HeldForLinks, domain.HeldForBlockedWord, domain.HeldByCheck, domain.HeldOnImport,
+}
 
 // content is what posts and all other messages have in common.
 type content struct {
@@ -24,6 +26,7 @@ func (im *importer) content(r *record, kind domain.MessageKind) (c content, err 
 	c.message.Message = domain.Message{
 		Kind: kind, Body: r.Body, Format: r.Format, Data: domain.JSON(r.Data), TrustedData: domain.JSON(r.TrustedData),
 		CreatedAt: domain.Time(r.CreatedAt), EditedAt: domain.Time(r.EditedAt), IsDeleted: r.Deleted, Held: r.Held, HeldBecause: r.HeldBecause,
+		Edits: max(r.Version-1, 0),
 	}
 	if r.Held && !im.inExport {
 		c.message.HeldBecause = cmp.Or(r.HeldBecause, domain.HeldOnImport)

@@ -23,7 +23,10 @@ type ExportCommand struct {
 // Execute writes JSON Lines to stdout. The same data always gives the same bytes.
 func (c *ExportCommand) Execute(ctx context.Context, db *store.Store, _ io.Reader, stdout, stderr io.Writer) error {
 	buffer := bufio.NewWriter(stdout)
-	ex := &exporter{lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}, keys: map[domain.PlaceID][]string{}, written: map[recordType]int{}}
+	ex := &exporter{
+		lines: jsontext.NewEncoder(buffer), purges: map[domain.UserID][]*domain.Purge{}, keys: map[domain.PlaceID][]string{}, written: map[recordType]int{},
+		spaceOf: map[domain.PlaceID]domain.PlaceID{},
+	}
 	err := db.Snapshot(ctx, func(snapshot store.Reader) (err error) {
 		dump := store.Dump{Reader: snapshot}
 		if c.User != nil {
@@ -68,6 +71,8 @@ type exporter struct {
 	purges  map[domain.UserID][]*domain.Purge
 	keys    map[domain.PlaceID][]string
 	written map[recordType]int
+	// spaceOf is filled only while there are purges.
+	spaceOf map[domain.PlaceID]domain.PlaceID
 }
 
 // export writes each record after those that it refers to.
@@ -80,12 +85,16 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 		func() error { return dump.Erasures(ctx, writing(ex, erasureRecord)) },
 		func() error { return dump.UnsubscribedRecipients(ctx, writing(ex, unsubscribedRecord)) },
 		func() error { return dump.Places(ctx, writing(ex, ex.placeRecord)) },
+		func() error { return dump.Members(ctx, writing(ex, memberRecord)) },
+		func() error { return dump.Rules(ctx, writing(ex, rulesRecord)) },
 		func() error { return dump.Bans(ctx, writing(ex, banRecord)) },
 		func() error { return dump.Blocks(ctx, writing(ex, blockRecord)) },
 		func() error { return ex.writeBlockedWords(ctx, dump) },
 		func() error { return dump.Messages(ctx, writing(ex, ex.messageRecord)) },
 		func() error { return dump.Likes(ctx, writing(ex, likeRecord)) },
 		func() error { return dump.Reports(ctx, writing(ex, reportRecord)) },
+		func() error { return dump.ReportedTexts(ctx, ex.writeReportedText) },
+		func() error { return dump.ModerationLog(ctx, writing(ex, moderationRecord)) },
 		func() error { return dump.Notifications(ctx, writing(ex, notificationRecord)) },
 		func() error { return ex.exportNotices(ctx, dump) },
 		func() error { return ex.write(&record{Type: typeEnd}) },
@@ -135,6 +144,6 @@ func (ex *exporter) notePurge(p *domain.Purge) error {
 // purged reports whether the message's deletion is ordered but still to come. It is exported as deleted.
 func (ex *exporter) purged(m *domain.Message) bool {
 	return slices.ContainsFunc(ex.purges[m.Author], func(p *domain.Purge) bool {
-		return (p.Place == 0 || p.Place == m.Place) && m.Number <= p.Through
+		return (p.Place == 0 || p.Place == m.Place || p.Place == ex.spaceOf[m.Place]) && m.Number <= p.Through
 	})
 }

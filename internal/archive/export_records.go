@@ -24,7 +24,12 @@ func erasureRecord(e *store.ErasedSubject) *record {
 
 func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
 	var r *record
+	if len(ex.purges) > 0 && p.Space != 0 {
+		ex.spaceOf[p.ID] = p.Space
+	}
 	switch p.Kind {
+	case domain.PlaceSpace:
+		r = &record{Type: typeSpace, Name: p.Title, Data: data(p.Data), Private: p.IsPrivate, OnlyMembersWrite: p.OnlyMembersWrite}
 	case domain.PlacePost:
 		if p.Key != nil && ex.purged(&p.Post) {
 			p.Post.Author = 0 // A purge leaves a page open.
@@ -36,6 +41,9 @@ func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
 		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner), Data: data(p.Data)}
 	case domain.PlaceChat:
 		r = &record{Type: typeChat, Users: []string{userID(p.Owner), userID(p.Peer)}}
+	}
+	if p.Kind != domain.PlaceSpace {
+		r.Space = placeID(domain.PlaceSpace, p.Space)
 	}
 	r.ID, r.Key, r.CreatedAt = p.GlobalID(), p.Key, instant(p.CreatedAt)
 	r.Locked, r.SlowModeSeconds, r.RequiresApproval = p.IsLocked, p.SlowModeSeconds, p.RequiresApproval
@@ -55,6 +63,9 @@ func (ex *exporter) contentRecord(m *domain.Message) *record {
 	r := &record{
 		Type: messageTypes[m.Kind], ID: m.GlobalID(), Author: userID(m.Author),
 		CreatedAt: instant(m.CreatedAt), EditedAt: instant(m.EditedAt), Deleted: m.IsDeleted || ex.purged(m), Held: m.Held,
+	}
+	if m.Edits > 1 { // Up to there, editedAt tells.
+		r.Version = m.Version()
 	}
 	if !r.Deleted {
 		r.Body, r.Format, r.Data, r.TrustedData = m.Body, m.Format, data(m.Data), data(m.TrustedData)
@@ -90,11 +101,10 @@ func notificationRecord(about *store.About[domain.Notification]) *record {
 
 func banRecord(about *store.About[domain.Ban]) *record {
 	ban := about.Row
-	r := &record{Type: typeBan, User: userID(ban.UserID), Reason: ban.Reason, Until: instant(ban.Until), CreatedAt: instant(ban.CreatedAt)}
-	if ban.Place != 0 {
-		r.Place = placeID(about.PlaceKind, ban.Place)
+	return &record{
+		Type: typeBan, User: userID(ban.UserID), Place: placeID(about.PlaceKind, ban.Place), Reason: ban.Reason, Until: instant(ban.Until),
+		CreatedAt: instant(ban.CreatedAt), CreatedBy: userID(ban.CreatedBy),
 	}
-	return r
 }
 
 func blockRecord(b *domain.Block) *record {
@@ -109,6 +119,9 @@ func userID(id domain.UserID) string {
 }
 
 func placeID(kind domain.PlaceKind, id domain.PlaceID) string {
+	if id == 0 {
+		return ""
+	}
 	return domain.GlobalID{Type: kind.Type(), Owner: int64(id)}.String()
 }
 

@@ -3,8 +3,8 @@ package archive
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
@@ -23,27 +23,36 @@ var errNoMessage = domain.Invalid("message", "is not the id of a message on an e
 // Its digest is stored instead, so that it is imported only once.
 type factDraft struct {
 	entry
-	record        *record
-	digest        int64
-	user, blocked *person
-	// about is the message or, for a ban, only the place.
+	record *record
+	digest int64
+	// other is whom a block is against, or who made a ban or an entry of the moderation log.
+	user, other *person
+	// about is a message or, if the record names none, only a place or a space.
 	about messageRef
+	// space is that of an entry of the moderation log.
+	space domain.PlaceID
 	// number is a notification's or a notice's.
 	number int64
 	actors []*person
 }
 
+var (
+	// firstFacts keep the digests that the first release gave them.
+	firstFacts    = []recordType{typeLike, typeReport, typeNotification, typeBlock, typeBan, typeErasure, typeBlockedWords}
+	usersOptional = []recordType{typeBlockedWords, typeUnsubscribed, typeRules, typeReportedText, typeModeration}
+)
+
 func (im *importer) draftFact(e entry, r *record) (err error) {
-	if !im.inExport {
+	if !im.inExport && r.Type != typeMember {
 		return domain.Invalid("type", "%s belongs in an export, between its first and last lines", r.Type)
 	}
-	d := &factDraft{entry: e, record: r, user: nobody, blocked: nobody}
+	d := &factDraft{entry: e, record: r, user: nobody, other: nobody}
 	names := []string{string(r.Type), r.ID, r.User, r.Message, r.Place, r.Blocked, domain.Time(r.CreatedAt).String()}
-	if r.Type == typeUnsubscribed {
-		names = append(names, strconv.FormatInt(r.Digest, 10))
+	if !slices.Contains(firstFacts, r.Type) {
+		names = append(names, r.Space, fmt.Sprint(r.Digest, r.Tiebreak))
 	}
 	d.digest = domain.DerivedID(append(names, r.Words...)...)
-	if r.Type != typeBlockedWords && r.Type != typeUnsubscribed {
+	if r.User != "" || !slices.Contains(usersOptional, r.Type) {
 		if d.user, err = im.person("user", r.User); err != nil {
 			return err
 		}
@@ -57,21 +66,27 @@ func (im *importer) draftFact(e entry, r *record) (err error) {
 
 func (im *importer) resolveFact(d *factDraft) (err error) {
 	r := d.record
-	switch {
-	case r.Type == typeLike:
+	switch r.Type {
+	case typeLike:
 		d.about, err = im.exported("message", r.Message, domain.TypePost, domain.TypeReply)
-	case r.Type == typeReport:
-		d.about, err = im.exported("message", r.Message, domain.TypePost, domain.TypeReply, domain.TypeComment)
-	case r.Type == typeNotification:
+	case typeReport, typeReportedText:
+		d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
+	case typeMember, typeRules:
+		err = im.resolveSpaceFact(d)
+	case typeModeration:
+		err = im.resolveModeration(d)
+	case typeNotification:
 		id, idErr := domain.ParseID("id", r.ID, domain.TypeNotification)
 		d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
 		d.number, err = id.Number, cmp.Or(idErr, err)
-	case r.Type == typeNotice:
+	case typeNotice:
 		err = im.resolveNotice(d)
-	case r.Type == typeBlock:
-		d.blocked, err = im.person("blocked", r.Blocked)
-	case r.Type == typeBan && r.Place != "":
-		d.about, err = im.exported("place", r.Place, domain.TypePost, domain.TypeRoom)
+	case typeBlock:
+		d.other, err = im.person("blocked", r.Blocked)
+	case typeBan:
+		if d.other, err = im.optionalPerson("createdBy", r.CreatedBy); err == nil && r.Place != "" {
+			d.about, err = im.exported("place", r.Place, domain.TypePost, domain.TypeRoom, domain.TypeSpace)
+		}
 	}
 	return err
 }
@@ -98,17 +113,19 @@ func checkFact(r *record) error {
 		return domain.Invalid("kind", "must be one of %v", domain.ReminderKinds)
 	case r.Type == typeReport && r.Reason == nil:
 		return domain.Invalid("reason", "is missing")
-	case r.CreatedAt == 0 && slices.Contains([]recordType{typeReport, typeBlock, typeBan, typeErasure}, r.Type):
+	case r.CreatedAt == 0 && slices.Contains([]recordType{typeReport, typeBlock, typeBan, typeErasure, typeMember, typeModeration}, r.Type):
 		return domain.Invalid("createdAt", "is missing")
 	case len(r.Words) > domain.MaxBlockedWords:
 		return domain.Invalid("words", "has more than %d entries", domain.MaxBlockedWords)
+	case r.Body != "":
+		return domain.CheckKey("body", r.Body, domain.MaxTextSize)
 	case r.Reason != nil:
 		return domain.CheckStoredText("reason", *r.Reason, domain.MaxReasonLength)
 	}
 	return cmp.Or(collect(r.Words, func(word string) error { return domain.CheckStoredText("words", word, domain.MaxBlockedWordLength) })...)
 }
 
-func (d *factDraft) isAboutMessage() bool { return d.kind != typeBan && d.about.place != 0 }
+func (d *factDraft) isAboutMessage() bool { return d.record.Message != "" && d.about.place != 0 }
 
 func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
 	admitted, err := im.admitFacts(ctx, tx, drafts)
@@ -119,7 +136,7 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	if err != nil {
 		return err
 	}
-	var likes, notifications, notices []*factDraft
+	var likes, notifications, notices, members []*factDraft
 	for _, d := range admitted {
 		switch {
 		case !first[d.digest] || im.rehearsal.has(d.digest):
@@ -127,17 +144,24 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 			likes = append(likes, d)
 		case d.kind == typeNotification:
 			notifications = append(notifications, d)
+		case d.kind == typeMember:
+			members = append(members, d)
 		case d.kind == typeNotice:
 			notices = append(notices, d)
 		default:
 			if d.isNew, err = d.write(ctx, tx); err != nil {
 				return err
 			}
+			// A dry run has rolled back the report that it belongs to.
+			d.isNew = d.isNew || d.kind == typeReportedText && im.rehearsal.has(d.about)
 		}
 		delete(first, d.digest)
 		im.rehearsal.remember(d.digest)
 	}
 	if err := writeLikes(ctx, tx, likes); err != nil {
+		return err
+	}
+	if err := writeMembers(ctx, tx, members); err != nil {
 		return err
 	}
 	inboxes, err := tx.LockInboxes(ctx, collect(slices.Concat(notifications, notices), func(d *factDraft) domain.UserID { return d.user.id })...)
@@ -156,13 +180,16 @@ func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 		return nil, err
 	}
 	var ids []domain.MessageID
+	var places []domain.PlaceID
 	var people []*person
 	for _, d := range drafts {
-		if people = append(append(people, d.user, d.blocked), d.actors...); d.isAboutMessage() {
+		if people = append(append(people, d.user, d.other), d.actors...); d.isAboutMessage() {
 			ids = append(ids, d.about.id())
+		} else if d.kind == typeMember {
+			places = append(places, d.about.place)
 		}
 	}
-	if err := tx.Lock(ctx, store.Needs{Places: domain.PlacesOf(ids)}); err != nil {
+	if err := tx.Lock(ctx, store.Needs{Places: domain.Distinct(append(places, domain.PlacesOf(ids)...))}); err != nil {
 		return nil, err
 	}
 	if err := im.holdPeople(ctx, tx, people); err != nil {
@@ -195,7 +222,7 @@ func (im *importer) refuseFact(d *factDraft, message *domain.Message) error {
 	switch {
 	case d.kind == typeErasure && !d.user.erased:
 		return errNotErased
-	case d.kind == typeErasure || d.kind == typeBan: // Both outlive an erasure.
+	case d.kind == typeErasure || d.kind == typeBan || d.kind == typeModeration && d.about.source == "": // These outlive an erasure.
 		return nil
 	case d.user.erased:
 		return errUserErased
@@ -217,11 +244,17 @@ func (d *factDraft) write(ctx context.Context, tx *commit.Tx) (bool, error) {
 		tx.QueueReview(commit.ImportedReview(d.about.id(), at))
 		return tx.ImportReport(ctx, store.Report{MessageID: d.about.id(), UserID: user, Reason: *r.Reason, CreatedAt: at})
 	case typeBan:
-		return tx.ImportBan(ctx, domain.Ban{Place: d.about.place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at})
+		return tx.ImportBan(ctx, domain.Ban{Place: d.about.place, UserID: user, Until: domain.Time(r.Until), Reason: r.Reason, CreatedAt: at, CreatedBy: d.other.id})
 	case typeBlock:
-		return tx.ImportBlock(ctx, domain.Block{UserID: user, Blocked: d.blocked.id, CreatedAt: at})
+		return tx.ImportBlock(ctx, domain.Block{UserID: user, Blocked: d.other.id, CreatedAt: at})
 	case typeErasure:
 		return tx.ImportErasure(ctx, store.ErasedSubject{Digest: r.Digest, Erasure: store.Erasure{UserID: user, ErasedAt: at}})
+	case typeRules:
+		return d.writeRules(ctx, tx)
+	case typeModeration:
+		return d.writeModeration(ctx, tx)
+	case typeReportedText:
+		return tx.ImportReportedText(ctx, d.about.id(), r.Body, domain.JSON(r.Data))
 	case typeUnsubscribed:
 		return tx.Unsubscribe(ctx, domain.Recipient(r.Digest))
 	default:

@@ -15,10 +15,12 @@ const (
 
 // ownFields are what each type of record may have outside an export.
 var ownFields = map[recordType][]string{
+	typeSpace:         strings.Fields("type id key name private onlyMembersWrite data createdAt"),
+	typeMember:        strings.Fields("type space user role data createdAt"),
 	typeUser:          strings.Fields("type id name avatarUrl profileUrl guest data"),
-	typePost:          strings.Fields("type id key" + messageFields + settingFields),
+	typePost:          strings.Fields("type id key space" + messageFields + settingFields),
 	typeReply:         strings.Fields("type id post replyTo held heldBecause pinned" + messageFields),
-	typeRoom:          strings.Fields("type id key title host data createdAt" + settingFields),
+	typeRoom:          strings.Fields("type id key space title host data createdAt" + settingFields),
 	typeComment:       strings.Fields("type id room held heldBecause pinned" + messageFields),
 	typeChat:          strings.Fields("type id users createdAt"),
 	typeDirectMessage: strings.Fields("type id chat" + messageFields),

@@ -29,6 +29,7 @@ type ImportCommand struct {
 	Rewrite     []string `env:"PARLEY_IMPORT_REWRITE" sep:"none" placeholder:"OLD=NEW" help:"Replace the start of another system's page URLs, for a site that moved. The first that fits applies."`
 	RewriteFile string   `env:"PARLEY_IMPORT_REWRITE_FILE" placeholder:"FILE" help:"Move single pages: each line has an old URL and a new one."`
 	MergeURLs   bool     `name:"merge-urls" env:"PARLEY_IMPORT_MERGE_URLS" help:"Make one post of the pages whose URLs are one address spelled in several ways."`
+	Space       *string  `env:"PARLEY_IMPORT_SPACE" placeholder:"KEY" help:"Put the posts and rooms in this space, which must exist."`
 	Markdown    bool     `env:"PARLEY_IMPORT_MARKDOWN" help:"Keep the links, quotations, lists and code of Disqus and WordPress comments as Markdown."`
 	Spam        string   `env:"PARLEY_IMPORT_SPAM" enum:"skip,hold" default:"skip" help:"What becomes of comments marked as spam: skip, or hold for review."`
 	DryRun      bool     `env:"PARLEY_IMPORT_DRY_RUN" help:"Print the report, and create and change nothing."`

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
@@ -34,6 +35,7 @@ type importer struct {
 	people map[int64]*person
 	places map[int64]domain.PlaceID
 	joins
+	spaces
 	keyDrafts []keyDraft
 
 	chunk
@@ -54,13 +56,19 @@ func newImporter(ctx context.Context, db *store.Store, c *ImportCommand) (*impor
 	if im.mergesURLs, im.report.spellings.merged = c.MergeURLs, c.MergeURLs; c.DryRun {
 		im.rehearsal = rehearsal{}
 	}
+	if im.isPrivate = map[domain.PlaceID]bool{}; c.Space != nil {
+		if err := im.aimAt(ctx, *c.Space); err != nil {
+			return nil, err
+		}
+	}
 	return im, im.startJoins(ctx)
 }
 
 // add takes the next record. One that is not valid goes to the report, and is no error.
 func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...string) error {
 	// A chat's ID follows from its users', which are known once they are written.
-	if r.Type == typeChat && len(im.userDrafts) > 0 {
+	// And a reported text goes into the review queue's row, which its report's commit makes.
+	if r.Type == typeChat && len(im.userDrafts) > 0 || r.Type == typeReportedText && im.hasReportDrafts() {
 		if err := im.flush(ctx); err != nil {
 			return err
 		}
@@ -92,10 +100,16 @@ func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...st
 	return im.flush(ctx)
 }
 
+func (im *importer) hasReportDrafts() bool {
+	return slices.ContainsFunc(im.factDrafts, func(d *factDraft) bool { return d.kind == typeReport })
+}
+
 func (im *importer) draft(e entry, r *record) error {
 	switch r.Type {
 	case typeUser:
 		return im.draftUser(e, r)
+	case typeSpace:
+		return im.draftSpace(e, r)
 	case typeRoom:
 		return im.draftRoom(e, r)
 	case typeChat:
@@ -106,10 +120,11 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftMessage(e, r, domain.PlaceRoom)
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
-	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed:
+	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed,
+		typeMember, typeRules, typeReportedText, typeModeration:
 		return im.draftFact(e, r)
 	default:
-		return domain.Invalid("type", "must be user, post, reply, room, comment, chat or directMessage")
+		return domain.Invalid("type", "must be user, post, reply, room, comment, chat, directMessage, space or member")
 	}
 }
 

@@ -74,6 +74,8 @@ func (im *importer) beginExport(line int, header *record) error {
 		return fmt.Errorf("line %d: the export has no version", line)
 	case header.User != "":
 		return fmt.Errorf("line %d: this export holds one user's data, and only a whole site's can be imported", line)
+	case im.isPrivate[im.target]:
+		return fmt.Errorf("line %d: --space cannot put an export in a private space, since outsiders have reminders of what is in it", line)
 	}
 	im.inExport = true
 	return nil
@@ -99,7 +101,7 @@ func explainMismatch(err error) error {
 		return domain.Invalid(field, "%v", errNoInstant)
 	case domain.CodeOf(mismatch.Err) == domain.CodeBadInput:
 		return domain.Invalid(field, "%v", mismatch.Err)
-	case mismatch.GoType == reflect.TypeFor[domain.BodyFormat]():
+	case mismatch.GoType == reflect.TypeFor[domain.BodyFormat]() || mismatch.GoType == reflect.TypeFor[domain.SpaceRole]():
 		return domain.Invalid(field, "must be a string")
 	case jsonTypeNames[mismatch.GoType.Kind()] != "":
 		return domain.Invalid(field, "must be %s", jsonTypeNames[mismatch.GoType.Kind()])

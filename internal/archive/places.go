@@ -3,6 +3,7 @@ package archive
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
@@ -63,6 +64,9 @@ func (im *importer) draftKeyed(r *record, d *placeDraft) error {
 	default:
 		return domain.Invalid("key", "is missing")
 	}
+	if err := im.joinSpace(r, place); err != nil {
+		return err
+	}
 	return im.draftPlace(r, d)
 }
 
@@ -112,8 +116,18 @@ func (im *importer) writePlaces(ctx context.Context, tx *commit.Tx, drafts []*pl
 		return err
 	}
 	for _, d := range drafts {
+		here := stored[d.place.ID]
+		if created := tx.Place(d.place.ID); created != nil {
+			here = created.Place
+		}
 		switch {
-		case d.skipped != nil || stored[d.place.ID] != nil || tx.Place(d.place.ID) != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
+		case here != nil:
+			if err := d.meet(here, im.report.unit); err != nil {
+				return err
+			}
+		case d.skipped != nil || im.rehearsal.has(messageRef{place: d.place.ID}):
+		case d.place.CreatedAt > site.Now && d.place.Kind == domain.PlaceSpace:
+			return fmt.Errorf("line %d: %w", d.line, errFuture) // What follows would be in a space that does not exist.
 		case d.place.CreatedAt > site.Now:
 			d.skipped = errFuture
 		default:

@@ -3,6 +3,7 @@ package archive
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/parley/parley/internal/domain"
@@ -15,6 +16,8 @@ const firstVersion, formatVersion = 1, 2
 type recordType string
 
 const (
+	typeSpace         recordType = "space"
+	typeMember        recordType = "member"
 	typeUser          recordType = "user"
 	typePost          recordType = "post"
 	typeReply         recordType = "reply"
@@ -34,14 +37,18 @@ const (
 	typeErasure      recordType = "erasure"
 	typeBlockedWords recordType = "blockedWords"
 	typeUnsubscribed recordType = "unsubscribed"
+	typeRules        recordType = "rules"
+	typeReportedText recordType = "reportedText"
+	typeModeration   recordType = "moderation"
 	typeEnd          recordType = "end"
 )
 
 // record is one line of JSON Lines. docs/moving.md says which fields each type has.
 type record struct {
-	Type    recordType `json:"type"`
-	Version int        `json:"version,omitzero"`
-	ID      string     `json:"id,omitzero"`
+	Type recordType `json:"type"`
+	// Version is that of an export, or of a message.
+	Version int    `json:"version,omitzero"`
+	ID      string `json:"id,omitzero"`
 
 	Subject    string   `json:"subject,omitzero"`
 	Name       string   `json:"name,omitzero"`
@@ -59,6 +66,7 @@ type record struct {
 	Title      string   `json:"title,omitzero"`
 	Host       string   `json:"host,omitzero"`
 	Users      []string `json:"users,omitzero"`
+	Space      string   `json:"space,omitzero"`
 
 	Post     string            `json:"post,omitzero"`
 	Room     string            `json:"room,omitzero"`
@@ -90,6 +98,13 @@ type record struct {
 	Revision   int64    `json:"revision,omitzero"`
 	UpdatedAt  instant  `json:"updatedAt,omitzero"`
 
+	Action    domain.ChangeType    `json:"action,omitzero"`
+	Actor     string               `json:"actor,omitzero"`
+	Details   domain.ChangeDetails `json:"details,omitzero"`
+	Tiebreak  int64                `json:"tiebreak,omitzero,string"`
+	CreatedBy string               `json:"createdBy,omitzero"`
+	Role      domain.SpaceRole     `json:"role,omitzero"`
+
 	CreatedAt   instant           `json:"createdAt,omitzero"`
 	EditedAt    instant           `json:"editedAt,omitzero"`
 	Deleted     bool              `json:"deleted,omitzero"`
@@ -101,6 +116,10 @@ type record struct {
 	Locked           bool `json:"locked,omitzero"`
 	SlowModeSeconds  int  `json:"slowModeSeconds,omitzero"`
 	RequiresApproval bool `json:"requiresApproval,omitzero"`
+	HoldsNewcomers   bool `json:"holdsNewcomers,omitzero"`
+	MaxLinks         *int `json:"maxLinks,omitzero"`
+	Private          bool `json:"private,omitzero"`
+	OnlyMembersWrite bool `json:"onlyMembersWrite,omitzero"`
 }
 
 // novelty names what the record has that the first release would mishandle, if anything.
@@ -114,6 +133,10 @@ func (r *record) novelty() string {
 		return "formerKeys"
 	case r.Type == typeNotice:
 		return "notices"
+	case r.Type == typeSpace || r.Type == typeRules:
+		return "spaces and rules"
+	case r.Type == typeReport && strings.HasPrefix(r.Message, string(domain.TypeDirectMessage)):
+		return "reports of direct messages"
 	case r.Visitor || r.Account != nil || r.Mailbox != nil:
 		return "sign-in and e-mail"
 	}

@@ -1,6 +1,9 @@
 package commit
 
 import (
+	"context"
+	"slices"
+
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/store"
 )
@@ -8,6 +11,7 @@ import (
 // Keep stores a created place that may get no message. A post is given its own message.
 func (p *Place) Keep(post *domain.Message) {
 	if p.isWritten = true; post != nil {
+		post.Space, post.IsPrivate = p.Space, p.IsPrivate
 		*p.messages[0], p.Deleted = *post, post.IsDeleted
 	}
 }
@@ -41,6 +45,15 @@ func (p *Place) Import(m *store.ImportedMessage, pinned bool) {
 	if pinned && p.Pinned == 0 {
 		p.Pinned = m.Number
 	}
+}
+
+// ImportMembers adds new members to those of their spaces that are locked.
+func (tx *Tx) ImportMembers(ctx context.Context, members []*domain.Member) error {
+	members = slices.DeleteFunc(members, func(m *domain.Member) bool { return tx.places[m.Space] == nil })
+	for _, member := range members {
+		tx.places[member.Space].MemberCount++
+	}
+	return tx.ChangeMembers(ctx, members, nil)
 }
 
 // ImportedReview has the same position in the queue on every database.

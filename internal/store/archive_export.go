@@ -28,8 +28,10 @@ func (d Dump) HasNovelties(ctx context.Context) (bool, error) {
 	return first[bool](ctx, d.Reader, query("export", `
 		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '' OR is_visitor) OR EXISTS (SELECT 1 FROM notices)
 			OR EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM mailboxes) OR EXISTS (SELECT 1 FROM unsubscribed)
-			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL)
-			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
+			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL OR space <> 0)
+			OR EXISTS (SELECT 1 FROM rules WHERE `+rulesHold+`) OR EXISTS (SELECT 1 FROM moderation_log) OR EXISTS (SELECT 1 FROM bans WHERE created_by <> 0)
+			OR EXISTS (SELECT 1 FROM reviews WHERE is_direct OR reported_body IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR edits > 1 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
 }
 
 // DumpedUser is a profile with its account and its mailbox, whose fields are empty if it has none.
@@ -53,7 +55,7 @@ type UnsubscribedRecipient struct{ Recipient domain.Recipient }
 
 // UnsubscribedRecipients visits none in a user's own dump.
 func (d Dump) UnsubscribedRecipients(ctx context.Context, visit func(*UnsubscribedRecipient) error) error {
-	return each(ctx, d, visit, "SELECT recipient FROM unsubscribed WHERE ? ORDER BY recipient", "0")
+	return each(ctx, d, visit, "SELECT recipient FROM unsubscribed WHERE ? ORDER BY recipient", nobodys)
 }
 
 // Erasures visits what keeps erased subjects out.
@@ -67,15 +69,16 @@ type DumpedPlace struct {
 	Post domain.Message
 }
 
-// Places visits posts, then rooms, then chats.
+// Places visits spaces, then posts, then rooms, then chats.
 func (d Dump) Places(ctx context.Context, visit func(*DumpedPlace) error) error {
 	return each(ctx, d, visit, `
 		SELECT id, p.kind, key, first_key, title, p.data, owner, peer, p.created_at, is_locked, slow_mode_seconds, requires_approval,
+			p.space, p.is_private, only_members_write, COALESCE(edits, 0) AS "post.edits",
 			id AS "post.place", COALESCE(author, 0) AS "post.author", COALESCE(body, '') AS "post.body", COALESCE(mentions, '') AS "post.mentions",
 			COALESCE(format, 0) AS "post.format", COALESCE(m.data, '') AS "post.data", COALESCE(trusted_data, '') AS "post.trusted_data",
 			p.created_at AS "post.created_at", COALESCE(edited_at, 0) AS "post.edited_at", deleted AS "post.is_deleted"
 		FROM places p LEFT JOIN messages m ON m.place = p.id AND m.number = 0
-		WHERE p.kind <= 3 AND ? ORDER BY p.kind, id`, "owner, peer")
+		WHERE p.kind <> 4 AND ? ORDER BY p.kind <> 5, p.kind, id`, "owner, peer")
 }
 
 // DumpedMessage is a message with what an import needs to know of it.
@@ -115,9 +118,13 @@ func (d Dump) Notifications(ctx context.Context, visit func(*About[domain.Notifi
 	return each(ctx, d, visit, "SELECT "+ofRow(notificationColumns)+", "+placeKind+" FROM notifications WHERE ? ORDER BY user_id, number", "user_id")
 }
 
-// Bans visits bans, lapsed ones included.
+// Bans visits bans, lapsed ones included. A user's own do not say who made them.
 func (d Dump) Bans(ctx context.Context, visit func(*About[domain.Ban]) error) error {
-	return each(ctx, d, visit, "SELECT "+ofRow(banColumns)+", "+placeKind+" FROM bans WHERE ? ORDER BY user_id, place", "user_id")
+	columns := wholeBan
+	if d.User != 0 {
+		columns = banColumns
+	}
+	return each(ctx, d, visit, "SELECT "+ofRow(columns)+", "+placeKind+" FROM bans WHERE ? ORDER BY user_id, place", "user_id")
 }
 
 // Blocks visits blocks by who made them.
@@ -134,6 +141,9 @@ var columnWord = regexp.MustCompile(`\w+`)
 
 // ofRow names columns so that they fill the Row of an About.
 func ofRow(columns string) string { return columnWord.ReplaceAllString(columns, `$0 AS "row.$0"`) }
+
+// nobodys is the owner of the rows that are in no user's own dump.
+const nobodys = "0"
 
 // each streams the rows of text, whose one ? takes the condition that one of the owner columns is the dump's user.
 func each[T any](ctx context.Context, d Dump, visit func(*T) error, text, owners string) error {

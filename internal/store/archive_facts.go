@@ -23,7 +23,7 @@ func (t Tx) ImportReport(ctx context.Context, r Report) (bool, error) {
 
 // ImportBan reports whether it is new.
 func (t Tx) ImportBan(ctx context.Context, b domain.Ban) (bool, error) {
-	return t.insertNew(ctx, "bans ("+banColumns+")", row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt})
+	return t.insertNew(ctx, "bans ("+wholeBan+")", row{b.Place, b.UserID, b.Until, b.Reason, b.CreatedAt, b.CreatedBy})
 }
 
 // ImportBlock reports whether it is new.
