@@ -90,7 +90,7 @@ func TestTheOwnerAndModeratorsHearOfNewAndHeldComments(t *testing.T) {
 		admin, visitor, page := s.admin(t), s.visitor(t, "Vi"), newPage()
 		office.subscribe(t, s.signIn(t, claims{"sub": "hosted"}), hosted)
 		code := s.guest().mutate(t, "sendEmailCode", vars{"email": writer, "proof": s.guest().proof(t), "locale": "ZH"}, "requestId").Get("requestId").Str
-		owner := s.guest().enter(t, "confirmEmail", vars{"email": writer, "requestId": code, "code": mailedCode.FindString(office.next(t, writer).text)})
+		owner := s.guest().enter(t, "confirmEmail", vars{"email": writer, "requestId": code, "code": office.code(t, writer)})
 		owner.do(t, "setEmailsReminders", vars{"enabled": true})
 		admin.do(t, "setBlockedWords", vars{"words": []string{"rutabaga"}})
 		say := func(p person, body string) string {
@@ -154,4 +154,34 @@ func TestAMailServerThatIsDownDelaysMailAndLosesNone(t *testing.T) {
 		office.assertEmpty(t, "owner@mail.example")
 		assert.Equal(t, []int{1, 1}, []int{count("sent"), count("rejected")})
 	}, func(config *app.Config) { config.Moderators = []string{"unknown@mail.example"} })
+}
+
+func TestMailAndFeedsShowAnOutsiderNothingOfAPrivateSpace(t *testing.T) {
+	onSignInSites(t, func(t *testing.T, s *site, office *postOffice) {
+		admin, page := s.admin(t), newPage()
+		stays, leaves := office.subscribe(t, s.member(t, "Stays"), "stays@mail.example"), office.subscribe(t, s.member(t, "Leaves"), "leaves@mail.example")
+		outsider := office.subscribe(t, s.member(t, "Outsider"), "outsider@mail.example")
+		create := func(key string, isPrivate bool) string {
+			return admin.mutate(t, "createSpace", vars{"key": key, "name": "Name", "isPrivate": isPrivate}, "space { id }").Get("space.id").Str
+		}
+		private, public := create(blogPrefix, true), create("a & b", false)
+		admin.do(t, "setMembers", vars{"spaceId": private, "members": []vars{{"userId": stays.id}, {"userId": leaves.id}}})
+		admin.do(t, "addReply", vars{"postUrl": page, "body": "Secret", "mentionIds": idsOf(stays, leaves, outsider)})
+		admin.reply(t, admin.mutate(t, "createPost", vars{"spaceId": public, "body": "Open"}, "post { id }").Get("post.id").Str, "In the open")
+		admin.reply(t, admin.createPost(t, "Outside"), "In no space")
+		admin.do(t, "setMembers", vars{"spaceId": private, "removeUserIds": idsOf(leaves)})
+
+		s.deliverMail(t)
+
+		assert.Contains(t, office.next(t, "stays@mail.example").text, "Secret")
+		assert.Contains(t, office.next(t, "mod@mail.example").text, "Secret")
+		office.assertEmpty(t, "leaves@mail.example", "outsider@mail.example", "writer@mail.example")
+		for query, want := range map[string]string{"": "[<p>In no space</p> <p>In the open</p>]", "?space=a+%26+b": "[<p>In the open</p>]", "?url=" + page: "[]"} {
+			feed, _ := admin.feed(t, query)
+			assert.Equal(t, want, fmt.Sprint(feed.contents()), query)
+		}
+		hidden, said := visit(t, http.MethodGet, admin.URL+"/feed.atom?space="+blogPrefix, "")
+		absent, saidOfNone := visit(t, http.MethodGet, admin.URL+"/feed.atom?space=none", "")
+		assert.Equal(t, []any{http.StatusNotFound, http.StatusNotFound, saidOfNone}, []any{hidden.status, absent.status, said})
+	}, gathering, func(config *app.Config) { config.PageOwner = "writer@mail.example" })
 }

@@ -109,6 +109,9 @@ func (s *smtpSession) Rcpt(to string, _ *smtp.RcptOptions) error {
 
 func (s *smtpSession) Data(data io.Reader) error {
 	raw, err := io.ReadAll(data)
+	if !bytes.Contains(raw, []byte("List-Unsubscribe:")) {
+		s.recipient = codesOf(s.recipient)
+	}
 	s.office.box(s.recipient) <- raw
 	return err
 }
@@ -156,13 +159,19 @@ func (o *postOffice) assertEmpty(t *testing.T, addresses ...string) {
 	}
 }
 
-var mailedCode = regexp.MustCompile(`(?m)^\d{8}$`)
+// codesOf names a box of their own for an address's codes, which other mail may overtake.
+func codesOf(address string) string { return "codes of " + strings.ToLower(address) }
+
+func (o *postOffice) code(t *testing.T, address string) string {
+	t.Helper()
+	return regexp.MustCompile(`(?m)^\d{8}$`).FindString(o.next(t, codesOf(address)).text)
+}
 
 // ask has a code sent, and returns the input that confirms it.
 func (o *postOffice) ask(t *testing.T, p person, address string) vars {
 	t.Helper()
 	request := p.mutate(t, "sendEmailCode", vars{"email": address, "proof": p.proof(t)}, "requestId").Get("requestId").Str
-	return vars{"email": address, "code": mailedCode.FindString(o.next(t, strings.ToLower(address)).text), "requestId": request}
+	return vars{"email": address, "code": o.code(t, address), "requestId": request}
 }
 
 // subscribe confirms an address for someone who is signed in, and turns their reminders on.

@@ -63,7 +63,7 @@ func TestAVisitorMayCommentAndNoMore(t *testing.T) {
 		assert.Equal(t, "name", s.guest().refused(t, badInput, "confirmEmail", changed(input, "name", "Lily Moss")).Field)
 		s.guest().enter(t, "confirmEmail", changed(input, "name", "Other"))
 		assert.EqualValues(t, 3, s.metrics(t).Sum("parley_sign_ins_total", `method="visitor"`, `outcome="ok"`))
-	})
+	}, func(config *app.Config) { config.PostsBy, config.RoomsBy = "member", "member" })
 }
 
 func TestAProofIsOursRecentAndGoodOnce(t *testing.T) {
@@ -125,7 +125,7 @@ func TestSignInsAreLimitedByTheAddressThatATrustedProxyGives(t *testing.T) {
 		}
 
 		assert.Empty(t, s.guest().from(t, "192.0.2.3", "sendEmailCode", vars{"email": "v@mail.example", "proof": s.guest().proof(t)}))
-		code := vars{"email": "v@mail.example", "code": mailedCode.FindString(office.next(t, "v@mail.example").text)}
+		code := vars{"email": "v@mail.example", "code": office.code(t, "v@mail.example")}
 		assert.Equal(t, badInput, s.guest().from(t, "192.0.2.4", "confirmEmail", code), "another guest")
 		assert.Empty(t, s.guest().from(t, "192.0.2.3", "confirmEmail", code))
 
@@ -154,6 +154,8 @@ func TestACodeServesItsCallerOnceWithFewTriesAndFewSends(t *testing.T) {
 		ada := s.guest().enter(t, "confirmEmail", changed(guests, "code", code[:4]+" "+code[4:]))
 		assertJSONf(t, ada.viewer(t, "role email emailsReminders user { isVisitor }"), `{"role":"MEMBER","email":%q,"emailsReminders":false,"user":{"isVisitor":false}}`, address)
 		s.guest().refused(t, badInput, "confirmEmail", guests)
+		ada.refused(t, forbidden, "createPost", vars{"body": "Only admins may, where anyone can sign in"})
+		ada.refused(t, forbidden, "createRoom", vars{"title": "Likewise"})
 
 		guessed := office.ask(t, s.guest(), address)
 		together(t, times(8, func(i int) request {
@@ -176,7 +178,7 @@ func TestACodeServesItsCallerOnceWithFewTriesAndFewSends(t *testing.T) {
 		s.guest().do(t, "sendEmailCode", vars{"email": "unknown@mail.example", "proof": proof})
 		office.isDown.Store(true)
 		s.guest().refused(t, unavailable, "sendEmailCode", vars{"email": "ben@mail.example", "proof": s.guest().proof(t)})
-		office.assertEmpty(t, address)
+		office.assertEmpty(t, codesOf(address))
 	})
 }
 

@@ -3,4 +3,4 @@ package access
 import "github.com/parley/parley/internal/domain"
 
 // ErrVisitor refuses what only those may do whom somebody vouches for.
-var ErrVisitor = domain.Errorf(domain.CodeForbidden, "a visitor may not create posts or rooms, or send direct messages")
+var ErrVisitor = domain.Forbidden(domain.ReasonNotAllowed, "a visitor may not create posts or rooms, or send direct messages")

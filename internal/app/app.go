@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,6 +142,9 @@ func (a *App) startGraphQL(ctx context.Context, redis *cache.Cache) error {
 		return err
 	}
 	c := a.config
+	if len(c.SignIn) > 0 { // Anyone can then become a member.
+		c.PostsBy, c.RoomsBy = cmp.Or(c.PostsBy, "admin"), cmp.Or(c.RoomsBy, "admin")
+	}
 	rules := service.New(a.lifetime, service.Config{
 		PostKeyPrefixes: c.PostKeyPrefixes, PageOwner: c.PageOwner, ReminderURLs: c.reminderURLs(), WritesPerMinute: c.WritesPerMinute, CacheWindow: c.CacheWindow,
 		OnlineTimeout: c.OnlineTimeout, EventRetention: c.EventRetention, Timeout: c.RequestTimeout,

@@ -22,7 +22,7 @@ type Backend struct {
 	WebhookSecret   string        `env:"PARLEY_WEBHOOK_SECRET" placeholder:"whsec_..." help:"The key that signs webhooks and checks."`
 	WebhookTypes    []string      `env:"PARLEY_WEBHOOK_TYPES" placeholder:"TYPE" help:"The types of changes to send. Without it, all."`
 	CheckURL        string        `name:"check-url" env:"PARLEY_CHECK_URL" placeholder:"URL" help:"Where to ask whether to allow, hold or reject what a member writes."`
-	PostsBy         string        `env:"PARLEY_POSTS_BY" placeholder:"ROLE" help:"The least role that may create a post outside a space: member (the default), moderator or admin."`
+	PostsBy         string        `env:"PARLEY_POSTS_BY" placeholder:"ROLE" help:"The least role that may create a post outside a space: member, moderator or admin. The default is member, or admin with PARLEY_SIGN_IN."`
 	RoomsBy         string        `env:"PARLEY_ROOMS_BY" placeholder:"ROLE" help:"The same for a room."`
 }
 

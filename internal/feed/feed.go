@@ -95,11 +95,32 @@ func (s *Server) render(ctx context.Context, query url.Values) (string, error) {
 }
 
 func (s *Server) list(ctx context.Context, query url.Values) (listing, error) {
-	if query.Has("url") {
+	switch {
+	case query.Has("url") && query.Has("space"):
+		return listing{}, domain.Invalid("url", "cannot be given with space")
+	case query.Has("url"):
 		return s.listPage(ctx, query.Get("url"))
+	case query.Has("space"):
+		return s.listSpace(ctx, query.Get("space"))
 	}
-	page, err := s.rules.RecentMessages(ctx, new(domain.MessageReply), nil, 0, domain.Newest(maxEntries))
-	return listing{title: "Newest comments", replies: page.Items(), in: page.In}, err
+	return s.listRecent(ctx, listing{title: "Newest comments"}, 0)
+}
+
+func (s *Server) listSpace(ctx context.Context, key string) (listing, error) {
+	if err := domain.CheckKey("space", key, domain.MaxKeySize); err != nil {
+		return listing{}, err
+	}
+	space, err := s.rules.Access.Place(ctx, domain.KeyedPlaceID(domain.PlaceSpace, key), domain.PlaceSpace)
+	if err != nil {
+		return listing{}, err
+	}
+	return s.listRecent(ctx, listing{title: "Comments in " + space.Heading(nil), query: "?space=" + url.QueryEscape(key)}, space.ID)
+}
+
+func (s *Server) listRecent(ctx context.Context, l listing, space domain.PlaceID) (listing, error) {
+	page, err := s.rules.RecentMessages(ctx, new(domain.MessageReply), nil, space, domain.Newest(maxEntries))
+	l.replies, l.in = page.Items(), page.In
+	return l, err
 }
 
 // listPage gives a page without a post an empty feed, so that people can follow it before its first comment.
