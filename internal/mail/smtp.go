@@ -24,6 +24,7 @@ type Server struct {
 	host    string
 	options []gomail.Option
 	isTLS   bool
+	tls     *tls.Config
 }
 
 var errBadURL = errors.New("must be smtp://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465, with any special character in them percent-encoded")
@@ -42,11 +43,12 @@ func ParseServer(address string) (Server, error) {
 		return Server{}, errors.New("takes no parameter but tls=off, and that only with smtp://")
 	}
 	s := Server{host: parsed.Hostname(), isTLS: parsed.Scheme == "smtps", options: []gomail.Option{gomail.WithPort(int(port)), gomail.WithTimeout(smtpTimeout)}}
+	s.tls = &tls.Config{ServerName: s.host}
 	policy, login := gomail.TLSMandatory, gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin)
 	if ip, _ := netip.ParseAddr(s.host); !s.isTLS && (parsed.RawQuery != "" || s.host == "localhost" || ip.IsLoopback()) {
 		policy, login = gomail.NoTLS, gomail.WithSMTPAuth(gomail.SMTPAuthPlainNoEnc)
 	}
-	if s.options = append(s.options, gomail.WithTLSPolicy(policy)); s.isTLS {
+	if s.options = append(s.options, gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(s.tls)); s.isTLS {
 		s.options = append(s.options, gomail.WithSSL())
 	}
 	if password, _ := parsed.User.Password(); parsed.User != nil {
@@ -61,7 +63,7 @@ func (s Server) send(ctx context.Context, message *gomail.Msg) error {
 	defer cancel()
 	dial := new(net.Dialer).DialContext
 	if s.isTLS {
-		dial = new(tls.Dialer).DialContext
+		dial = (&tls.Dialer{Config: s.tls}).DialContext
 	}
 	client, err := gomail.NewClient(s.host, append(slices.Clip(s.options), gomail.WithDialContextFunc(func(dialing context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(dialing, network, address)
