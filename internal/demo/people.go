@@ -21,7 +21,7 @@ type translated struct {
 var (
 	lily = person{"demo-lily", "Lily", "admin", translated{"Admin, hosts the launch room", "站长，发布之夜的房主"}}
 	tom  = person{"demo-tom", "Tom", "", translated{"Member", "成员"}}
-	kay  = person{"demo-kay", "Kay", "", translated{"Member, hosts the tea house", "成员，茶馆的房主"}}
+	kay  = person{"demo-kay", "Kay", "", translated{"Member, moderates the crew's space", "成员，工作组的管理员"}}
 	mei  = person{"demo-mei", "小梅", "moderator", translated{"Moderator", "管理员"}}
 
 	// The pages open as the first of these.

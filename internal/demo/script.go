@@ -39,6 +39,8 @@ type mutation struct{ name, input, object string }
 var (
 	addReply          = mutation{"addReply", "AddReplyInput", "reply"}
 	addComment        = mutation{"addComment", "AddCommentInput", "comment"}
+	createSpace       = mutation{"createSpace", "CreateSpaceInput", "space"}
+	setMembers        = mutation{"setMembers", "SetMembersInput", "space"}
 	createRoom        = mutation{"createRoom", "CreateRoomInput", "room"}
 	sendDirectMessage = mutation{"sendDirectMessage", "SendDirectMessageInput", "message"}
 	setLiked          = mutation{"setLiked", "SetLikedInput", "message"}

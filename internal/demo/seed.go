@@ -26,6 +26,7 @@ func (d *Demo) seed(ctx context.Context, s *script) string {
 	likePosts(ctx, s)
 	d.remindEveryone(ctx, s)
 	openTeaHouse(ctx, s)
+	d.openBackstage(ctx, s)
 	return openLaunchRoom(ctx, s)
 }
 
@@ -65,6 +66,15 @@ func (d *Demo) remindEveryone(ctx context.Context, s *script) {
 func openTeaHouse(ctx context.Context, s *script) {
 	room := s.mutate(ctx, kay, createRoom, vars{"title": "Tea house · 茶馆", "idempotencyKey": "tea house"})
 	s.mutate(ctx, kay, addComment, vars{"roomId": room, "body": "A quiet room. 进来坐坐，喝杯茶。", "idempotencyKey": "first cup"})
+}
+
+// openBackstage makes a private room. Tom is left out, to show what an outsider sees.
+func (d *Demo) openBackstage(ctx context.Context, s *script) {
+	space := s.mutate(ctx, lily, createSpace, vars{"key": "demo-crew", "name": "Crew · 工作组", "isPrivate": true})
+	members := []vars{{"userId": d.ids[lily], "role": "OWNER"}, {"userId": d.ids[kay], "role": "MODERATOR"}, {"userId": d.ids[mei]}}
+	s.mutate(ctx, lily, setMembers, vars{"spaceId": space, "members": members})
+	room := s.mutate(ctx, lily, createRoom, vars{"key": "demo-backstage", "title": "Backstage · 后台", "spaceId": space})
+	s.mutate(ctx, kay, addComment, vars{"roomId": room, "body": "The cake for Tom is ordered. 别告诉他。", "idempotencyKey": "cake"})
 }
 
 func openLaunchRoom(ctx context.Context, s *script) string {

@@ -4,7 +4,7 @@ import { toast } from "../ui/toast";
 
 /** An error's own message is for developers, and in English, so people are told by its code. */
 export function explain(cause: unknown): string {
-  const { code, field, retryAfterSeconds = 1 } = ParleyError.from(cause);
+  const { code, field, reason, retryAfterSeconds = 1 } = ParleyError.from(cause);
   switch (code) {
     case undefined:
     case "UNAVAILABLE":
@@ -12,7 +12,7 @@ export function explain(cause: unknown): string {
     case "UNAUTHENTICATED":
       return t("Your sign-in has expired, or is not valid.");
     case "FORBIDDEN":
-      return t("You are not allowed to do that here.");
+      return explainRefusal(reason);
     case "NOT_FOUND":
       return t("That is no longer there.");
     case "RATE_LIMITED":
@@ -24,9 +24,19 @@ export function explain(cause: unknown): string {
   }
 }
 
+function explainRefusal(reason: string | undefined): string {
+  if (reason === "LOCKED") return t("A moderator has locked this. Nobody else can write.");
+  if (reason === "BANNED") return t("You are banned here.");
+  if (reason === "BLOCKED") return t("This person cannot receive messages.");
+  if (reason === "NOT_MEMBER") return t("Only members can write here.");
+  if (reason === "REJECTED") return t("The site does not accept this text.");
+  return t("You are not allowed to do that here.");
+}
+
 function explainInput(field = ""): string {
+  if (field === "version") return t("It was edited meanwhile. Read it again.");
   if (field === "toUserId") return t("This person cannot receive messages.");
-  if (field === "words") return t("The list takes 5,000 words, of up to 100 characters each.");
+  if (field === "blockedWords") return t("The list takes 5,000 words, of up to 100 characters each.");
   if (/ids?$/i.test(field)) return t("That is no longer there.");
   return t("That is empty, too long or not allowed.");
 }

@@ -87,7 +87,7 @@ function Bubble({ message, isOwn, isLinked }: { message: Message; isOwn: boolean
         <Time at={message.createdAt} />
         {message.editedAt && ` · ${t("edited")}`}
       </small>
-      {isOwn && <MessageMenu message={message} />}
+      <MessageMenu message={message} />
     </article>
   );
 }

@@ -1,18 +1,22 @@
-import { Ban, Compass, ListChecks, MapIcon, ScrollText, Search, ShieldX, Users } from "lucide-react";
-import { Route, Switch } from "wouter";
+import { Ban, Compass, History, ListChecks, MapIcon, ScrollText, SearchIcon, ShieldX, Users } from "lucide-react";
+import { Redirect, Route, Switch } from "wouter";
 import { t } from "../language/t";
 import { Bans } from "../moderation/Bans";
 import { ReviewQueue } from "../moderation/ReviewQueue";
-import { SearchPage } from "../search/SearchPage";
+import { Search } from "../search/Search";
 import { Section } from "../shell/Section";
 import { Shell } from "../shell/Shell";
 import { SignedIn } from "../shell/SignedIn";
-import { useViewer } from "../shell/viewer";
+import { useModerated, useViewer } from "../shell/viewer";
 import { Empty } from "../ui/states";
+import { Members } from "./Members";
+import { ModerationLog } from "./ModerationLog";
 import { OnlinePage } from "./OnlinePage";
 import { PlacesPage } from "./PlacesPage";
-import { ScopedPage, useScope } from "./ScopedPage";
-import { WordsPage } from "./WordsPage";
+import { Rules } from "./Rules";
+import { useScope } from "./scope";
+import { ScopedPage, SpacePage } from "./ScopedPage";
+import { UserHistory } from "./UserHistory";
 
 export function Console() {
   return (
@@ -26,6 +30,7 @@ export function Console() {
 
 function Bar() {
   const role = useViewer()?.role;
+  const moderated = useModerated();
   const { inScope } = useScope();
   if (!role) return null;
   return (
@@ -33,22 +38,25 @@ function Bar() {
       <Section href={inScope("/")} within={/^\/$/} icon={ListChecks}>
         {t("Review")}
       </Section>
-      {role !== "MEMBER" && (
-        <Section href="/search" icon={Search}>
+      {moderated.any && (
+        <Section href={inScope("/search")} icon={SearchIcon}>
           {t("Search")}
         </Section>
       )}
       <Section href={inScope("/bans")} icon={Ban}>
         {t("Bans")}
       </Section>
-      <Section href="/places" icon={MapIcon}>
-        {t("Places")}
-      </Section>
-      {role !== "MEMBER" && (
-        <Section href="/words" icon={ScrollText}>
-          {t("Words")}
+      {moderated.any && (
+        <Section href={inScope("/rules")} icon={ScrollText}>
+          {t("Rules")}
         </Section>
       )}
+      <Section href="/places" within={/^\/(places|members)/} icon={MapIcon}>
+        {t("Places")}
+      </Section>
+      <Section href={inScope("/log")} icon={History}>
+        {t("Log")}
+      </Section>
       {role === "ADMIN" && (
         <Section href="/online" icon={Users}>
           {t("Online")}
@@ -60,27 +68,47 @@ function Bar() {
 
 function Pages() {
   const role = useViewer()?.role;
-  const refusal = <Empty icon={ShieldX}>{t("Your role does not give you this page.")}</Empty>;
   return (
     <Switch>
       <Route path="/">
-        <ScopedPage title={t("Review queue")}>
-          {(placeId) => <ReviewQueue key={placeId} placeId={placeId} />}
-        </ScopedPage>
+        <ScopedPage title={t("Review queue")}>{(place) => <ReviewQueue placeId={place?.id} />}</ScopedPage>
+      </Route>
+      <Route path="/search">
+        <SpacePage title={t("Search")}>{(space) => <Search spaceId={space?.id} />}</SpacePage>
+      </Route>
+      <Route path="/users/:id">
+        {({ id }) => (
+          <SpacePage title={t("History")}>{(space) => <UserHistory userId={id} spaceId={space?.id} />}</SpacePage>
+        )}
       </Route>
       <Route path="/bans">
         <ScopedPage title={t("Bans")}>
-          {(placeId) => (
+          {(place) => (
             <div className="card">
-              <Bans placeId={placeId} />
+              <Bans placeId={place?.id} />
             </div>
           )}
         </ScopedPage>
       </Route>
-      <Route path="/places/:kind?">{({ kind }) => <PlacesPage kind={kind === "posts" ? "posts" : "rooms"} />}</Route>
-      <Route path="/search">{role === "MEMBER" ? refusal : <SearchPage />}</Route>
-      <Route path="/words">{role === "MEMBER" ? refusal : <WordsPage />}</Route>
-      <Route path="/online">{role === "ADMIN" ? <OnlinePage /> : refusal}</Route>
+      <Route path="/rules">
+        <SpacePage title={t("Rules")}>{(space) => <Rules space={space} />}</SpacePage>
+      </Route>
+      <Route path="/members">
+        <SpacePage title={t("Members")}>
+          {(space) => (space ? <Members space={space} /> : <Redirect to="/places/spaces" replace />)}
+        </SpacePage>
+      </Route>
+      <Route path="/places/:kind?">{({ kind }) => <PlacesPage kind={kind} />}</Route>
+      <Route path="/log">
+        <ScopedPage title={t("Moderation log")}>{(place) => <ModerationLog placeId={place?.id} />}</ScopedPage>
+      </Route>
+      <Route path="/online">
+        {role === "ADMIN" ? (
+          <OnlinePage />
+        ) : (
+          <Empty icon={ShieldX}>{t("Your role does not give you this page.")}</Empty>
+        )}
+      </Route>
       <Route>
         <Empty icon={Compass}>{t("There is no such page.")}</Empty>
       </Route>

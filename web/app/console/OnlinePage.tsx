@@ -6,6 +6,7 @@ import { parley } from "../api/parley";
 import { OnlineUsersDocument } from "../gql";
 import { t } from "../language/t";
 import { BanDialog } from "../moderation/BanDialog";
+import { UserLink } from "../shell/UserLink";
 import { Avatar } from "../ui/Avatar";
 import { Items } from "../ui/Items";
 import { showDialog } from "../ui/showDialog";
@@ -38,7 +39,7 @@ export function OnlinePage() {
             <li key={user.id} className="row" data-id={user.id}>
               <Avatar user={user} />
               <span className="summary">
-                <strong>{user.name}</strong>
+                <UserLink user={user} />
                 <small>
                   {t("Seen {time}", { time: formatTime(lastSeenAt) })} ·{" "}
                   {t("{count} unread", { count: reminders.reduce((sum, { count }) => sum + count, 0) })}

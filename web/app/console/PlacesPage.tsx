@@ -1,35 +1,85 @@
-import { MapIcon, Settings2 } from "lucide-react";
-import { LiveList } from "parley-client";
+import { FolderInput, MapIcon, Plus, Settings2, Users, X } from "lucide-react";
+import { LiveList, type Page, type PageArguments } from "parley-client";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { pollMs, useKeptList } from "../api/lists";
 import { parley } from "../api/parley";
-import { PostPlacesDocument, RoomPlacesDocument } from "../gql";
+import {
+  OwnSpacesDocument,
+  PostsInSpaceDocument,
+  RoomsInSpaceDocument,
+  SitePostsDocument,
+  SiteRoomsDocument,
+  SiteSpacesDocument,
+  type SpaceFragment,
+} from "../gql";
 import { t } from "../language/t";
 import { SettingsDialog } from "../moderation/SettingsDialog";
+import { useModerated, useViewer } from "../shell/viewer";
 import { Items } from "../ui/Items";
-import { showDialog } from "../ui/showDialog";
+import { showDialog, type DialogProps } from "../ui/showDialog";
 import { Empty } from "../ui/states";
-import { nameOf, type Place } from "./places";
+import { nameOf, useOwns, type Place } from "./places";
+import { useScope, withScope } from "./scope";
+import { AddToSpaceDialog, NewSpaceDialog, SpaceDialog } from "./spaceDialogs";
 
-const kinds = {
-  rooms: { label: t("Rooms"), read: (page: object) => parley.request(RoomPlacesDocument, page) },
-  posts: { label: t("Posts"), read: (page: object) => parley.request(PostPlacesDocument, page) },
-};
+const labels = { spaces: t("Spaces"), rooms: t("Rooms"), posts: t("Posts") };
+type Kind = keyof typeof labels;
 
-/** The rooms or posts that the viewer moderates, each with a way to its queue, its bans and its settings. */
-export function PlacesPage({ kind }: { kind: keyof typeof kinds }) {
+async function read(
+  kind: Kind,
+  spaceId: string | undefined,
+  moderatesSite: boolean,
+  page: PageArguments,
+): Promise<Page<Place> | null | undefined> {
+  if (kind === "spaces" && moderatesSite) return (await parley.request(SiteSpacesDocument, page)).places;
+  if (kind === "spaces") return (await parley.request(OwnSpacesDocument, page)).viewer?.places;
+  const inSpace = spaceId && { id: spaceId, ...page };
+  if (kind === "rooms")
+    return inSpace
+      ? (await parley.request(RoomsInSpaceDocument, inSpace)).space?.places
+      : (await parley.request(SiteRoomsDocument, page)).places;
+  return inSpace
+    ? (await parley.request(PostsInSpaceDocument, inSpace)).space?.places
+    : (await parley.request(SitePostsDocument, page)).places;
+}
+
+/** The spaces, rooms or posts that the viewer moderates, each with a way to its queue and its settings. */
+export function PlacesPage(props: { kind?: string }) {
+  const { site, spaceIds } = useModerated();
+  const isAdmin = useViewer()?.role === "ADMIN";
+  const { placeId: spaceId, inScope } = useScope();
+  const kind =
+    (["spaces", "rooms", "posts"] as const).find((each) => each === props.kind) ??
+    (!site && spaceIds.length > 0 ? "spaces" : "rooms");
   const [{ items }, list] = useKeptList(
-    `places:${kind}`,
-    () => new LiveList<Place>({ pollMs, pageSize: 50, read: async (page) => (await kinds[kind].read(page)).places }),
+    `places:${kind}:${spaceId}`,
+    () => new LiveList<Place>({ pollMs, pageSize: 50, read: (page) => read(kind, spaceId, site, page) }),
   );
   const places = items.filter(({ viewerCanModerate }) => viewerCanModerate);
+  const onSaved = () => void list.refresh();
+  const space = places.map((place) => place.__typename !== "Space" && place.space).find(Boolean);
   return (
     <div className="page">
       <header className="heading">
         <h1>{t("Places")}</h1>
+        {kind === "spaces" && isAdmin && (
+          <button onClick={() => showDialog((dialog) => <NewSpaceDialog {...dialog} onSaved={onSaved} />)}>
+            <Plus /> {t("New space")}
+          </button>
+        )}
+        {spaceId && (
+          <Link className="button scope" href={`/places/${kind}`} title={t("Leave this place")}>
+            <bdi>{space ? space.name : t("One space")}</bdi> <X />
+          </Link>
+        )}
         <nav className="segments" aria-label={t("Kind")}>
-          {Object.entries(kinds).map(([each, { label }]) => (
-            <Link key={each} href={`/places/${each}`} aria-current={each === kind}>
+          {Object.entries(labels).map(([each, label]) => (
+            <Link
+              key={each}
+              href={each === "spaces" ? "/places/spaces" : inScope(`/places/${each}`)}
+              aria-current={each === kind}
+            >
               {label}
             </Link>
           ))}
@@ -39,10 +89,14 @@ export function PlacesPage({ kind }: { kind: keyof typeof kinds }) {
         {places.length === 0 ? (
           <Empty icon={MapIcon}>{t("You moderate none of these.")}</Empty>
         ) : (
-          <ul className="card rows">
-            {places.map((place) => (
-              <PlaceRow key={place.id} place={place} onSaved={() => void list.refresh()} />
-            ))}
+          <ul className="card rows places">
+            {places.map((place) =>
+              place.__typename === "Space" ? (
+                <SpaceRow key={place.id} space={place} onSaved={onSaved} />
+              ) : (
+                <PlaceRow key={place.id} place={place} onSaved={onSaved} />
+              ),
+            )}
           </ul>
         )}
       </Items>
@@ -50,26 +104,91 @@ export function PlacesPage({ kind }: { kind: keyof typeof kinds }) {
   );
 }
 
-function PlaceRow({ place, onSaved }: { place: Place; onSaved: () => void }) {
+function SpaceRow({ space, onSaved }: { space: SpaceFragment; onSaved: () => void }) {
+  const owns = useOwns(space);
+  return (
+    <Row place={space} facts={[space.isPrivate && t("private"), space.onlyMembersWrite && t("only members write")]}>
+      <Link
+        className="button icon"
+        href={withScope("/places/rooms", space.id)}
+        aria-label={t("Its rooms and posts")}
+        title={t("Its rooms and posts")}
+      >
+        <MapIcon />
+      </Link>
+      <Link
+        className="button icon"
+        href={withScope("/members", space.id)}
+        aria-label={t("Members")}
+        title={t("Members")}
+      >
+        <Users />
+      </Link>
+      {owns && (
+        <DialogButton
+          label={t("Settings")}
+          dialog={(dialog) => <SpaceDialog {...dialog} space={space} onSaved={onSaved} />}
+        >
+          <Settings2 />
+        </DialogButton>
+      )}
+    </Row>
+  );
+}
+
+function PlaceRow({ place, onSaved }: { place: Exclude<Place, SpaceFragment>; onSaved: () => void }) {
+  const isAdmin = useViewer()?.role === "ADMIN";
   const { isLocked, slowModeSeconds, requiresApproval } = place.settings;
-  const rules = [
+  const facts = [
+    place.space?.name,
     isLocked && t("locked"),
     slowModeSeconds > 0 && t("slow mode {count}s", { count: slowModeSeconds }),
     requiresApproval && t("needs approval"),
   ];
   return (
-    <li className="row" data-id={place.id}>
-      <Link className="summary" href={`/?place=${place.id}`}>
-        <strong>{nameOf(place)}</strong>
-        <small>{rules.filter(Boolean).join(" · ") || t("open to all")}</small>
-      </Link>
-      <button
-        className="icon"
-        aria-label={t("Settings")}
-        onClick={() => showDialog((dialog) => <SettingsDialog {...dialog} place={place} onSaved={onSaved} />)}
+    <Row place={place} facts={facts}>
+      {isAdmin && !place.space && (
+        <DialogButton
+          label={t("Put in a space")}
+          dialog={(dialog) => <AddToSpaceDialog {...dialog} placeId={place.id} onSaved={onSaved} />}
+        >
+          <FolderInput />
+        </DialogButton>
+      )}
+      <DialogButton
+        label={t("Settings")}
+        dialog={(dialog) => <SettingsDialog {...dialog} place={place} onSaved={onSaved} />}
       >
         <Settings2 />
-      </button>
+      </DialogButton>
+    </Row>
+  );
+}
+
+function Row({ place, facts, children }: { place: Place; facts: (string | false | undefined)[]; children: ReactNode }) {
+  return (
+    <li className="row" data-id={place.id}>
+      <Link className="summary" href={withScope("/", place.id)}>
+        <strong>{nameOf(place)}</strong>
+        <small>{facts.filter(Boolean).join(" · ") || t("open to all")}</small>
+      </Link>
+      {children}
     </li>
+  );
+}
+
+function DialogButton({
+  label,
+  dialog,
+  children,
+}: {
+  label: string;
+  dialog: (props: DialogProps) => ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <button className="icon" aria-label={label} title={label} onClick={() => showDialog(dialog)}>
+      {children}
+    </button>
   );
 }

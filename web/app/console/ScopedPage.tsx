@@ -1,30 +1,26 @@
 import { ShieldX, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, Redirect, useLocation, useSearchParams } from "wouter";
+import { Link, Redirect, useLocation } from "wouter";
 import { useQuery } from "../api/useQuery";
-import { PlaceDocument } from "../gql";
+import { PlaceDocument, type SpaceFragment } from "../gql";
 import { t } from "../language/t";
-import { useViewer } from "../shell/viewer";
+import { useModerated } from "../shell/viewer";
 import { Empty, Pending } from "../ui/states";
-import { isPlace, nameOf } from "./places";
+import { isPlace, nameOf, type Place } from "./places";
+import { useScope, withScope } from "./scope";
 
-/** The place that the console is narrowed to, and a way to keep that in a link. */
-export function useScope(): { placeId: string | undefined; inScope: (path: string) => string } {
-  const placeId = useSearchParams()[0].get("place") ?? undefined;
-  return { placeId, inScope: (path) => (placeId ? `${path}?${new URLSearchParams({ place: placeId })}` : path) };
-}
-
-interface Props {
+interface Props<Scope> {
   title: string;
-  children: (placeId: string | undefined) => ReactNode;
+  children: (scope: Scope | undefined) => ReactNode;
 }
 
-/** A page about one place or the whole site. Someone who moderates only their own places must choose one. */
-export function ScopedPage({ title, children }: Props) {
+/** A page about one place or the whole site. Someone who does not moderate the site must choose a place. */
+export function ScopedPage({ title, children }: Props<Place>) {
+  const [path] = useLocation();
   const { placeId } = useScope();
-  const moderatesSite = useViewer()?.role !== "MEMBER";
-  if (placeId) return <PlacePage title={title} placeId={placeId} children={children} />;
-  if (!moderatesSite) return <Redirect to="/places" replace />;
+  const { site, spaceIds } = useModerated();
+  if (placeId) return <PlacePage key={placeId} title={title} placeId={placeId} children={children} />;
+  if (!site) return <Redirect to={spaceIds.length === 1 ? withScope(path, spaceIds[0]) : "/places"} replace />;
   return (
     <div className="page">
       <header className="heading">
@@ -36,8 +32,25 @@ export function ScopedPage({ title, children }: Props) {
   );
 }
 
-function PlacePage({ title, placeId, children }: Props & { placeId: string }) {
+/** The same, for what only a space or the site has. From a room or a post, it widens to one of those. */
+export function SpacePage({ title, children }: Props<SpaceFragment>) {
   const [path] = useLocation();
+  return (
+    <ScopedPage title={title}>
+      {(place) =>
+        !place || place.__typename === "Space" ? (
+          children(place)
+        ) : (
+          <Redirect to={withScope(path, place.space?.viewerCanModerate ? place.space.id : undefined)} replace />
+        )
+      }
+    </ScopedPage>
+  );
+}
+
+function PlacePage({ title, placeId, children }: Props<Place> & { placeId: string }) {
+  const [path] = useLocation();
+  const { site } = useModerated();
   const query = useQuery(PlaceDocument, { id: placeId });
   const place = query.data?.node;
   if (!query.data) return <Pending state={query} onRetry={query.refresh} />;
@@ -47,11 +60,15 @@ function PlacePage({ title, placeId, children }: Props & { placeId: string }) {
     <div className="page">
       <header className="heading">
         <h1>{title}</h1>
-        <Link className="button scope" href={path} title={t("Leave this place")}>
+        <Link
+          className="button scope"
+          href={site && path !== "/members" ? path : "/places"}
+          title={t("Leave this place")}
+        >
           <bdi>{nameOf(place)}</bdi> <X />
         </Link>
       </header>
-      {children(placeId)}
+      {children(place)}
     </div>
   );
 }

@@ -1,6 +1,8 @@
-import type { PlaceFragment } from "../gql";
+import type { PlaceFragment, SpaceFragment } from "../gql";
 import { t } from "../language/t";
+import { useViewer } from "../shell/viewer";
 
+/** A space, a room or a post. */
 export type Place = Extract<PlaceFragment, { viewerCanModerate: boolean }>;
 
 export function isPlace(node: PlaceFragment | null | undefined): node is Place {
@@ -8,6 +10,17 @@ export function isPlace(node: PlaceFragment | null | undefined): node is Place {
 }
 
 /** A page of the host's has no text, only its key. */
-export function nameOf(place: Place): string {
-  return place.__typename === "Room" ? place.title : place.body.slice(0, 200) || (place.key ?? t("Deleted"));
+export function nameOf(place: {
+  id: string;
+  name?: string;
+  title?: string;
+  body?: string;
+  key?: string | null;
+}): string {
+  return place.name ?? place.title ?? (place.body?.slice(0, 200) || (place.key ?? t("Deleted")));
+}
+
+/** Whether the viewer may change a space's members, rules and settings. */
+export function useOwns(space: SpaceFragment | undefined): boolean {
+  return useViewer()?.role === "ADMIN" || space?.viewerRole === "OWNER";
 }

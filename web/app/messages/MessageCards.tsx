@@ -28,7 +28,9 @@ export function MessageCards({ list, icon, whenEmpty }: Props) {
       {items.map((message) => (
         <article key={message.id} className="card message" data-id={message.id}>
           <Avatar user={message.author} />
-          <Byline message={message} />
+          <Byline message={message}>
+            {"isHeld" in message && message.isHeld === true && <span className="tag">{t("Held")}</span>}
+          </Byline>
           {isConsole && (
             <MessageMenu message={message} moderatedPlaceId={(message.post ?? message.room ?? message).id} />
           )}

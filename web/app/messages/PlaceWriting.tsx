@@ -23,8 +23,8 @@ export function PlaceWriting({ place, settings, refusal, children, ...writing }:
       waitSeconds={waitSeconds}
       refusal={refusalOf(settings, standing) ?? refusal}
     >
-      {settings.requiresApproval && !standing.canModerate && (
-        <p className="hint">{t("Messages here appear once a moderator approves them.")}</p>
+      {(standing.needsApproval || (settings.requiresApproval && !standing.canModerate)) && (
+        <p className="hint">{t("Your messages here appear once a moderator approves them.")}</p>
       )}
       {children}
     </Writing>
@@ -32,8 +32,12 @@ export function PlaceWriting({ place, settings, refusal, children, ...writing }:
 }
 
 /** Why the viewer cannot write in a place, if they cannot. */
-export function refusalOf({ isLocked }: PlaceSettings, { ban, canModerate }: StandingState): string | undefined {
+export function refusalOf(
+  { isLocked }: PlaceSettings,
+  { ban, canModerate, needsMembership }: StandingState,
+): string | undefined {
   if (ban) return describe(ban);
+  if (needsMembership) return t("Only members can write here.");
   return isLocked && !canModerate ? t("A moderator has locked this. Nobody else can write.") : undefined;
 }
 

@@ -1,21 +1,22 @@
 import type { Mention } from "parley-client";
 import { parley } from "../api/parley";
-import { BanUserDocument } from "../gql";
+import { useQuery } from "../api/useQuery";
+import { BanUserDocument, PlaceDocument } from "../gql";
 import { t } from "../language/t";
-import { useViewer } from "../shell/viewer";
+import { useModerated } from "../shell/viewer";
 import { FormDialog, type Fields } from "../ui/FormDialog";
 import type { DialogProps } from "../ui/showDialog";
 import { toast } from "../ui/toast";
 
 interface Props extends DialogProps {
   user: Mention;
-  /** The post or room to offer, beside the whole site. */
+  /** The post, room or space to offer, beside what it is in. */
   placeId?: string;
   onBanned?: () => unknown;
 }
 
 export function BanDialog({ user, placeId, onBanned, onClose }: Props) {
-  const moderatesSite = useViewer()?.role !== "MEMBER";
+  const moderatesSite = useModerated().site;
 
   async function ban({ where, minutes, reason, purge }: Fields) {
     const until = minutes ? new Date(parley.now() + Number(minutes) * 60_000).toISOString() : null;
@@ -45,7 +46,7 @@ export function BanDialog({ user, placeId, onBanned, onClose }: Props) {
       <label>
         {t("Where")}
         <select name="where">
-          {placeId && <option value={placeId}>{t("This post or room")}</option>}
+          {placeId && <PlaceOptions placeId={placeId} />}
           {moderatesSite && <option value="">{t("The whole site")}</option>}
         </select>
       </label>
@@ -62,5 +63,18 @@ export function BanDialog({ user, placeId, onBanned, onClose }: Props) {
         <input type="checkbox" name="purge" /> {t("Delete everything they wrote there")}
       </label>
     </FormDialog>
+  );
+}
+
+function PlaceOptions({ placeId }: { placeId: string }) {
+  const place = useQuery(PlaceDocument, { id: placeId }).data?.node;
+  const outer = place && "space" in place ? place.space : undefined;
+  return (
+    <>
+      <option value={placeId}>
+        {place?.__typename === "Space" ? t("All of {name}", { name: place.name }) : t("This post or room")}
+      </option>
+      {outer?.viewerCanModerate && <option value={outer.id}>{t("All of {name}", { name: outer.name })}</option>}
+    </>
   );
 }

@@ -7,6 +7,7 @@ import { pollMs } from "../api/lists";
 import { parley } from "../api/parley";
 import { BansDocument, UnbanUserDocument } from "../gql";
 import { t } from "../language/t";
+import { UserLink } from "../shell/UserLink";
 import { Avatar } from "../ui/Avatar";
 import { Items } from "../ui/Items";
 import { onSingleClick } from "../ui/onSingleClick";
@@ -28,14 +29,15 @@ export function Bans({ placeId }: { placeId?: string }) {
   return (
     <Items list={bans} icon={CircleCheck} whenEmpty={t("Nobody is banned here.")}>
       <ul className="rows">
-        {items.map(({ id, user, until, reason }) => (
+        {items.map(({ id, user, until, reason, createdBy }) => (
           <li key={id} className="row" data-id={id}>
             <Avatar user={user} />
             <span className="summary">
-              <strong>{user.name}</strong>
+              <UserLink user={user} />
               <span className="muted">
                 {until ? t("Until {time}", { time: formatTime(until) }) : t("Until it is lifted")}
                 {reason && ` · ${reason}`}
+                {createdBy && ` · ${t("by {name}", { name: createdBy.name })}`}
               </span>
             </span>
             <button onClick={onSingleClick(() => lift(user.id))}>{t("Lift")}</button>

@@ -17,6 +17,8 @@ export function Context({ message }: Pick<ReviewItemFragment, "message">) {
       </div>
     );
   }
+  if (message.__typename === "DirectMessage")
+    return <p className="context">{t("A direct message, reported by its recipient")}</p>;
   if (message.__typename !== "Comment") return null;
   return (
     <details className="context" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

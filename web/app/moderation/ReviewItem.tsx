@@ -1,5 +1,5 @@
 import { Ban, Check, Trash2, Undo2 } from "lucide-react";
-import type { ReviewItemFragment as Item } from "../gql";
+import type { HoldReason, ReviewItemFragment as Item } from "../gql";
 import { t } from "../language/t";
 import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
@@ -19,6 +19,15 @@ interface Props {
   onChanged: () => Promise<unknown>;
 }
 
+const causes: Record<HoldReason, string> = {
+  APPROVAL: t("Held: approval is on"),
+  NEWCOMER: t("Held: a newcomer"),
+  LINKS: t("Held: too many links"),
+  BLOCKED_WORD: t("Held: a blocked word"),
+  CHECK: t("Held: your site's check"),
+  IMPORTED: t("Held: imported as pending"),
+};
+
 export function banAuthor({ message }: Item, onBanned: () => unknown): void {
   const { author } = message;
   const place = "room" in message ? message.room : "post" in message ? message.post : undefined;
@@ -26,7 +35,7 @@ export function banAuthor({ message }: Item, onBanned: () => unknown): void {
 }
 
 export function ReviewItem({ item, decision, isCurrent, onChoose, onChanged }: Props) {
-  const { id, message, reportCount, reasons } = item;
+  const { id, message, reportCount, reasons, heldBecause, reportedBody, reportedData } = item;
   const isHeld = "isHeld" in message && message.isHeld;
   const approved = isHeld ? t("Approved") : t("Kept");
   return (
@@ -43,8 +52,14 @@ export function ReviewItem({ item, decision, isCurrent, onChoose, onChanged }: P
         <Byline message={message} />
         <Body message={message} showsBlocked />
         {message.data !== null && <code className="reasons">{JSON.stringify(message.data)}</code>}
+        {(reportedBody ?? reportedData) !== null && (
+          <p className="reasons">
+            {t("When it was reported, it said:")} <bdi>{reportedBody}</bdi>{" "}
+            {reportedData !== null && <code>{JSON.stringify(reportedData)}</code>}
+          </p>
+        )}
         <p className="reasons">
-          {isHeld && <span className="tag">{t("Held")}</span>}
+          {isHeld && <span className="tag">{heldBecause ? causes[heldBecause] : t("Held")}</span>}
           {reportCount > 0 && (
             <span className="tag">{t("{count} report|{count} reports", { count: reportCount })}</span>
           )}{" "}

@@ -2,9 +2,8 @@ import { CircleCheck } from "lucide-react";
 import { LiveList } from "parley-client";
 import { useStore } from "parley-client/react";
 import { useMemo, useRef, useState } from "react";
-import { pollMs } from "../api/lists";
 import { parley } from "../api/parley";
-import { ReviewQueueDocument, type ReviewItemFragment as Item } from "../gql";
+import { ReviewCountDocument, ReviewQueueDocument, type ReviewItemFragment as Item } from "../gql";
 import { t } from "../language/t";
 import { Items } from "../ui/Items";
 import { findItem, focusItem } from "../ui/More";
@@ -22,9 +21,14 @@ const shortcuts = [
 ];
 
 function queueOf(placeId: string | undefined): LiveList<Item> {
+  const variables = { placeId, includeDirect: !placeId };
   return new LiveList({
-    pollMs,
-    read: async (page) => (await parley.request(ReviewQueueDocument, { placeId, ...page })).reviewQueue,
+    read: async (page) => (await parley.request(ReviewQueueDocument, { ...variables, ...page })).reviewQueue,
+    follow: (_owner, _after, { next, error }) =>
+      parley.subscribe(
+        { query: ReviewCountDocument.toString(), variables },
+        { next: () => next([{ needsRefresh: true }]), error, complete: () => undefined },
+      ),
   });
 }
 

@@ -46,7 +46,7 @@ async function send(id: string): Promise<void> {
   const { message } = decision.item;
   try {
     if (decision.verdict === "delete") await deleteMessage(parley, message.id);
-    else await parley.request(ApproveMessageDocument, { input: { messageId: message.id } });
+    else await parley.request(ApproveMessageDocument, { input: { messageId: message.id, version: message.version } });
   } catch (error) {
     toast(explain(error));
   }

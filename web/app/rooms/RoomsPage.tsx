@@ -1,11 +1,11 @@
-import { Eye, Plus, Radio } from "lucide-react";
+import { Eye, Lock, Plus, Radio } from "lucide-react";
 import { LiveList, newIdempotencyKey } from "parley-client";
 import { useStore } from "parley-client/react";
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { pollMs } from "../api/lists";
 import { parley } from "../api/parley";
-import { CreateRoomDocument, RoomsDocument } from "../gql";
+import { CreateRoomDocument, RoomsDocument, SpaceRoomsDocument, type RoomSummaryFragment } from "../gql";
 import { t } from "../language/t";
 import { useViewer } from "../shell/viewer";
 import { Avatar } from "../ui/Avatar";
@@ -14,6 +14,10 @@ import { Items } from "../ui/Items";
 import { showDialog, type DialogProps } from "../ui/showDialog";
 
 const rooms = new LiveList({ pollMs, read: async (page) => (await parley.request(RoomsDocument, page)).rooms });
+const spaces = new LiveList({
+  pollMs,
+  read: async (page) => (await parley.request(SpaceRoomsDocument, page)).viewer?.spaces,
+});
 
 export function RoomsPage() {
   const viewer = useViewer();
@@ -29,29 +33,50 @@ export function RoomsPage() {
         )}
       </header>
       <Items list={rooms} icon={Radio} whenEmpty={t("No rooms yet.")}>
-        <ul className="card links">
-          {items.map(({ id, title, host, viewerCount, comments }) => (
-            <li key={id}>
-              <Link className="row" href={`/rooms/${id}`} data-id={id}>
-                <Avatar user={host ?? { name: title }} />
-                <span className="summary">
-                  <strong>{title}</strong>
-                  <small>
-                    {host && `${t("Hosted by {name}", { name: host.name })} · `}
-                    {t("{count} comment|{count} comments", { count: comments.totalCount })}
-                  </small>
-                </span>
-                {viewerCount > 0 && (
-                  <span className="tag" role="img" aria-label={t("{count} watching", { count: viewerCount })}>
-                    <Eye /> {viewerCount}
-                  </span>
-                )}
-              </Link>
-            </li>
-          ))}
-        </ul>
+        <RoomLinks rooms={items} />
       </Items>
+      {viewer && <PrivateRooms />}
     </div>
+  );
+}
+
+function PrivateRooms() {
+  const { items } = useStore(spaces);
+  return items
+    .filter(({ isPrivate, rooms }) => isPrivate && rooms.nodes.length > 0)
+    .map(({ id, name, rooms }) => (
+      <Fragment key={id}>
+        <h2 className="row">
+          <Lock /> {t("Only for the members of {name}", { name })}
+        </h2>
+        <RoomLinks rooms={rooms.nodes} />
+      </Fragment>
+    ));
+}
+
+function RoomLinks({ rooms }: { rooms: RoomSummaryFragment[] }) {
+  return (
+    <ul className="card links">
+      {rooms.map(({ id, title, host, viewerCount, comments }) => (
+        <li key={id}>
+          <Link className="row" href={`/rooms/${id}`} data-id={id}>
+            <Avatar user={host ?? { name: title }} />
+            <span className="summary">
+              <strong>{title}</strong>
+              <small>
+                {host && `${t("Hosted by {name}", { name: host.name })} · `}
+                {t("{count} comment|{count} comments", { count: comments.totalCount })}
+              </small>
+            </span>
+            {viewerCount > 0 && (
+              <span className="tag" role="img" aria-label={t("{count} watching", { count: viewerCount })}>
+                <Eye /> {viewerCount}
+              </span>
+            )}
+          </Link>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -10,14 +10,14 @@ import { FeedPage } from "../posts/FeedPage";
 import { PostPage } from "../posts/PostPage";
 import { RoomPage } from "../rooms/RoomPage";
 import { RoomsPage } from "../rooms/RoomsPage";
-import { SearchPage } from "../search/SearchPage";
+import { SearchPage } from "../search/Search";
 import { Empty } from "../ui/states";
 import { Bell } from "./Bell";
 import { loadBlockedUsers } from "./blocks";
 import { Section } from "./Section";
 import { Shell } from "./Shell";
 import { SignedIn } from "./SignedIn";
-import { useViewer } from "./viewer";
+import { useModerated, useViewer } from "./viewer";
 
 export function Demo() {
   return (
@@ -29,6 +29,7 @@ export function Demo() {
 
 function Bar() {
   const viewer = useViewer();
+  const moderated = useModerated();
   return (
     <>
       <nav aria-label={t("Main")}>
@@ -51,7 +52,7 @@ function Bar() {
             </Section>
           </>
         )}
-        {viewer && viewer.role !== "MEMBER" && (
+        {moderated.any && (
           <a href="/console">
             <ShieldCheck /> {t("Console")}
           </a>

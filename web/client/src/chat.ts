@@ -41,7 +41,7 @@ interface Answer {
   } | null;
 }
 
-const page = `query ChatPage($userId: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+const page = `query ChatPage($userId: ID!, $first: Int, $after: String, $last: Int, $before: String, $around: ID) {
   user: node(id: $userId) { ... on User { ${userFields} profileUrl } }
   viewer {
     user { id }
@@ -49,7 +49,7 @@ const page = `query ChatPage($userId: ID!, $first: Int, $after: String, $last: I
     chat(withUserId: $userId) {
       id
       with { ${userFields} profileUrl }
-      messages(order: OLDEST_FIRST, first: $first, after: $after, last: $last, before: $before) { ${connectionFields(messageFields)} }
+      messages(order: OLDEST_FIRST, first: $first, after: $after, last: $last, before: $before, around: $around) { ${connectionFields(messageFields)} }
     }
   }
 }`;

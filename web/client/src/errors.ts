@@ -2,7 +2,7 @@
 interface Failure {
   message?: string;
   reason?: string;
-  extensions?: { code?: string; field?: string; retryAfterSeconds?: number };
+  extensions?: { code?: string; field?: string; reason?: string; retryAfterSeconds?: number };
 }
 
 /** A request that failed. Its `message` is for developers: choose what to show people by its other fields. */
@@ -11,6 +11,8 @@ export class ParleyError extends Error {
   readonly code: string | undefined;
   /** The input that is wrong, with BAD_USER_INPUT. */
   readonly field: string | undefined;
+  /** Why, with FORBIDDEN: LOCKED, BANNED, BLOCKED, NOT_MEMBER, REJECTED or NOT_ALLOWED. */
+  readonly reason: string | undefined;
   /** How long to wait, with RATE_LIMITED. */
   readonly retryAfterSeconds: number | undefined;
 
@@ -19,6 +21,7 @@ export class ParleyError extends Error {
     super(first.message || first.reason || "The connection was closed.", { cause });
     this.code = first.extensions?.code;
     this.field = first.extensions?.field;
+    this.reason = first.extensions?.reason;
     this.retryAfterSeconds = first.extensions?.retryAfterSeconds;
   }
 

@@ -4,7 +4,7 @@ import { ParleyError } from "./errors.js";
 import type { Message } from "./messages.js";
 import { Store } from "./store.js";
 
-const maxOutgoing = 50;
+export const maxOutgoing = 50;
 // By then its event has come, or nobody is listening for it.
 const sentShownMs = 10_000;
 
@@ -20,6 +20,8 @@ export interface Outgoing {
   messageId?: string;
   writtenAt: number;
 }
+
+export type HeldMessage = Pick<Message, "id" | "body" | "format" | "createdAt">;
 
 export interface Carrier {
   /** Completes a draft before its first attempt. */
@@ -87,6 +89,27 @@ export class Outbox extends Store<Outgoing[]> {
     if (next?.draft.body !== message.body || message.author?.id !== viewerId) return;
     this.#echo = { key: next.key, messageId: message.id };
     this.#publish();
+  }
+
+  /** Takes the server's list of held messages, which was read when the outbox had `before`. It has other devices' too. */
+  setHeld(held: HeldMessage[], before: Outgoing[]): void {
+    for (const { key, status, messageId } of held.length < maxOutgoing ? before : []) {
+      if (status === "held" && !held.some(({ id }) => id === messageId)) this.discard(key);
+    }
+    for (const { id, body, format, createdAt } of held) {
+      // One whose answer is still on its way has no ID here yet.
+      const isKnown = [...before, ...this.#all].some(
+        ({ messageId, status, draft }) => messageId === id || (status === "sending" && draft.body === body),
+      );
+      if (!isKnown)
+        this.#put(id, {
+          key: id,
+          draft: { body, format },
+          status: "held",
+          messageId: id,
+          writtenAt: Date.parse(createdAt),
+        });
+    }
   }
 
   close(): void {

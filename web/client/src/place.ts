@@ -49,15 +49,18 @@ export class LivePlace<Item extends Identified, Owner extends Place> extends Liv
     if (userId && message.author?.id === userId) this.#afterSend(false);
   }
 
-  /** To be called when an event changes the settings, which may shorten the viewer's wait. */
+  /** To be called when an event changes the settings, which may shorten the viewer's wait or end the need for approval. */
   protected placeUpdated(): void {
-    if (this.standing.state.canWriteAt) void this.standing.refresh();
+    const { canWriteAt, needsApproval } = this.standing.state;
+    if (canWriteAt ?? needsApproval) void this.standing.refresh();
     this.outbox.flush();
   }
 
   #afterSend(wasRefused: boolean): void {
     if (this.state.status === "missing") void this.#findCreatedPost();
-    if (wasRefused || this.state.owner?.settings.slowModeSeconds) void this.standing.refresh();
+    // A newcomer's first published message ends their need for approval.
+    if (wasRefused || this.state.owner?.settings.slowModeSeconds || this.standing.state.needsApproval)
+      void this.standing.refresh();
   }
 
   /** A first reply creates its post. The first page then has it, so no event will take it out of the outbox. */

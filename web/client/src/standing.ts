@@ -1,9 +1,9 @@
 import type { ParleyClient } from "./client.js";
-import type { Outbox } from "./outbox.js";
+import { maxOutgoing, type HeldMessage, type Outbox } from "./outbox.js";
 import { poll } from "./poll.js";
 import { Store } from "./store.js";
 
-// No event announces a ban, or that a held message was rejected.
+// No event says that a ban has run out, or that a held message was rejected.
 const pollMs = 10_000;
 
 export interface Ban {
@@ -19,29 +19,45 @@ export interface StandingState {
   ban: Ban | null;
   /** When slow mode lets the viewer write again. Compare it with the client's `now()`. */
   canWriteAt: string | null;
+  /** Whatever the viewer writes here will be held. */
+  needsApproval: boolean;
+  /** Only the members of its space may write here, and the viewer is not one. */
+  needsMembership: boolean;
 }
 
 interface Answer {
-  viewer: { user: { id: string } } | null;
-  place: Omit<StandingState, "userId"> | null;
-  held: ({ isHeld: boolean; isDeleted: boolean } | null)[];
+  viewer: { user: { id: string }; notifications: { eventCursor: string } } | null;
+  place:
+    | (Omit<StandingState, "userId" | "needsMembership"> & {
+        space: { onlyMembersWrite: boolean; viewerRole: string | null } | null;
+        heldComments?: HeldMessage[];
+        heldReplies?: HeldMessage[];
+      })
+    | null;
 }
 
-const standingFields = "canModerate: viewerCanModerate ban: viewerBan { until reason } canWriteAt: viewerCanWriteAt";
-const query = `query Standing($placeId: ID!, $heldIds: [ID!]!) {
-  viewer { user { id } }
-  place: node(id: $placeId) { ... on Room { ${standingFields} } ... on Post { ${standingFields} } }
-  held: nodes(ids: $heldIds) { ... on Comment { isHeld isDeleted } ... on Reply { isHeld isDeleted } }
+const fields = `canModerate: viewerCanModerate ban: viewerBan { until reason } canWriteAt: viewerCanWriteAt
+  needsApproval: viewerNeedsApproval space { onlyMembersWrite viewerRole }`;
+const held = `(first: ${maxOutgoing}) { id body format createdAt }`;
+const query = `query Standing($placeId: ID!) {
+  viewer { user { id } notifications(first: 0) { eventCursor } }
+  place: node(id: $placeId) {
+    ... on Room { ${fields} heldComments: viewerHeldComments${held} }
+    ... on Post { ${fields} heldReplies: viewerHeldReplies${held} }
+  }
 }`;
+
+const events = "subscription AccessEvents($after: String) { event: viewerEvents(after: $after) { __typename cursor } }";
 
 /** What the viewer may do in a room or a post. It is read apart from the messages, so that all viewers share those. */
 export class Standing extends Store<StandingState> {
   readonly #client: ParleyClient;
   #place: { id: string; outbox: Outbox } | undefined;
   #lastRead = 0;
+  #unfollow: (() => void) | undefined;
 
   constructor(client: ParleyClient) {
-    super({ canModerate: false, ban: null, canWriteAt: null });
+    super({ canModerate: false, ban: null, canWriteAt: null, needsApproval: false, needsMembership: false });
     this.#client = client;
   }
 
@@ -49,26 +65,51 @@ export class Standing extends Store<StandingState> {
   watch(id: string, outbox: Outbox): () => void {
     this.#place = { id, outbox };
     void this.refresh();
-    const stopPolling = poll(() => this.state.userId && this.refresh(), pollMs);
+    const isWaiting = () => this.state.ban?.until ?? outbox.state.some(({ status }) => status === "held");
+    const stopPolling = poll(() => isWaiting() && this.refresh(), pollMs);
     return () => {
       stopPolling();
+      this.#stopFollowing();
       this.#place = undefined;
     };
   }
 
-  /** Also takes messages that are no longer held out of the outbox. */
+  /** Also brings the outbox's held messages up to date. */
   async refresh(): Promise<void> {
     if (!this.#place) return;
     const { id: placeId, outbox } = this.#place;
-    const waiting = outbox.state.filter(({ status }) => status === "held");
-    const heldIds = waiting.map(({ messageId }) => messageId);
+    const before = outbox.state;
     const read = ++this.#lastRead;
     try {
-      const { viewer, place, held } = await this.#client.request<Answer>(query, { placeId, heldIds });
-      waiting.forEach(({ key }, i) => (held[i]?.isHeld && !held[i].isDeleted) || outbox.discard(key));
-      if (place && read === this.#lastRead) this.set({ ...place, userId: viewer?.user.id });
+      const { viewer, place } = await this.#client.request<Answer>(query, { placeId });
+      if (!place || !this.#place || read !== this.#lastRead) return;
+      const { space, heldComments, heldReplies, ...standing } = place;
+      const needsMembership = Boolean(space?.onlyMembersWrite && !space.viewerRole && !standing.canModerate);
+      outbox.setHeld(heldComments ?? heldReplies ?? [], before);
+      if (viewer) this.#follow(viewer.notifications.eventCursor);
+      this.set({ ...standing, needsMembership, userId: viewer?.user.id });
     } catch {
       if (read === this.#lastRead) setTimeout(() => void this.refresh(), pollMs);
     }
+  }
+
+  #follow(after: string): void {
+    const restart = () => {
+      this.#stopFollowing();
+      setTimeout(() => void this.refresh(), pollMs * Math.random());
+    };
+    this.#unfollow ??= this.#client.subscribe<{ data?: { event: { __typename: string } } | null }>(
+      { query: events, variables: { after } },
+      {
+        next: ({ data }) => void (data?.event.__typename === "ViewerAccessChanged" && this.refresh()),
+        error: restart,
+        complete: restart,
+      },
+    );
+  }
+
+  #stopFollowing(): void {
+    this.#unfollow?.();
+    this.#unfollow = undefined;
   }
 }

@@ -65,7 +65,6 @@ test("the queue is worked by keyboard, and its keys never fall on an item that I
 
   const { reviewQueue } = await server.ask(admin, "{ reviewQueue { nodes { message { id } } } }");
   await server.mutate(admin, "deleteMessage", { id: reviewQueue.nodes[1].message.id });
-  await poll(page);
   await expect(bodies(page)).toHaveText(["comment 2", "comment 6"]);
   await page.keyboard.type("d");
   await expect(page.locator(".decided")).toHaveCount(0);
@@ -90,7 +89,6 @@ test("a report reaches the queue with its context, and a ban from the site is li
   await choose(message(ann, "Cheap watches"), "Report");
   await send(ann, "What is wrong with it?", "An advert");
   await expect(ann.getByText("Reported.")).toBeVisible();
-  await poll(root);
   await expect(item(root, "Cheap watches")).toContainText(/About hills.*Kay How high\?.*1 report An advert/);
 
   await button(root, "Ban").click();
@@ -102,6 +100,28 @@ test("a report reaches the queue with its context, and a ban from the site is li
   await link(root, "Bans").click();
   await button(root, "Lift").click();
   await expect(root.getByText("Nobody is banned here.")).toBeVisible();
+});
+
+test("an edit after a report shows both texts, and one during the time to undo is not approved unseen", async ({
+  server,
+  open,
+}) => {
+  const toUserId = await server.userId(token("Tom"));
+  const id = await server.write(token("Bot"), "sendDirectMessage", "message", { toUserId, body: "Rude" });
+  const tom = await open("Tom", `/chats/${await server.userId(token("Bot"))}`);
+  await choose(message(tom, "Rude"), "Report");
+  await send(tom, "What is wrong with it?", "Unkind");
+  await expect(tom.getByText("Reported.")).toBeVisible();
+  await server.mutate(token("Bot"), "editMessage", { id, body: "Polite" });
+
+  const root = await open(admin, "/console", withClock);
+  await expect(item(root, "Polite")).toContainText(/A direct message.*it said: Rude/);
+  await root.clock.pauseAt(Date.now() + 60_000);
+  await button(root, "Keep").click();
+  await server.mutate(token("Bot"), "editMessage", { id, body: "Rude again" });
+  await root.clock.runFor(undoMs);
+  await expect(root.getByText("It was edited meanwhile.")).toBeVisible();
+  await expect(button(item(root, "Rude again"), "Keep")).toBeVisible();
 });
 
 test("an admin sees everyone who is online @nodes", async ({ server, open }) => {
@@ -119,7 +139,7 @@ test("an admin sees everyone who is online @nodes", async ({ server, open }) => 
 });
 
 test("blocked words are added and removed without undoing another moderator's", async ({ server, open }) => {
-  const page = await open(token("Mo", { role: "moderator" }), "/console/words");
+  const page = await open(token("Mo", { role: "moderator" }), "/console/rules");
   await page.getByLabel("one on each line").fill("free money\n\n 笨蛋 ");
   await server.mutate(admin, "setBlockedWords", { words: ["theirs"] });
   await button(page, "Add").click();
@@ -141,7 +161,7 @@ test("a host sees only their own room, in the console and in the room", async ({
   await expect(kay.getByRole("blockquote")).toHaveText("Bot Said before");
   for (const [path, refusal] of [
     [`?place=${other}`, "You do not moderate"],
-    ["/words", "Your role"],
+    ["/rules", "Test room"],
     ["/online", "Your role"],
   ]) {
     await kay.goto(`${server.url}/console${path}`);

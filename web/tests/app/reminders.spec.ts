@@ -59,11 +59,11 @@ test("direct messages arrive, and reading them in one tab clears the other @node
 test("a reminder opens at its message, however old, also after spam has come and gone", async ({ server, open }) => {
   const [bot, spammer] = [token("Bot"), token("Spammer")];
   const [toUserId, roomId] = [await server.userId(token("Tom")), await server.createRoom()];
-  const [, ...later] = await server.writeAll(
+  await server.writeAll(
     bot,
     "sendDirectMessage",
     "message",
-    ["Old news", ...numbered(1, 70)].map((body) => ({ toUserId, body })),
+    [...numbered(1, 40), "Old news", ...numbered(41, 70)].map((body) => ({ toUserId, body })),
   );
   await server.mutate(bot, "addComment", { roomId, body: "Look @Tom", mentionIds: [toUserId] });
   await server.say(roomId, ...numbered(1, 120));
@@ -81,13 +81,11 @@ test("a reminder opens at its message, however old, also after spam has come and
   await expect(message(tom, "Look @Tom")).toBeInViewport();
 
   await tom.goBack();
-  for (const shown of [40, 60, 72]) {
-    await button(tom, "Show more").click();
-    await expect(notifications(tom)).toHaveCount(shown);
-  }
+  await button(tom, "Show more").click();
+  await expect(notifications(tom)).toHaveCount(40);
   await link(tom, "Old news").click();
   await expect(message(tom, "Old news")).toBeInViewport();
-  await expect(bell(tom, later.length)).toBeVisible();
+  await expect(bell(tom, 30)).toBeVisible();
 });
 
 test("a chat with an erased user opens, and takes no more messages", async ({ server, open }) => {

@@ -8,7 +8,6 @@ import {
   expect,
   message,
   numbered,
-  poll,
   remove,
   send,
   test,
@@ -112,7 +111,6 @@ test("the host pins, slows, deletes, bans and locks, and the banned are told why
   await choose(message(kay, "First!"), "Ban");
   await send(kay, "Reason", "Too keen");
   await expect(kay.getByText("Tom is banned.")).toBeVisible();
-  await poll(tom);
   const { room } = await server.ask(
     token("Tom"),
     `{ room(id: "${tom.url().split("/").at(-1)}") { viewerBan { until } } }`,
@@ -132,7 +130,6 @@ test("the host pins, slows, deletes, bans and locks, and the banned are told why
   await button(kay, "Lift").click();
   await expect(kay.getByText("Nobody is banned here.")).toBeVisible();
   await button(kay, "Close").click();
-  await poll(tom);
   await expect(tom.getByText("You are banned")).toBeHidden();
   await button(tom, "Send").click();
   await expect(bodies(tom)).toHaveText(["Sorry"]);

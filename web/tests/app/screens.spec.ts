@@ -71,10 +71,29 @@ const screens = (page, t) => ({
     await link(page, t("Places")).click();
     return "Tea house";
   },
-  words: async () => {
-    await link(page, t("Words")).click();
+  spaces: async () => {
+    await link(page, t("Spaces")).click();
+    return "Crew";
+  },
+  members: async () => {
+    await link(page, t("Members")).click();
+    await page.getByRole("searchbox").fill("T");
+    return "Tom";
+  },
+  history: async () => {
+    await link(page, "Kay").click();
+    return "The cake";
+  },
+  log: async () => {
+    await link(page, t("Places")).click();
+    await link(page, t("Log")).click();
+    return t("{actor} banned {user}").replace("{actor}", "Lily").replace("{user}", "Sam");
+  },
+  rules: async () => {
+    await link(page, t("Rules")).click();
     await page.getByRole("textbox").fill("free money\n笨蛋");
     await button(page, t("Add")).click();
+    await expect(page.getByRole("listitem")).toHaveCount(2);
     return t("Blocked words");
   },
   online: async () => {

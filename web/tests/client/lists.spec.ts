@@ -80,13 +80,14 @@ const scenes = {
     };
   },
 
-  async chat({ server, client, me, writers }) {
+  async chat({ server, client, random, me, writers }) {
     const [toUserId, userId] = [await server.userId(me), await server.userId(writers[0])];
     const write = (from, body) => server.write(from, "sendDirectMessage", "message", { toUserId, body });
+    const ids = [];
     return {
       list: new LiveChat(client, { userId, ...small }),
-      ids: [],
-      positions: () => ["start", "end"],
+      ids,
+      positions: () => ["start", "end", ...(ids.length > 0 ? [{ around: random.pick(ids) }] : [])],
       add: (body) => write(writers[0], body),
       others: [() => write(writers[1], "in another chat")],
       read: `{ viewer { owner: chat(withUserId: "${userId}") { list: messages(first: 100, order: OLDEST_FIRST) { totalCount nodes { ${message} } } } } }`,

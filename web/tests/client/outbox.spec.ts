@@ -97,7 +97,10 @@ test("it waits out slow mode, goes on when that is lifted, and takes only so man
   expect(room.standing.state.canWriteAt).toBeNull();
 });
 
-test("held messages stay, also on a later page, until they are approved or rejected", async ({ server, network }) => {
+test("held messages stay, also on a later page and another device, until they are approved or rejected", async ({
+  server,
+  network,
+}) => {
   const [roomId, storage] = [await server.createRoom(), memoryStorage()];
   await server.updatePlace(roomId, { requiresApproval: true });
   const first = network.as("Tom", { storage }).outbox({ roomId });
@@ -107,7 +110,8 @@ test("held messages stay, also on a later page, until they are approved or rejec
   await server.mutate(admin, "deleteMessage", { id: bad });
 
   const room = await watch(new LiveRoom(network.as("Tom", { storage }), { id: roomId }));
-  await expect.poll(() => outgoing(room)).toEqual(["held: good"]);
+  const elsewhere = await watch(new LiveRoom(network.as("Tom"), { id: roomId }));
+  await expect.poll(() => [room, elsewhere].map(outgoing)).toEqual([["held: good"], ["held: good"]]);
   await server.mutate(admin, "approveMessage", { messageId: good });
   await expect.poll(() => [bodiesOf(room), outgoing(room)]).toEqual([["good"], []]);
 });

@@ -3,23 +3,29 @@ import { useDraft } from "parley-client/react";
 import { useState, useTransition, type SubmitEvent } from "react";
 import { explain } from "../api/errors";
 import { parley } from "../api/parley";
-import { useQuery } from "../api/useQuery";
-import { BlockedWordsDocument, SetBlockedWordsDocument } from "../gql";
+import { RulesDocument, SetRulesDocument } from "../gql";
 import { t } from "../language/t";
 import { onSingleClick } from "../ui/onSingleClick";
-import { Pending } from "../ui/states";
 
 const maxShown = 200;
 
 /** The server takes only the whole list, so each change starts from a fresh read, and keeps what others have added. */
-async function changeWords(change: (words: string[]) => string[]): Promise<void> {
-  const { blockedWords } = await parley.request(BlockedWordsDocument, {});
-  await parley.request(SetBlockedWordsDocument, { words: [...new Set(change(blockedWords ?? []))] });
+async function changeWords(spaceId: string | undefined, change: (words: string[]) => string[]): Promise<void> {
+  const { rules } = await parley.request(RulesDocument, { spaceId });
+  await parley.request(SetRulesDocument, {
+    input: { spaceId, blockedWords: [...new Set(change(rules?.blockedWords ?? []))] },
+  });
 }
 
-export function WordsPage() {
-  const query = useQuery(BlockedWordsDocument, {});
-  const [typed = "", setTyped] = useDraft(parley, "blocked words");
+interface Props {
+  spaceId?: string;
+  words: string[];
+  canChange: boolean;
+  onChanged: () => void;
+}
+
+export function BlockedWords({ spaceId, words, canChange, onChanged }: Props) {
+  const [typed = "", setTyped] = useDraft(parley, `blocked words:${spaceId ?? ""}`);
   const [filter, setFilter] = useState("");
   const [problem, setProblem] = useState("");
   const [isSaving, startSaving] = useTransition();
@@ -28,9 +34,9 @@ export function WordsPage() {
     if (isSaving) return;
     setProblem("");
     startSaving(() =>
-      changeWords(change)
+      changeWords(spaceId, change)
         .then(onSaved)
-        .then(query.refresh, (error) => setProblem(explain(error))),
+        .then(onChanged, (error) => setProblem(explain(error))),
     );
   }
 
@@ -43,34 +49,34 @@ export function WordsPage() {
     );
   }
 
-  const words = query.data?.blockedWords;
-  if (!words) return <Pending state={query} onRetry={query.refresh} />;
   const matching = words.filter((word) => word.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
-    <div className="page">
-      <h1>
+    <>
+      <h2>
         {t("Blocked words")} <span className="count none">{words.length}</span>
-      </h1>
-      <form className="card fields" onSubmit={add}>
-        <label>
-          {t("A reply or comment with one of these is held. Add words or phrases, one on each line.")}
-          <textarea
-            rows={3}
-            value={typed}
-            readOnly={isSaving}
-            required
-            onChange={({ target }) => setTyped(target.value || undefined)}
-          />
-        </label>
-        {problem && (
-          <p className="problem" role="alert">
-            {problem}
-          </p>
-        )}
-        <button className="primary" aria-disabled={isSaving}>
-          {t("Add")}
-        </button>
-      </form>
+      </h2>
+      {canChange && (
+        <form className="card fields" onSubmit={add}>
+          <label>
+            {t("A reply or comment with one of these is held. Add words or phrases, one on each line.")}
+            <textarea
+              rows={3}
+              value={typed}
+              readOnly={isSaving}
+              required
+              onChange={({ target }) => setTyped(target.value || undefined)}
+            />
+          </label>
+          {problem && (
+            <p className="problem" role="alert">
+              {problem}
+            </p>
+          )}
+          <button className="primary" aria-disabled={isSaving}>
+            {t("Add")}
+          </button>
+        </form>
+      )}
       {words.length > 0 && (
         <div className="card stack">
           <input
@@ -84,14 +90,16 @@ export function WordsPage() {
             {matching.slice(0, maxShown).map((word) => (
               <li key={word}>
                 <bdi>{word}</bdi>
-                <button
-                  className="icon"
-                  aria-label={t("Remove {name}", { name: word })}
-                  aria-disabled={isSaving}
-                  onClick={onSingleClick(() => save((all) => all.filter((each) => each !== word)))}
-                >
-                  <X />
-                </button>
+                {canChange && (
+                  <button
+                    className="icon"
+                    aria-label={t("Remove {name}", { name: word })}
+                    aria-disabled={isSaving}
+                    onClick={onSingleClick(() => save((all) => all.filter((each) => each !== word)))}
+                  >
+                    <X />
+                  </button>
+                )}
               </li>
             ))}
           </ul>
@@ -100,6 +108,6 @@ export function WordsPage() {
           )}
         </div>
       )}
-    </div>
+    </>
   );
 }

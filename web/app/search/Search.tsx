@@ -1,4 +1,4 @@
-import { Search, SearchX } from "lucide-react";
+import { SearchIcon, SearchX } from "lucide-react";
 import { LiveList, type LinkedMessage } from "parley-client";
 import type { SubmitEvent } from "react";
 import { useSearchParams } from "wouter";
@@ -10,6 +10,16 @@ import { MessageCards } from "../messages/MessageCards";
 import { Empty } from "../ui/states";
 
 export function SearchPage() {
+  return (
+    <div className="page">
+      <h1>{t("Search")}</h1>
+      <Search />
+    </div>
+  );
+}
+
+/** In one space, or else in all that is public. */
+export function Search({ spaceId }: { spaceId?: string }) {
   const [parameters, setParameters] = useSearchParams();
   const text = parameters.get("q")?.trim() ?? "";
 
@@ -20,8 +30,7 @@ export function SearchPage() {
   }
 
   return (
-    <div className="page">
-      <h1>{t("Search")}</h1>
+    <>
       <form className="row" role="search" onSubmit={search}>
         <input
           name="q"
@@ -36,20 +45,20 @@ export function SearchPage() {
         <button className="primary">{t("Search")}</button>
       </form>
       {text ? (
-        <Results text={text} />
+        <Results text={text} spaceId={spaceId} />
       ) : (
-        <Empty icon={Search}>{t("Finds the posts and replies that have every word.")}</Empty>
+        <Empty icon={SearchIcon}>{t("Finds the posts and replies that have every word.")}</Empty>
       )}
-    </div>
+    </>
   );
 }
 
-function Results({ text }: { text: string }) {
+function Results({ text, spaceId }: { text: string; spaceId?: string }) {
   const [, list] = useKeptList(
-    `search:${text}`,
+    `search:${spaceId}:${text}`,
     () =>
       new LiveList<LinkedMessage>({
-        read: async (page) => (await parley.request(SearchDocument, { text, ...page })).search,
+        read: async (page) => (await parley.request(SearchDocument, { text, spaceId, ...page })).search,
       }),
   );
   const nothing = t("Nothing has all of those words.");
