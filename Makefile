@@ -6,7 +6,7 @@ LINTER_HOME    := bin/golangci-lint-$(LINTER_VERSION)
 LINTER         := $(LINTER_HOME)/bin/golangci-lint
 INSTALL        := bash internal/testenv/install.sh
 
-SITE         := web/dist/site/app/index.html.gz
+SITE         := web/dist/site/embed.js.gz
 SITE_SOURCES := schema.graphqls $(shell find web \( -name node_modules -o -name dist -o -name gql \) -prune -o -type f ! -name '*.go' ! -path 'web/tests/*' -print)
 WEB_PACKAGES    := web/node_modules/.package-lock.json
 CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
@@ -38,7 +38,9 @@ help:
 
 ## Run
 
-run: build ## Start the demo on SQLite
+run: ## Start the demo on SQLite
+	@test -x parley || echo 'The first build downloads packages, then compiles the web pages and the server. It takes a few minutes.'
+	@$(MAKE) --no-print-directory build
 	./parley serve --demo
 
 stack: build ## Start the demo on a private PostgreSQL and Redis
@@ -48,9 +50,10 @@ stack: build ## Start the demo on a private PostgreSQL and Redis
 ## Build
 
 build: web ## Build ./parley with its web pages inside
+	@echo 'Compiling the server'
 	go build -ldflags '-X main.version=$(VERSION)' -o parley .
 
-web: $(SITE) ## Build GraphiQL, the demo and the console
+web: $(SITE) ## Build GraphiQL, the demo, the console and the widgets
 
 generate: ## Regenerate Go code from the schema
 	go run ./internal/generate
@@ -110,7 +113,7 @@ prebuild:
 	go build $(RACE) ./internal/transport
 
 tools: ## Install the servers and the browsers that tests need, where missing
-	@$(INSTALL) postgres pgbouncer redis-server nginx chromium firefox pgrep
+	@$(INSTALL) postgres pgbouncer redis-server nginx chromium firefox hugo pgrep
 
 ## Measure (ARGS adds flags)
 
@@ -127,9 +130,11 @@ soak: tools build ## Churn connections, rooms and users, and check that nothing 
 	go run -C bench . soak $(ARGS)
 
 $(SITE): $(WEB_PACKAGES) $(SITE_SOURCES)
+	@echo 'Building the web pages'
 	npm --prefix web run build
 
 %/node_modules/.package-lock.json: %/package-lock.json
+	@echo 'Downloading the npm packages of $*'
 	npm --prefix $* ci --no-audit --no-fund
 
 # conda-forge's build comes in seconds, where compiling takes minutes.

@@ -14,14 +14,13 @@ const appPaths: Plugin = {
     }),
 };
 
+/** The binary embeds only the gzipped files, a third of the size. */
+export const gzipOnly = () =>
+  compression({ algorithms: ["gzip"], include: /./, deleteOriginalAssets: true, skipIfLargerOrEqual: false });
+
 export default defineConfig({
   resolve: { tsconfigPaths: true },
-  plugins: [
-    react(),
-    appPaths,
-    // The binary embeds only the gzipped files, a third of the size.
-    compression({ algorithms: ["gzip"], include: /./, deleteOriginalAssets: true, skipIfLargerOrEqual: false }),
-  ],
+  plugins: [react(), appPaths, gzipOnly()],
   build: {
     outDir: "dist/site",
     emptyOutDir: true,
@@ -31,7 +30,7 @@ export default defineConfig({
     // GraphiQL's editor is several megabytes however it is split.
     chunkSizeWarningLimit: 8000,
     rolldownOptions: {
-      input: { graphiql: "graphiql/index.html", app: "app/index.html" },
+      input: { graphiql: "graphiql/index.html", app: "app/index.html", article: "article/index.html" },
       // Libraries' "use client" and "use no memo" are for tools that this build does not use.
       checks: { moduleLevelDirective: false, pluginTimings: false },
     },

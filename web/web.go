@@ -1,4 +1,4 @@
-// Package web serves the browser pages, GraphiQL and the app, which npm builds into dist.
+// Package web serves the browser pages, GraphiQL, the app and the widgets, which npm builds into dist.
 package web
 
 import (
@@ -15,6 +15,7 @@ var dist embed.FS
 const (
 	site         = "dist/site"
 	graphiqlPage = site + "/graphiql/index.html"
+	articlePage  = site + "/article/index.html"
 	appPage      = site + "/app/index.html"
 )
 
@@ -28,28 +29,30 @@ const (
 		"img-src 'self' data:; worker-src 'self'"
 )
 
-const appNotBuilt = "This binary was built without its web pages, so it has no console and no demo.\n" +
+const appNotBuilt = "This binary was built without its web pages, so it has no console, no widgets and no demo.\n" +
 	"Build it with `make build`, which needs Node.js, or use a release archive."
 
-// Handler serves the console at /console and below, and the pages' files under /assets. With devPages, it also serves
-// GraphiQL at / and the demo at /demo. In a binary built without npm, GraphiQL is gqlgen's playground, from a CDN.
+// Handler serves the console at /console and below, the widgets at /embed.js, and the pages' files under /assets.
+// With devPages, it also serves GraphiQL at / and the demo at /demo. In a binary built without npm, GraphiQL is gqlgen's playground, from a CDN.
 func Handler(devPages bool) http.Handler {
 	return handlerFor(dist, devPages)
 }
 
 func handlerFor(files fs.FS, devPages bool) http.Handler {
-	graphiql, app := page(files, graphiqlPage, graphiqlPolicy), page(files, appPage, appPolicy)
+	graphiql, app, widgets := page(files, graphiqlPage, graphiqlPolicy), page(files, appPage, appPolicy), embedScript(files)
 	if _, err := fs.Stat(files, appPage+".gz"); err != nil {
-		graphiql, app = playground.Handler("Parley", "/graphql"), explainMissingApp
+		graphiql, app, widgets = playground.Handler("Parley", "/graphql"), explainMissingApp, explainMissingApp
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /assets/{name}", assets(files))
 	mux.Handle("GET /console", app)
 	mux.Handle("GET /console/", app)
+	mux.Handle("GET /embed.js", widgets)
 	if devPages {
 		mux.Handle("GET /{$}", graphiql)
 		mux.Handle("GET /demo", app)
 		mux.Handle("GET /demo/", app)
+		mux.Handle("GET /demo/article", page(files, articlePage, appPolicy))
 		// The pages take this 404 to mean that the server runs without --demo.
 		mux.Handle("GET /demo/users", http.NotFoundHandler())
 	}
@@ -67,8 +70,23 @@ func page(files fs.FS, name, policy string) http.HandlerFunc {
 // assets are named by a hash of their content, so a browser may keep them for good.
 func assets(files fs.FS) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		shareWithAnySite(w)
 		serveGzipped(w, r, files, site+"/assets/"+r.PathValue("name"), "public, max-age=31536000, immutable")
 	}
+}
+
+// embedScript names the assets of this release, so a browser may keep it only briefly.
+func embedScript(files fs.FS) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		shareWithAnySite(w)
+		serveGzipped(w, r, files, site+"/embed.js", "public, max-age=300")
+	}
+}
+
+// shareWithAnySite is for the widgets' code, which pages on other origins load as modules.
+func shareWithAnySite(w http.ResponseWriter) {
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
 }
 
 func explainMissingApp(w http.ResponseWriter, _ *http.Request) {

@@ -27,6 +27,8 @@ func builtSite(t *testing.T) fs.FS {
 	t.Helper()
 	return fstest.MapFS{
 		graphiqlPage + ".gz":         {Data: gzipped(t, "graphiql")},
+		articlePage + ".gz":          {Data: gzipped(t, "article")},
+		site + "/embed.js.gz":        {Data: gzipped(t, "embed")},
 		appPage + ".gz":              {Data: gzipped(t, "app")},
 		site + "/assets/app-1.js.gz": {Data: gzipped(t, "script")},
 	}
@@ -42,11 +44,19 @@ func get(t *testing.T, files fs.FS, path, acceptEncoding string) *httptest.Respo
 }
 
 func TestEveryPageCarriesAContentSecurityPolicy(t *testing.T) {
-	for path, want := range map[string]string{"/": "graphiql", "/demo": "app", "/demo/": "app", "/demo/posts/1": "app", "/console": "app", "/console/bans": "app"} {
+	for path, want := range map[string]string{"/": "graphiql", "/demo": "app", "/demo/": "app", "/demo/posts/1": "app", "/demo/article": "article", "/console": "app", "/console/bans": "app"} {
 		w := get(t, builtSite(t), path, "")
 		assert.Equal(t, want, w.Body.String(), path)
 		assert.Contains(t, w.Header().Get("Content-Type"), "text/html", path)
 		assert.Contains(t, w.Header().Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';", path)
+	}
+}
+
+func TestAnySiteMayLoadTheWidgetsButNoPage(t *testing.T) {
+	for path, want := range map[string]string{"/embed.js": "*", "/assets/app-1.js": "*", "/console": "", "/demo": ""} {
+		w := get(t, builtSite(t), path, "")
+		assert.Equal(t, http.StatusOK, w.Code, path)
+		assert.Equal(t, want, w.Header().Get("Access-Control-Allow-Origin"), path)
 	}
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever of the named programs are missing, with apt or Homebrew.
-# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium] [firefox] [pgrep] [zip]
+# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium] [firefox] [hugo] [pgrep] [zip]
 set -euo pipefail
 
 # The same folders as testenv.Program searches.

@@ -35,6 +35,8 @@ function explainRefusal(reason: string | undefined): string {
 
 function explainInput(field = ""): string {
   if (field === "version") return t("It was edited meanwhile. Read it again.");
+  if (field === "code") return t("The code is wrong or too old.");
+  if (field === "name") return t("Choose another name.");
   if (field === "toUserId") return t("This person cannot receive messages.");
   if (field === "blockedWords") return t("The list takes 5,000 words, of up to 100 characters each.");
   if (/ids?$/i.test(field)) return t("That is no longer there.");

@@ -1,6 +1,7 @@
 import { createParleyClient } from "parley-client";
+import { renewed } from "../../signin/tokens";
 import { socketUrl } from "../server";
-import { currentToken, renewToken, subject } from "./session";
+import { currentToken, renewToken, replaceToken, subject } from "./session";
 
 let isLeaving = false;
 addEventListener("pagehide", () => (isLeaving = true));
@@ -15,3 +16,6 @@ export const parley = createParleyClient({
   // A moderator's last decisions are sent as the page closes.
   fetch: (url, init) => fetch(url, { ...init, keepalive: isLeaving }),
 });
+
+const token = currentToken();
+if (token) void renewed(parley, token).then(replaceToken);

@@ -1,4 +1,5 @@
 // Who this tab is signed in as. Your app would ask its own backend for a token here.
+import { subjectOf } from "../../signin/tokens";
 import { fetchSampleUsers } from "../server";
 
 /** A sample user's ID, a pasted token, or neither for a guest. */
@@ -20,8 +21,8 @@ addEventListener("hashchange", () => location.hash.startsWith("#token=") && loca
 
 let token = account.token ?? sampleUsers.find(({ id }) => id === account.sampleUserId)?.token;
 
-/** Whose drafts and unsent messages this tab has. It stays the same when a user signs in again with a new token. */
-export const subject = token ? subjectOf(token) : "";
+/** Whose drafts and unsent messages this tab has. */
+export const subject = subjectOf(token);
 
 export function currentToken(): string | undefined {
   return token;
@@ -31,6 +32,13 @@ export async function renewToken(): Promise<string | undefined> {
   if (account.sampleUserId)
     token = (await fetchSampleUsers()).find(({ id }) => id === account.sampleUserId)?.token ?? token;
   return token;
+}
+
+/** Takes a newer token of the same user. */
+export function replaceToken(next: string): void {
+  if (!account.token) return;
+  token = account.token = next;
+  save(account);
 }
 
 /** Loading the page again leaves nothing of the last user in any list or socket. */
@@ -50,13 +58,4 @@ function takeLinkedAccount(): Account | undefined {
   if (!token) return undefined;
   history.replaceState(null, "", location.pathname + location.search);
   return { token };
-}
-
-function subjectOf(jwt: string): string {
-  try {
-    const claims = atob(jwt.split(".")[1]!.replaceAll("-", "+").replaceAll("_", "/"));
-    return String((JSON.parse(claims) as { sub: unknown }).sub);
-  } catch {
-    return ""; // The server will refuse it.
-  }
 }

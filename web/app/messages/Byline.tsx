@@ -12,6 +12,7 @@ export function Byline({ message, children }: { message: Message; children?: Rea
   return (
     <header className="byline">
       {message.author ? <UserLink user={message.author} /> : <span className="name">{authorName(message)}</span>}
+      {message.author?.isVisitor && <span className="tag">{t("Visitor")}</span>}
       {children}
       <Time at={message.createdAt} />
       {message.editedAt && !message.isDeleted && <span>{t("edited")}</span>}

@@ -1,4 +1,4 @@
-import { Braces, Check, ChevronDown, KeyRound, Languages, LogOut, UserRoundX } from "lucide-react";
+import { Braces, Check, ChevronDown, FileText, KeyRound, Languages, LogOut, UserRoundX } from "lucide-react";
 import { currentToken, sampleUsers, switchAccount } from "../api/session";
 import { language, switchLanguage, t } from "../language/t";
 import { Avatar } from "../ui/Avatar";
@@ -35,7 +35,7 @@ export function AccountButton() {
           </button>
         ))}
         <button onClick={askToSignIn}>
-          <KeyRound /> {t("Sign in with a token")}
+          <KeyRound /> {user ? t("Sign in as someone else") : t("Sign in")}
         </button>
         {currentToken() && (
           <button onClick={() => switchAccount({})}>
@@ -50,6 +50,11 @@ export function AccountButton() {
         <button lang={otherLanguage.code} onClick={() => switchLanguage(otherLanguage.code)}>
           <Languages /> {otherLanguage.name}
         </button>
+        {sampleUsers.length > 0 && (
+          <a href="/demo/article">
+            <FileText /> {t("An article with the widgets")}
+          </a>
+        )}
         {!isConsole && (
           <a href="/">
             <Braces /> {t("Explore the API")}

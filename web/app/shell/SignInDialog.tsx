@@ -3,6 +3,7 @@ import { t } from "../language/t";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
 import { showDialog } from "../ui/showDialog";
+import { SignInMethods } from "./SignInMethods";
 import { isConsole } from "./site";
 
 export function askToSignIn(): void {
@@ -28,6 +29,7 @@ export function SignInForm() {
           ))}
         </div>
       )}
+      <SignInMethods />
       <form
         className="fields"
         onSubmit={(event) => {

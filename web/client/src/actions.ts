@@ -28,7 +28,13 @@ export function onRevision(client: ParleyClient, listener: (revise: Revision) =>
   return () => listeners.delete(listener);
 }
 
-async function mutate<Result>(client: ParleyClient, name: string, input: object, fields: string): Promise<Result> {
+/** Calls a mutation by its name, and gives these fields of its payload. */
+export async function mutate<Result>(
+  client: ParleyClient,
+  name: string,
+  input: object,
+  fields = "__typename",
+): Promise<Result> {
   const type = name.charAt(0).toUpperCase() + name.slice(1);
   const operation = `mutation ${type}($input: ${type}Input!) { result: ${name}(input: $input) { ${fields} } }`;
   return (await client.request<{ result: Result }>(operation, { input })).result;
@@ -46,16 +52,16 @@ export async function editMessage(client: ParleyClient, id: string, draft: Draft
 }
 
 export async function deleteMessage(client: ParleyClient, id: string): Promise<void> {
-  await mutate(client, "deleteMessage", { id }, "__typename");
+  await mutate(client, "deleteMessage", { id });
   announce(client, deleted([id]));
 }
 
 export async function reportMessage(client: ParleyClient, messageId: string, reason: string): Promise<void> {
-  await mutate(client, "reportMessage", { messageId, reason }, "__typename");
+  await mutate(client, "reportMessage", { messageId, reason });
 }
 
 export async function setPinned(client: ParleyClient, messageId: string, pinned: boolean): Promise<void> {
-  await mutate(client, "setPinned", { messageId, pinned }, "__typename");
+  await mutate(client, "setPinned", { messageId, pinned });
 }
 
 /** Shows at once, and is taken back if the server refuses. */

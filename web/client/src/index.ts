@@ -1,4 +1,4 @@
-export { deleteMessage, editMessage, onRevision, reportMessage, setLiked, setPinned } from "./actions.js";
+export { deleteMessage, editMessage, mutate, onRevision, reportMessage, setLiked, setPinned } from "./actions.js";
 export { showBody } from "./body.js";
 export { LiveChat, type Chat, type ChatOptions } from "./chat.js";
 export { LiveChats, type ChatSummary } from "./chats.js";

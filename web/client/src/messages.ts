@@ -4,8 +4,10 @@ export interface User {
   id: string;
   name: string;
   avatarUrl: string | null;
+  /** They typed a name, and nobody vouches for it. */
+  isVisitor: boolean;
 }
-export const userFields = "id name avatarUrl";
+export const userFields = "id name avatarUrl isVisitor";
 
 export type Mention = Pick<User, "id" | "name">;
 

@@ -65,7 +65,7 @@ test("when my token expires I am asked to sign in, and what I wrote is then sent
   const tom = await open("Tom", `/rooms/${roomId}`);
   async function signIn(jwt) {
     await button(tom, /switch user/).click();
-    await button(tom, "Sign in with a token").click();
+    await button(tom.locator(".menu"), /^Sign in/).click();
     await Promise.all([tom.waitForEvent("load"), send(tom, "Token", jwt)]);
   }
   // On a busy machine a short token may expire before the page has loaded.

@@ -6,6 +6,7 @@ export { expect };
 
 export const test = base.extend({
   flags: [[], { option: true }],
+  settings: [{}, { option: true }],
   nodeCount: [1, { option: true }],
 
   databases: [
@@ -19,9 +20,9 @@ export const test = base.extend({
   ],
 
   /** One server on SQLite, or several that share PostgreSQL and Redis. */
-  nodes: async ({ flags, nodeCount, databases }, use) => {
-    const settings = nodeCount > 1 ? await databases.create() : {};
-    const nodes = Array.from({ length: nodeCount }, () => new Server(flags, settings));
+  nodes: async ({ flags, settings, nodeCount, databases }, use) => {
+    const storage = nodeCount > 1 ? await databases.create() : {};
+    const nodes = Array.from({ length: nodeCount }, () => new Server(flags, { ...settings, ...storage }));
     for (const node of nodes) await node.start();
     await use(nodes);
     await Promise.all(nodes.map((node) => node.remove()));

@@ -1,0 +1,60 @@
+// Parley's own ways of signing in, for the widgets and the console alike. Each ends in a token.
+import { mutate, type ParleyClient } from "parley-client";
+import { takeProof } from "./proof";
+
+export interface SignInMethod {
+  kind: "VISITOR" | "EMAIL" | "OAUTH";
+  name: string;
+  url: string | null;
+}
+
+/** A code that has been mailed. */
+export interface CodeRequest {
+  email: string;
+  requestId: string;
+}
+
+export async function signInAsVisitor(client: ParleyClient, name: string): Promise<string> {
+  const proof = await takeProof(client);
+  return (await mutate<{ token: string }>(client, "signInAsVisitor", { name, proof }, "token")).token;
+}
+
+export async function sendEmailCode(client: ParleyClient, email: string, language: string): Promise<CodeRequest> {
+  const input = { email, proof: await takeProof(client), locale: language.startsWith("zh") ? "ZH" : "EN" };
+  return { email, ...(await mutate<{ requestId: string }>(client, "sendEmailCode", input, "requestId")) };
+}
+
+/** Gives null when the caller's own token goes on serving. */
+export async function confirmEmail(
+  client: ParleyClient,
+  request: CodeRequest,
+  code: string,
+  name?: string,
+): Promise<string | null> {
+  const input = { ...request, code, name: name?.trim() || null };
+  return (await mutate<{ token: string | null }>(client, "confirmEmail", input, "token")).token;
+}
+
+let stopWaiting: AbortController | undefined;
+
+/**
+ * Call it while handling a click, or the browser blocks the window. It gives null if signing in failed, and never
+ * settles if the user closes the window: a provider's page can make an open one look closed too.
+ */
+export function signInWithProvider(url: string): Promise<string | null> {
+  const popup = open(
+    `${url}?origin=${encodeURIComponent(location.origin)}`,
+    "parley-sign-in",
+    "popup,width=520,height=680",
+  );
+  stopWaiting?.abort();
+  const { signal } = (stopWaiting = new AbortController());
+  return new Promise((resolve) => {
+    function receive({ source, origin, data }: MessageEvent<{ type?: string; token?: string } | null>) {
+      if (source === popup && origin === new URL(url).origin && data?.type === "parley:sign-in")
+        resolve(data.token ?? null);
+    }
+    if (popup) addEventListener("message", receive, { signal });
+    else resolve(null);
+  });
+}

@@ -1,0 +1,186 @@
+// How the widgets behave as guests in someone else's page.
+import AxeBuilder from "@axe-core/playwright";
+import { get } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { button, expect, numbered } from "../support/fixtures";
+import { admin, token } from "../support/server";
+import { comment, test, texts } from "../support/site";
+
+test("comments load only when the reader nears them, shift nothing, and come in 35 KB", async ({
+  server,
+  site,
+  newWindow,
+  parleyUrl,
+}) => {
+  const body = `<parley-count></parley-count><h1>标题</h1><div></div><parley-comments></parley-comments><footer>End</footer>`;
+  const postUrl = site.page("/tall", body, { lang: "zh-CN", css: "div { height: 4000px }" });
+  await server.reply({ postUrl, body: "你好" });
+  const page = await newWindow();
+  const scripts = [];
+  page.on(
+    "response",
+    (response) => response.url().startsWith(parleyUrl) && response.url().endsWith(".js") && scripts.push(response),
+  );
+  await page.addInitScript((jwt) => (window.parleyConfig = { token: () => jwt }), token("Tom"));
+  await page.goto(postUrl);
+  await expect(page.locator("parley-count")).toHaveText("1 条评论");
+  expect(scripts).toHaveLength(1);
+
+  const shifts = await page.evaluateHandle(() => {
+    const values = [];
+    new PerformanceObserver((list) => values.push(...list.getEntries().map(({ value }) => value))).observe({
+      type: "layout-shift",
+    });
+    scrollTo(0, 4000 - innerHeight - 300);
+    return values;
+  });
+  await expect(page.getByText("已登录：Tom")).toBeAttached();
+  await expect(texts(page)).toHaveText(["你好"]);
+  expect(await shifts.jsonValue()).toEqual([]);
+
+  let bytes = 0;
+  for (const response of scripts) bytes += await gzippedSize(response.url());
+  expect(bytes).toBeGreaterThan(20_000);
+  expect(bytes).toBeLessThanOrEqual(35_000);
+});
+
+function gzippedSize(url) {
+  return new Promise((resolve) =>
+    get(url, { headers: { "Accept-Encoding": "gzip" } }, (body) => resolve(buffer(body).then(({ length }) => length))),
+  );
+}
+
+test("the counts on a page share one request, in any language", async ({ server, site, newWindow }) => {
+  for (const path of ["/a", "/a", "/b"]) await server.reply({ postUrl: site.url + path, body: "Hi" });
+  await server.mutate(admin, "createPost", { key: "own", body: "A post" });
+  await server.reply({ postKey: "own", body: "Hi" });
+  const body = `<a href="/a/"><parley-count></parley-count></a> <parley-count url="/b"></parley-count>
+    <parley-count url="/none"></parley-count> <parley-count key="own" number-only></parley-count>
+    <p lang="de-AT"><parley-count url="/a"></parley-count></p> <p lang="no such!"><parley-count url="/a"></parley-count></p>`;
+  const script = `var parleyConfig = { texts: { de: { count: { one: "{count} Kommentar", other: "{count} Kommentare" } } } }`;
+  const page = await newWindow();
+  const requests = [];
+  page.on("request", (request) => request.method() === "POST" && requests.push(request));
+  await page.goto(site.page("/list", body, { script }));
+  await expect(page.locator("parley-count")).toHaveText([
+    "2 comments",
+    "1 comment",
+    "0 comments",
+    "1",
+    "2 Kommentare",
+    "2 comments",
+  ]);
+  expect(requests).toHaveLength(1);
+});
+
+test("they follow a single-page app's address, canonical link and elements, and each page keeps its draft", async ({
+  server,
+  site,
+  visit,
+}) => {
+  for (const name of ["one", "two", "three"])
+    await server.reply({ postUrl: `${site.url}/${name}`, body: `On ${name}` });
+  const page = await visit(site.page("/one", "<parley-comments></parley-comments>"));
+  await page.getByLabel("Write a comment").fill("About one");
+  await page.evaluate(() => history.pushState(null, "", "/two"));
+  await expect(texts(page)).toHaveText(["On two"]);
+  await expect(page.getByLabel("Write a comment")).toBeEmpty();
+  await page.evaluate(() =>
+    document.head.append(Object.assign(document.createElement("link"), { rel: "canonical", href: "/three" })),
+  );
+  await expect(texts(page)).toHaveText(["On three"]);
+
+  const removed = await page.evaluateHandle(() =>
+    document.querySelector("main").removeChild(document.querySelector("parley-comments")),
+  );
+  await expect.poll(() => removed.evaluate((element) => element.shadowRoot.childElementCount)).toBe(0);
+  await removed.evaluate((element) => {
+    element.setAttribute("url", "/one");
+    document.querySelector("main").append(element);
+  });
+  await expect(texts(page)).toHaveText(["On one"]);
+  await expect(page.getByLabel("Write a comment")).toHaveValue("About one");
+});
+
+test("a room follows its newest comment, keeps my place when I scroll up, and has an overlay", async ({
+  server,
+  site,
+  visit,
+}) => {
+  const roomId = await server.write(admin, "createRoom", "room", { key: "show", title: "The show" });
+  await server.say(roomId, ...numbered(1, 70));
+  const body = `<parley-room key="show"></parley-room><parley-room room-id="${roomId}" overlay></parley-room><parley-room key="later"></parley-room>`;
+  const page = await visit(
+    site.page("/show", body, { css: "main { display: flex } main > * { flex: 1 }" }),
+    token("Tom"),
+  );
+  const overlay = page.locator("[overlay]");
+  await expect(page.getByText("This room is not open.")).toBeVisible();
+  await expect(comment(page, "comment 70")).toBeInViewport();
+
+  await button(page, "Show earlier").scrollIntoViewIfNeeded();
+  await expect(button(page, "Go to the newest")).toBeVisible();
+  const { y } = await comment(page, "comment 21").boundingBox();
+  await button(page, "Show earlier").click();
+  await server.say(roomId, ...numbered(71, 75));
+  await expect(button(page, "5 new messages")).toBeVisible();
+  await expect(page.getByRole("article")).toHaveCount(75);
+  expect((await comment(page, "comment 21").boundingBox()).y).toBeCloseTo(y, -0.5);
+
+  await page.getByLabel("Say something").pressSequentially("ok\nyes\n");
+  await expect(comment(page, "yes")).toBeInViewport();
+  await expect(overlay.getByText("yes")).toBeInViewport();
+  await expect(overlay.getByRole("button").or(overlay.getByRole("textbox"))).toHaveCount(0);
+});
+
+test.describe("with --demo", () => {
+  test.use({ flags: ["--demo"], origins: ({ server }, use) => use([server.url]) });
+
+  for (const [device, options] of Object.entries({
+    "light desktop": { colorScheme: "light", viewport: { width: 1000, height: 800 } },
+    "dark phone": { colorScheme: "dark", viewport: { width: 320, height: 680 }, isMobile: true, hasTouch: true },
+  })) {
+    test(`the sample article fits and is accessible on a ${device}`, async ({ server, visit }, { outputDir }) => {
+      const page = await visit(`${server.url}/demo/article`, undefined, options);
+
+      async function check(name) {
+        await page.screenshot({ path: `${outputDir}/${name}.png`, fullPage: name !== "bell" });
+        expect
+          .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
+          .toBeLessThanOrEqual(options.viewport.width);
+        const { violations } = await new AxeBuilder({ page })
+          .setLegacyMode()
+          .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
+          .analyze();
+        expect
+          .soft(
+            violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+            name,
+          )
+          .toEqual([]);
+      }
+
+      await button(comment(page, "Leaving the lid"), "Reply").click();
+      await page.keyboard.type("Me **too**");
+      await page.keyboard.press("Control+Enter");
+      await expect(page.getByLabel("Your name")).toBeFocused();
+      await check("guest");
+
+      await page.keyboard.type("Vi\n");
+      await expect(comment(page, "Me too")).toContainText("to Diego");
+      await server.reply({
+        postKey: "demo-article",
+        replyToId: await comment(page, "Me too").getAttribute("data-id"),
+        body: "Welcome",
+      });
+      await page.locator("parley-room").scrollIntoViewIfNeeded();
+      await button(comment(page, "Leaving the lid"), "More actions").click();
+      await expect(button(page, "Report")).toBeVisible();
+      await expect(page.locator("parley-count")).toHaveText("7 comments");
+      await check("visitor");
+      await button(page, "Reminders: 1 unread").click();
+      await expect(page.getByText("Bot answered you")).toBeVisible();
+      await check("bell");
+    });
+  }
+});

@@ -1,0 +1,109 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import {
+  confirmEmail,
+  sendEmailCode,
+  signInAsVisitor,
+  signInWithProvider,
+  type CodeRequest,
+  type SignInMethod,
+} from "../../signin/methods";
+import { prepareProof } from "../../signin/proof";
+import { Form } from "../Form";
+import { useSession, useTexts } from "../hooks";
+import { Problem } from "../parts";
+import { signIn } from "../session";
+
+interface Props {
+  onDone: () => unknown;
+  onCancel: () => void;
+}
+
+export function SignIn({ onDone, onCancel }: Props) {
+  const t = useTexts();
+  const { client, signInMethods } = useSession();
+  const [kind, setKind] = useState(signInMethods.find(({ kind }) => kind !== "OAUTH")?.kind);
+  const [problem, setProblem] = useState("");
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => void (kind ? prepareProof(client) : panel.current!.querySelector("button")?.focus()), [client, kind]);
+
+  function choose(method: SignInMethod) {
+    setProblem("");
+    if (!method.url) return setKind(method.kind);
+    void signInWithProvider(method.url).then((token) =>
+      token ? signIn(token).then(onDone) : setProblem(t("signInFailed")),
+    );
+  }
+
+  const others = signInMethods.filter((method) => method.kind !== kind);
+  return (
+    <section class="panel" aria-label={t("signIn")} ref={panel}>
+      {kind === "VISITOR" && (
+        <Form
+          action={t("continue")}
+          onSubmit={({ name = "" }) => signInAsVisitor(client, name).then(signIn).then(onDone)}
+          onCancel={onCancel}
+        >
+          <label>
+            {t("yourName")} <input name="name" autocomplete="nickname" maxLength={50} required />
+          </label>
+        </Form>
+      )}
+      {kind === "EMAIL" && <EmailForm asksName onDone={onDone} onCancel={onCancel} />}
+      {others.length > 0 && (
+        <div class="row">
+          {others.map((method) => (
+            <button key={method.name} onClick={() => choose(method)}>
+              {method.url
+                ? t("signInWith", { name: method.name })
+                : t(method.kind === "EMAIL" ? "useEmail" : "useName")}
+            </button>
+          ))}
+          {!kind && <button onClick={onCancel}>{t("cancel")}</button>}
+        </div>
+      )}
+      <Problem text={problem} />
+    </section>
+  );
+}
+
+/** Signs a guest in, or confirms the address of someone who is signed in. */
+export function EmailForm({ asksName, onDone, onCancel }: Props & { asksName?: boolean }) {
+  const t = useTexts();
+  const { client } = useSession();
+  const [request, setRequest] = useState<CodeRequest>();
+  useEffect(() => void prepareProof(client), [client]);
+
+  if (!request) {
+    return (
+      <Form
+        action={t("sendCode")}
+        onSubmit={({ email = "" }) => sendEmailCode(client, email, t.locale).then(setRequest)}
+        onCancel={onCancel}
+      >
+        <label>
+          {t("email")} <input name="email" type="email" autocomplete="email" required />
+        </label>
+      </Form>
+    );
+  }
+
+  async function confirm({ code = "", name }: Partial<Record<string, string>>) {
+    const token = await confirmEmail(client, request!, code, name);
+    if (token) await signIn(token);
+    await onDone();
+  }
+
+  return (
+    <Form key="code" action={t("continue")} onSubmit={confirm} onCancel={() => setRequest(undefined)}>
+      <label>
+        {t("code", { email: request.email })}{" "}
+        <input name="code" inputMode="numeric" autocomplete="one-time-code" required />
+      </label>
+      {asksName && (
+        <label>
+          {t("nameIfNew")} <input name="name" autocomplete="nickname" maxLength={50} />
+        </label>
+      )}
+    </Form>
+  );
+}
