@@ -78,7 +78,7 @@ linters:
             - github.com/parley/parley/internal/cache
         core:
           list-mode: lax
-          files: ["**/internal/access/**", "**/internal/commit/**", "**/internal/presence/**", "**/internal/stream/**", "**/internal/timeline/**", "**/internal/changelog/**", "**/internal/search/**", "**/internal/webhook/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/commit/**", "**/internal/live/**", "**/internal/presence/**", "**/internal/stream/**", "**/internal/timeline/**", "**/internal/changelog/**", "**/internal/search/**", "**/internal/webhook/**", "!$test"]
           deny: *module
           allow:
             - github.com/parley/parley/internal/domain
@@ -94,6 +94,7 @@ linters:
             - github.com/parley/parley/internal/cache
             - github.com/parley/parley/internal/access
             - github.com/parley/parley/internal/commit
+            - github.com/parley/parley/internal/live
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
@@ -118,6 +119,7 @@ linters:
             - github.com/parley/parley/internal/cache
             - github.com/parley/parley/internal/access
             - github.com/parley/parley/internal/commit
+            - github.com/parley/parley/internal/live
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
@@ -149,6 +151,7 @@ linters:
             - github.com/parley/parley/internal/cache
             - github.com/parley/parley/internal/access
             - github.com/parley/parley/internal/commit
+            - github.com/parley/parley/internal/live
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline
@@ -179,6 +182,7 @@ linters:
             - github.com/parley/parley/internal/panics
             - github.com/parley/parley/internal/scope
             - github.com/parley/parley/internal/access
+            - github.com/parley/parley/internal/live
             - github.com/parley/parley/internal/presence
             - github.com/parley/parley/internal/stream
             - github.com/parley/parley/internal/timeline

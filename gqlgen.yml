@@ -21,11 +21,11 @@ autobind:
   - github.com/parley/parley/graph/model
 
 models:
-  ID:
-    model: github.com/99designs/gqlgen/graphql.ID
   # A method that returns a Blank leaves its value to be filled in for each viewer.
+  ID:
+    model: [github.com/99designs/gqlgen/graphql.ID, &blank github.com/parley/parley/internal/answer.Blank]
   Boolean:
-    model: [github.com/99designs/gqlgen/graphql.Boolean, &blank github.com/parley/parley/internal/answer.Blank]
+    model: [github.com/99designs/gqlgen/graphql.Boolean, *blank]
   Int:
     model: [github.com/99designs/gqlgen/graphql.Int, *blank]
   String:

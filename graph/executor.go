@@ -54,6 +54,10 @@ func (e Executor) Show(ctx context.Context, op *graphql.OperationContext, value 
 		data.Values[0] = ec._Change(ctx, selections, value)
 	case *model.Post:
 		data.Values[0] = ec._Post(ctx, selections, value)
+	case *model.Activity:
+		data.Values[0] = ec._Activity(ctx, selections, value)
+	case *model.RoomSample:
+		data.Values[0] = ec._RoomSample(ctx, selections, value)
 	case int:
 		data.Values[0] = graphql.MarshalInt(value)
 	default:

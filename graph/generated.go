@@ -91,6 +91,9 @@ type MutationResolver interface {
 	SetMembers(ctx context.Context, input model.SetMembersInput) (*model.SpacePayload, error)
 	AddToSpace(ctx context.Context, input model.AddToSpaceInput) (*model.SpacePayload, error)
 	SetRules(ctx context.Context, input model.SetRulesInput) (*model.SetRulesPayload, error)
+	SetReaction(ctx context.Context, input model.SetReactionInput) (*model.SetReactionPayload, error)
+	SendSignal(ctx context.Context, input model.SendSignalInput) (*model.SendSignalPayload, error)
+	DeleteRoom(ctx context.Context, input model.DeleteRoomInput) (*model.DeleteRoomPayload, error)
 }
 type PostResolver interface {
 	Replies(ctx context.Context, obj *model.Post, first *int, after *string, last *int, before *string, order model.Order, around *string) (*model.Connection[*model.Reply], error)
@@ -144,6 +147,8 @@ type SubscriptionResolver interface {
 	Changes(ctx context.Context, after *string, types []string) (<-chan *model.Change, error)
 	PostCreated(ctx context.Context, url *string, key *string) (<-chan *model.Post, error)
 	ReviewCount(ctx context.Context, placeID *string, includeDirect bool) (<-chan int, error)
+	Activity(ctx context.Context, placeID string) (<-chan *model.Activity, error)
+	RoomSample(ctx context.Context, roomID string, perSecond int) (<-chan *model.RoomSample, error)
 }
 type ViewerResolver interface {
 	User(ctx context.Context, obj *domain.Viewer) (*model.User, error)
@@ -194,6 +199,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CreateRoomInput", ec.unmarshalInputCreateRoomInput),
 			graphql.NewInputUnmarshaler("CreateSpaceInput", ec.unmarshalInputCreateSpaceInput),
 			graphql.NewInputUnmarshaler("DeleteMessageInput", ec.unmarshalInputDeleteMessageInput),
+			graphql.NewInputUnmarshaler("DeleteRoomInput", ec.unmarshalInputDeleteRoomInput),
 			graphql.NewInputUnmarshaler("EditMessageInput", ec.unmarshalInputEditMessageInput),
 			graphql.NewInputUnmarshaler("EraseUserInput", ec.unmarshalInputEraseUserInput),
 			graphql.NewInputUnmarshaler("MarkChatReadInput", ec.unmarshalInputMarkChatReadInput),
@@ -205,11 +211,13 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SendDirectMessageInput", ec.unmarshalInputSendDirectMessageInput),
 			graphql.NewInputUnmarshaler("SendEmailCodeInput", ec.unmarshalInputSendEmailCodeInput),
 			graphql.NewInputUnmarshaler("SendNoticeInput", ec.unmarshalInputSendNoticeInput),
+			graphql.NewInputUnmarshaler("SendSignalInput", ec.unmarshalInputSendSignalInput),
 			graphql.NewInputUnmarshaler("SetBlockedWordsInput", ec.unmarshalInputSetBlockedWordsInput),
 			graphql.NewInputUnmarshaler("SetEmailsRemindersInput", ec.unmarshalInputSetEmailsRemindersInput),
 			graphql.NewInputUnmarshaler("SetLikedInput", ec.unmarshalInputSetLikedInput),
 			graphql.NewInputUnmarshaler("SetMembersInput", ec.unmarshalInputSetMembersInput),
 			graphql.NewInputUnmarshaler("SetPinnedInput", ec.unmarshalInputSetPinnedInput),
+			graphql.NewInputUnmarshaler("SetReactionInput", ec.unmarshalInputSetReactionInput),
 			graphql.NewInputUnmarshaler("SetRulesInput", ec.unmarshalInputSetRulesInput),
 			graphql.NewInputUnmarshaler("SetUserBlockedInput", ec.unmarshalInputSetUserBlockedInput),
 			graphql.NewInputUnmarshaler("SignInAsVisitorInput", ec.unmarshalInputSignInAsVisitorInput),
@@ -341,6 +349,8 @@ interface Message implements Node {
   "Starts at 1, and grows with each edit."
   version: Int!
   isDeleted: Boolean!
+  "Most used first. At most 20 different ones, and none once deleted."
+  reactions: [Reaction!]!
 }
 
 "What a token lets its user do beyond writing: moderators moderate every place, and admins also manage the site."
@@ -512,6 +522,9 @@ type Post implements Node & Message {
   transcript(first: Int! = 100, timeZone: String! = "UTC", locale: Locale! = EN): [String!]!
   likeCount: Int!
   viewerHasLiked: Boolean!
+  "Latest first. Likes given before this field existed stay anonymous."
+  likers(first: Int! = 10): [User!]!
+  reactions: [Reaction!]!
   settings: PlaceSettings!
   pinnedReply: Reply
   viewerCanModerate: Boolean!
@@ -552,6 +565,9 @@ type Reply implements Node & Message {
   ancestors(last: Int! = 20): [Reply!]!
   likeCount: Int!
   viewerHasLiked: Boolean!
+  "Latest first. Likes given before this field existed stay anonymous."
+  likers(first: Int! = 10): [User!]!
+  reactions: [Reaction!]!
   "Waiting for approval: only its author and moderators can see it."
   isHeld: Boolean!
   "The author's part in the place's space, for badges. Like a profile, it may lag by a few seconds."
@@ -592,8 +608,10 @@ type Room implements Node {
   data: JSON
   host: User
   createdAt: DateTime!
-  "Connections subscribed to this room's events on all nodes, guests included. Up to a few seconds old."
+  "Connections subscribed to this room's events or its sample on all nodes, guests included. Up to a few seconds old."
   viewerCount: Int!
+  "Some of its signed-in viewers, on all nodes. Up to a few seconds old. For the moderators of its space or of the site."
+  viewers(first: Int! = 50): [User!]
   "` + "`" + `at` + "`" + ` starts from an instant, inclusive: back from it when newest first, forward from it when oldest first."
   comments(
     first: Int
@@ -642,6 +660,9 @@ type Comment implements Node & Message {
   isHeld: Boolean!
   "The author's part in the place's space, for badges. Like a profile, it may lag by a few seconds."
   authorMember: Member
+  "The comment that this answers, which may since have been deleted."
+  replyTo: Comment
+  reactions: [Reaction!]!
 }
 
 "One numbered page of a room. Pages reach 10,000 comments back from ` + "`" + `at` + "`" + `."
@@ -744,6 +765,7 @@ type DirectMessage implements Node & Message {
   version: Int!
   isDeleted: Boolean!
   chat: Chat!
+  reactions: [Reaction!]!
 }
 
 type OnlineUser {
@@ -946,6 +968,12 @@ type Mutation {
   addToSpace(input: AddToSpaceInput!): SpacePayload!
   "A space's owners, or the site's moderators."
   setRules(input: SetRulesInput!): SetRulesPayload!
+  "For whoever is not banned there. Setting the same value twice changes nothing."
+  setReaction(input: SetReactionInput!): SetReactionPayload!
+  "Typing, a heart: never stored, and it may be lost. For whoever may write in the post, room or chat."
+  sendSignal(input: SendSignalInput!): SendSignalPayload!
+  "With all its comments, and it frees the key. For its moderators. Subscriptions to it end with NOT_FOUND."
+  deleteRoom(input: DeleteRoomInput!): DeleteRoomPayload!
 }
 
 "Only admins may set ` + "`" + `key` + "`" + `. If a post has that key already, it is returned unchanged."
@@ -1026,6 +1054,8 @@ type CreateRoomPayload {
 
 input AddCommentInput {
   roomId: ID!
+  "A comment in the same room. Its author gets a REPLY reminder."
+  replyToId: ID
   body: String!
   format: BodyFormat! = PLAIN
   mentionIds: [ID!]
@@ -1131,6 +1161,13 @@ type Subscription {
   postCreated(url: String, key: String): Post!
   "The length of ` + "`" + `reviewQueue` + "`" + ` now, and again whenever the queue changes."
   reviewCount(placeId: ID, includeDirect: Boolean! = false): Int!
+  "What need not be exact in a post, room or chat, merged and sent at most four times a second. It does not resume."
+  activity(placeId: ID!): Activity!
+  """
+  For the audience of a very busy room: at most ` + "`" + `perSecond` + "`" + ` (5, 20 or 100) of the new comments, in order, and beside
+  those all of its moderators' and all with ` + "`" + `trustedData` + "`" + `. It does not resume, and it counts in ` + "`" + `viewerCount` + "`" + `.
+  """
+  roomSample(roomId: ID!, perSecond: Int! = 20): RoomSample!
 }
 
 "A change to a room, a post or the viewer. Its messages are shown as they are now."
@@ -1444,6 +1481,74 @@ type BanEdge {
   node: Ban!
 }
 
+# Reactions, signals and samples. A like or a reaction emits no event: ` + "`" + `activity` + "`" + ` tells of it.
+
+type Reaction {
+  "One for each message and emoji."
+  id: ID!
+  emoji: String!
+  count: Int!
+  viewerHasReacted: Boolean!
+  "Latest first."
+  users(first: Int! = 10): [User!]!
+}
+
+input SetReactionInput {
+  messageId: ID!
+  "One emoji, or the host application's own ` + "`" + `:name:` + "`" + ` of up to 32 letters, digits, ` + "`" + `_` + "`" + `, ` + "`" + `+` + "`" + ` and ` + "`" + `-` + "`" + `."
+  emoji: String!
+  reacted: Boolean!
+}
+
+type SetReactionPayload {
+  message: Message!
+}
+
+input SendSignalInput {
+  placeId: ID!
+  "Up to 32 lower-case letters, digits, dots and hyphens."
+  kind: String!
+  "At most 50, for taps that a client merges."
+  count: Int! = 1
+}
+
+type SendSignalPayload {
+  placeId: ID!
+}
+
+input DeleteRoomInput {
+  roomId: ID!
+}
+
+type DeleteRoomPayload {
+  deletedId: ID!
+}
+
+type Activity {
+  "At most 20 kinds. The viewer's own are among them."
+  signals: [Signal!]!
+  "Messages whose likes or reactions changed: at most 20, and the others in the next ones."
+  recounted: [Message!]!
+}
+
+type Signal {
+  kind: String!
+  count: Int!
+  "A few of the senders."
+  users: [User!]!
+}
+
+type RoomSample {
+  comments: [Comment!]!
+  "How many were left out."
+  skippedCount: Int!
+  "Edits and deletions are never left out."
+  edited: [Comment!]!
+  deletedIds: [ID!]!
+  "Set when its settings, title or pin changed."
+  room: Room
+}
+
 # Spaces and rules
 
 """
@@ -1617,8 +1722,8 @@ type MessageEdge {
 
 """
 A reminder on a topic of the host application's own, such as 'follow'. While one is unread, others of its topic and
-group join it: 'Tom and 12 others liked this'. Topics that start with 'parley.' are Parley's: it sends 'parley.like',
-grouped by message.
+group join it: 'Tom and 12 others liked this'. Topics that start with 'parley.' are Parley's: it sends 'parley.like'
+and 'parley.reaction', grouped by message. The latter's ` + "`" + `data` + "`" + ` has the latest ` + "`" + `emoji` + "`" + `.
 """
 type Notice implements Node {
   id: ID!
@@ -1717,8 +1822,9 @@ type Change {
   """
   post.created, post.moved, room.created, place.updated, message.added, message.edited, message.deleted, message.held,
   message.approved, message.reported, like.added, like.removed, user.banned, user.unbanned, user.erased,
-  notification.added, notice.added, rules.updated, space.created, space.updated, member.set, member.removed.
-  Later releases add more. Approving a held message gives message.added too.
+  notification.added, notice.added, rules.updated, space.created, space.updated, member.set, member.removed,
+  reaction.added, reaction.removed, room.deleted. Later releases add more. Approving a held message gives
+  message.added too.
   """
   type: String!
   at: DateTime!
@@ -1751,6 +1857,16 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // childFields_* functions provide shared child field context lookups.
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
+
+func (ec *executionContext) childFields_Activity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "signals":
+		return ec.fieldContext_Activity_signals(ctx, field)
+	case "recounted":
+		return ec.fieldContext_Activity_recounted(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Activity", field.Name)
+}
 
 func (ec *executionContext) childFields_AddCommentPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
@@ -1952,6 +2068,10 @@ func (ec *executionContext) childFields_Comment(ctx context.Context, field graph
 		return ec.fieldContext_Comment_isHeld(ctx, field)
 	case "authorMember":
 		return ec.fieldContext_Comment_authorMember(ctx, field)
+	case "replyTo":
+		return ec.fieldContext_Comment_replyTo(ctx, field)
+	case "reactions":
+		return ec.fieldContext_Comment_reactions(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Comment", field.Name)
 }
@@ -2072,6 +2192,14 @@ func (ec *executionContext) childFields_DeleteMessagePayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type DeleteMessagePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_DeleteRoomPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deletedId":
+		return ec.fieldContext_DeleteRoomPayload_deletedId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DeleteRoomPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_DirectMessage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2098,6 +2226,8 @@ func (ec *executionContext) childFields_DirectMessage(ctx context.Context, field
 		return ec.fieldContext_DirectMessage_isDeleted(ctx, field)
 	case "chat":
 		return ec.fieldContext_DirectMessage_chat(ctx, field)
+	case "reactions":
+		return ec.fieldContext_DirectMessage_reactions(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DirectMessage", field.Name)
 }
@@ -2438,6 +2568,10 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_likeCount(ctx, field)
 	case "viewerHasLiked":
 		return ec.fieldContext_Post_viewerHasLiked(ctx, field)
+	case "likers":
+		return ec.fieldContext_Post_likers(ctx, field)
+	case "reactions":
+		return ec.fieldContext_Post_reactions(ctx, field)
 	case "settings":
 		return ec.fieldContext_Post_settings(ctx, field)
 	case "pinnedReply":
@@ -2482,6 +2616,22 @@ func (ec *executionContext) childFields_PostEdge(ctx context.Context, field grap
 		return ec.fieldContext_PostEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PostEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Reaction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Reaction_id(ctx, field)
+	case "emoji":
+		return ec.fieldContext_Reaction_emoji(ctx, field)
+	case "count":
+		return ec.fieldContext_Reaction_count(ctx, field)
+	case "viewerHasReacted":
+		return ec.fieldContext_Reaction_viewerHasReacted(ctx, field)
+	case "users":
+		return ec.fieldContext_Reaction_users(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Reaction", field.Name)
 }
 
 func (ec *executionContext) childFields_Reminder(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2540,6 +2690,10 @@ func (ec *executionContext) childFields_Reply(ctx context.Context, field graphql
 		return ec.fieldContext_Reply_likeCount(ctx, field)
 	case "viewerHasLiked":
 		return ec.fieldContext_Reply_viewerHasLiked(ctx, field)
+	case "likers":
+		return ec.fieldContext_Reply_likers(ctx, field)
+	case "reactions":
+		return ec.fieldContext_Reply_reactions(ctx, field)
 	case "isHeld":
 		return ec.fieldContext_Reply_isHeld(ctx, field)
 	case "authorMember":
@@ -2644,6 +2798,8 @@ func (ec *executionContext) childFields_Room(ctx context.Context, field graphql.
 		return ec.fieldContext_Room_createdAt(ctx, field)
 	case "viewerCount":
 		return ec.fieldContext_Room_viewerCount(ctx, field)
+	case "viewers":
+		return ec.fieldContext_Room_viewers(ctx, field)
 	case "comments":
 		return ec.fieldContext_Room_comments(ctx, field)
 	case "commentPage":
@@ -2694,6 +2850,22 @@ func (ec *executionContext) childFields_RoomEdge(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type RoomEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_RoomSample(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "comments":
+		return ec.fieldContext_RoomSample_comments(ctx, field)
+	case "skippedCount":
+		return ec.fieldContext_RoomSample_skippedCount(ctx, field)
+	case "edited":
+		return ec.fieldContext_RoomSample_edited(ctx, field)
+	case "deletedIds":
+		return ec.fieldContext_RoomSample_deletedIds(ctx, field)
+	case "room":
+		return ec.fieldContext_RoomSample_room(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RoomSample", field.Name)
+}
+
 func (ec *executionContext) childFields_Rules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2738,6 +2910,14 @@ func (ec *executionContext) childFields_SendNoticePayload(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type SendNoticePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SendSignalPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "placeId":
+		return ec.fieldContext_SendSignalPayload_placeId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SendSignalPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SetBlockedWordsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "words":
@@ -2752,6 +2932,14 @@ func (ec *executionContext) childFields_SetLikedPayload(ctx context.Context, fie
 		return ec.fieldContext_SetLikedPayload_message(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SetLikedPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SetReactionPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "message":
+		return ec.fieldContext_SetReactionPayload_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SetReactionPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_SetRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2784,6 +2972,18 @@ func (ec *executionContext) childFields_SignInPayload(ctx context.Context, field
 		return ec.fieldContext_SignInPayload_user(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SignInPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Signal(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_Signal_kind(ctx, field)
+	case "count":
+		return ec.fieldContext_Signal_count(ctx, field)
+	case "users":
+		return ec.fieldContext_Signal_users(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Signal", field.Name)
 }
 
 func (ec *executionContext) childFields_Space(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3368,6 +3568,20 @@ func (ec *executionContext) field_Mutation_deleteMessage_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_deleteRoom_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.DeleteRoomInput, error) {
+			return ec.unmarshalNDeleteRoomInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDeleteRoomInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_editMessage_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3508,6 +3722,20 @@ func (ec *executionContext) field_Mutation_sendNotice_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_sendSignal_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SendSignalInput, error) {
+			return ec.unmarshalNSendSignalInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendSignalInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setBlockedWords_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3570,6 +3798,20 @@ func (ec *executionContext) field_Mutation_setPinned_args(ctx context.Context, r
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.SetPinnedInput, error) {
 			return ec.unmarshalNSetPinnedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetPinnedInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setReaction_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetReactionInput, error) {
+			return ec.unmarshalNSetReactionInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetReactionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3733,6 +3975,20 @@ func (ec *executionContext) field_Post_conversations_args(ctx context.Context, r
 		return nil, err
 	}
 	args["order"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Post_likers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
 	return args, nil
 }
 
@@ -4442,6 +4698,20 @@ func (ec *executionContext) field_Query_users_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Reaction_users_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Reminder_description_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4467,6 +4737,20 @@ func (ec *executionContext) field_Reply_ancestors_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["last"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Reply_likers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
 	return args, nil
 }
 
@@ -4590,6 +4874,20 @@ func (ec *executionContext) field_Room_viewerHeldComments_args(ctx context.Conte
 	return args, nil
 }
 
+func (ec *executionContext) field_Room_viewers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Space_members_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4693,6 +4991,20 @@ func (ec *executionContext) field_Space_rooms_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["before"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_activity_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "placeId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["placeId"] = arg0
 	return args, nil
 }
 
@@ -4811,6 +5123,28 @@ func (ec *executionContext) field_Subscription_roomEvents_args(ctx context.Conte
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_roomSample_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "roomId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["roomId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "perSecond",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["perSecond"] = arg1
 	return args, nil
 }
 
@@ -5063,6 +5397,70 @@ func (ec *executionContext) field___Type_inputFields_args(ctx context.Context, r
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
+
+func (ec *executionContext) _Activity_signals(ctx context.Context, field graphql.CollectedField, obj *model.Activity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Activity_signals(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Signals, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Signal) graphql.Marshaler {
+			return ec.marshalNSignal2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignalᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Activity_signals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Activity",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Signal(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Activity_recounted(ctx context.Context, field graphql.CollectedField, obj *model.Activity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Activity_recounted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Recounted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2ᚕgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessageᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Activity_recounted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Activity",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
 
 func (ec *executionContext) _AddCommentPayload_comment(ctx context.Context, field graphql.CollectedField, obj *model.AddCommentPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
@@ -6738,6 +7136,70 @@ func (ec *executionContext) fieldContext_Comment_authorMember(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Comment_replyTo(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_replyTo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReplyTo(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
+			return ec.marshalOComment2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐComment(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_replyTo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Comment",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Comment(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Comment_reactions(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_reactions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reactions(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reaction) graphql.Marshaler {
+			return ec.marshalNReaction2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReactionᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_reactions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Comment",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reaction(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CommentAdded_cursor(ctx context.Context, field graphql.CollectedField, obj *model.CommentAdded) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7695,6 +8157,29 @@ func (ec *executionContext) fieldContext_DeleteMessagePayload_reviewItemId(_ con
 	return graphql.NewScalarFieldContext("DeleteMessagePayload", field, false, false, "ID")
 }
 
+func (ec *executionContext) _DeleteRoomPayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *model.DeleteRoomPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeleteRoomPayload_deletedId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeletedID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeleteRoomPayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeleteRoomPayload", field, false, false, "ID")
+}
+
 func (ec *executionContext) _DirectMessage_id(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7984,6 +8469,38 @@ func (ec *executionContext) fieldContext_DirectMessage_chat(_ context.Context, f
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Chat(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DirectMessage_reactions(ctx context.Context, field graphql.CollectedField, obj *model.DirectMessage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DirectMessage_reactions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reactions(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reaction) graphql.Marshaler {
+			return ec.marshalNReaction2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReactionᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DirectMessage_reactions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DirectMessage",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reaction(ctx, field)
 		},
 	}
 	return fc, nil
@@ -10318,6 +10835,120 @@ func (ec *executionContext) fieldContext_Mutation_setRules(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_setReaction(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setReaction(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetReaction(ctx, fc.Args["input"].(model.SetReactionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SetReactionPayload) graphql.Marshaler {
+			return ec.marshalNSetReactionPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetReactionPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setReaction(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SetReactionPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setReaction_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_sendSignal(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_sendSignal(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SendSignal(ctx, fc.Args["input"].(model.SendSignalInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SendSignalPayload) graphql.Marshaler {
+			return ec.marshalNSendSignalPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendSignalPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_sendSignal(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SendSignalPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_sendSignal_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteRoom(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteRoom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteRoom(ctx, fc.Args["input"].(model.DeleteRoomInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteRoomPayload) graphql.Marshaler {
+			return ec.marshalNDeleteRoomPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDeleteRoomPayload(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteRoom(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeleteRoomPayload(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteRoom_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Notice_id(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12269,6 +12900,76 @@ func (ec *executionContext) fieldContext_Post_viewerHasLiked(_ context.Context, 
 	return graphql.NewScalarFieldContext("Post", field, true, false, "Boolean")
 }
 
+func (ec *executionContext) _Post_likers(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_likers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Likers(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_likers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Post_likers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Post_reactions(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_reactions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reactions(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reaction) graphql.Marshaler {
+			return ec.marshalNReaction2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReactionᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_reactions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reaction(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Post_settings(ctx context.Context, field graphql.CollectedField, obj *model.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13778,6 +14479,136 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Reaction_id(ctx context.Context, field graphql.CollectedField, obj *model.Reaction) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reaction_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reaction_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reaction", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Reaction_emoji(ctx context.Context, field graphql.CollectedField, obj *model.Reaction) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reaction_emoji(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Emoji, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reaction_emoji(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reaction", field, false, false, "String")
+}
+
+func (ec *executionContext) _Reaction_count(ctx context.Context, field graphql.CollectedField, obj *model.Reaction) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reaction_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNInt2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reaction_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reaction", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Reaction_viewerHasReacted(ctx context.Context, field graphql.CollectedField, obj *model.Reaction) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reaction_viewerHasReacted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerHasReacted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+			return ec.marshalNBoolean2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reaction_viewerHasReacted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reaction", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Reaction_users(ctx context.Context, field graphql.CollectedField, obj *model.Reaction) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reaction_users(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Users(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reaction_users(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reaction",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Reaction_users_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Reminder_id(ctx context.Context, field graphql.CollectedField, obj *domain.Reminder) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14412,6 +15243,76 @@ func (ec *executionContext) _Reply_viewerHasLiked(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_Reply_viewerHasLiked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Reply", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Reply_likers(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reply_likers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Likers(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reply_likers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reply",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Reply_likers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Reply_reactions(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reply_reactions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reactions(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reaction) graphql.Marshaler {
+			return ec.marshalNReaction2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReactionᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reply_reactions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reply",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reaction(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Reply_isHeld(ctx context.Context, field graphql.CollectedField, obj *model.Reply) (ret graphql.Marshaler) {
@@ -15346,6 +16247,44 @@ func (ec *executionContext) fieldContext_Room_viewerCount(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Room", field, true, false, "Int")
 }
 
+func (ec *executionContext) _Room_viewers(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Room_viewers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Viewers(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Room_viewers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Room",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Room_viewers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Room_comments(ctx context.Context, field graphql.CollectedField, obj *model.Room) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15854,6 +16793,148 @@ func (ec *executionContext) fieldContext_RoomEdge_node(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _RoomSample_comments(ctx context.Context, field graphql.CollectedField, obj *model.RoomSample) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RoomSample_comments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Comments, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RoomSample_comments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RoomSample",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Comment(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RoomSample_skippedCount(ctx context.Context, field graphql.CollectedField, obj *model.RoomSample) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RoomSample_skippedCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SkippedCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RoomSample_skippedCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RoomSample", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RoomSample_edited(ctx context.Context, field graphql.CollectedField, obj *model.RoomSample) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RoomSample_edited(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edited, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Comment) graphql.Marshaler {
+			return ec.marshalNComment2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐCommentᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RoomSample_edited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RoomSample",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Comment(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RoomSample_deletedIds(ctx context.Context, field graphql.CollectedField, obj *model.RoomSample) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RoomSample_deletedIds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeletedIds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RoomSample_deletedIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RoomSample", field, false, false, "ID")
+}
+
+func (ec *executionContext) _RoomSample_room(ctx context.Context, field graphql.CollectedField, obj *model.RoomSample) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RoomSample_room(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Room, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Room) graphql.Marshaler {
+			return ec.marshalORoom2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoom(ctx, selections, v)
+		},
+		false,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RoomSample_room(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RoomSample",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Room(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Rules_id(ctx context.Context, field graphql.CollectedField, obj *domain.Rules) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16102,6 +17183,29 @@ func (ec *executionContext) fieldContext_SendNoticePayload_recipientCount(_ cont
 	return graphql.NewScalarFieldContext("SendNoticePayload", field, false, false, "Int")
 }
 
+func (ec *executionContext) _SendSignalPayload_placeId(ctx context.Context, field graphql.CollectedField, obj *model.SendSignalPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SendSignalPayload_placeId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlaceID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SendSignalPayload_placeId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SendSignalPayload", field, false, false, "ID")
+}
+
 func (ec *executionContext) _SetBlockedWordsPayload_words(ctx context.Context, field graphql.CollectedField, obj *model.SetBlockedWordsPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16147,6 +17251,38 @@ func (ec *executionContext) _SetLikedPayload_message(ctx context.Context, field 
 func (ec *executionContext) fieldContext_SetLikedPayload_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "SetLikedPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetReactionPayload_message(ctx context.Context, field graphql.CollectedField, obj *model.SetReactionPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetReactionPayload_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.Message) graphql.Marshaler {
+			return ec.marshalNMessage2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐMessage(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SetReactionPayload_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetReactionPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -16328,6 +17464,84 @@ func (ec *executionContext) fieldContext_SignInPayload_user(_ context.Context, f
 		Object:     "SignInPayload",
 		Field:      field,
 		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Signal_kind(ctx context.Context, field graphql.CollectedField, obj *model.Signal) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Signal_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Signal_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Signal", field, false, false, "String")
+}
+
+func (ec *executionContext) _Signal_count(ctx context.Context, field graphql.CollectedField, obj *model.Signal) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Signal_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Signal_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Signal", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Signal_users(ctx context.Context, field graphql.CollectedField, obj *model.Signal) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Signal_users(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Users(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Signal_users(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Signal",
+		Field:      field,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_User(ctx, field)
@@ -17141,6 +18355,82 @@ func (ec *executionContext) fieldContext_Subscription_reviewCount(ctx context.Co
 	}
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_reviewCount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_activity(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_activity(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().Activity(ctx, fc.Args["placeId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Activity) graphql.Marshaler {
+			return ec.marshalNActivity2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐActivity(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_activity(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Activity(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_activity_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_roomSample(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_roomSample(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().RoomSample(ctx, fc.Args["roomId"].(string), fc.Args["perSecond"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RoomSample) graphql.Marshaler {
+			return ec.marshalNRoomSample2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoomSample(ctx, selections, v)
+		},
+		false,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_roomSample(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RoomSample(ctx, field)
+		},
+	}
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_roomSample_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -19130,7 +20420,7 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 		asMap["format"] = "PLAIN"
 	}
 
-	fieldsInOrder := [...]string{"roomId", "body", "format", "mentionIds", "idempotencyKey", "data", "trustedData", "authorId"}
+	fieldsInOrder := [...]string{"roomId", "replyToId", "body", "format", "mentionIds", "idempotencyKey", "data", "trustedData", "authorId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -19144,6 +20434,13 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 				return it, err
 			}
 			it.RoomID = data
+		case "replyToId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("replyToId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ReplyToID = data
 		case "body":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -19749,6 +21046,36 @@ func (ec *executionContext) unmarshalInputDeleteMessageInput(ctx context.Context
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputDeleteRoomInput(ctx context.Context, obj any) (model.DeleteRoomInput, error) {
+	var it model.DeleteRoomInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"roomId"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "roomId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("roomId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RoomID = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputEditMessageInput(ctx context.Context, obj any) (model.EditMessageInput, error) {
 	var it model.EditMessageInput
 	if obj == nil {
@@ -20269,6 +21596,54 @@ func (ec *executionContext) unmarshalInputSendNoticeInput(ctx context.Context, o
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputSendSignalInput(ctx context.Context, obj any) (model.SendSignalInput, error) {
+	var it model.SendSignalInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["count"]; !present {
+		asMap["count"] = 1
+	}
+
+	fieldsInOrder := [...]string{"placeId", "kind", "count"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "placeId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("placeId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlaceID = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "count":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("count"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Count = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputSetBlockedWordsInput(ctx context.Context, obj any) (model.SetBlockedWordsInput, error) {
 	var it model.SetBlockedWordsInput
 	if obj == nil {
@@ -20442,6 +21817,50 @@ func (ec *executionContext) unmarshalInputSetPinnedInput(ctx context.Context, ob
 				return it, err
 			}
 			it.Pinned = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSetReactionInput(ctx context.Context, obj any) (model.SetReactionInput, error) {
+	var it model.SetReactionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"messageId", "emoji", "reacted"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "messageId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("messageId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MessageID = data
+		case "emoji":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("emoji"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Emoji = data
+		case "reacted":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reacted"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reacted = data
 		}
 	}
 	return it, nil
@@ -21043,6 +22462,44 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 // endregion ************************** interface.gotpl ***************************
 
 // region    **************************** object.gotpl ****************************
+
+var activityImplementors = []string{"Activity"}
+
+func (ec *executionContext) _Activity(ctx context.Context, sel ast.SelectionSet, obj *model.Activity) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, activityImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Activity")
+		case "signals":
+			out.Values[i] = ec._Activity_signals(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "recounted":
+			out.Values[i] = ec._Activity_recounted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
 
 var addCommentPayloadImplementors = []string{"AddCommentPayload"}
 
@@ -21719,6 +23176,16 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "replyTo":
+			out.Values[i] = ec._Comment_replyTo(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reactions":
+			out.Values[i] = ec._Comment_reactions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -22181,6 +23648,39 @@ func (ec *executionContext) _DeleteMessagePayload(ctx context.Context, sel ast.S
 	return out
 }
 
+var deleteRoomPayloadImplementors = []string{"DeleteRoomPayload"}
+
+func (ec *executionContext) _DeleteRoomPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeleteRoomPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, deleteRoomPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DeleteRoomPayload")
+		case "deletedId":
+			out.Values[i] = ec._DeleteRoomPayload_deletedId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var directMessageImplementors = []string{"DirectMessage", "Node", "Message"}
 
 func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.SelectionSet, obj *model.DirectMessage) graphql.Marshaler {
@@ -22249,6 +23749,11 @@ func (ec *executionContext) _DirectMessage(ctx context.Context, sel ast.Selectio
 			}
 		case "chat":
 			out.Values[i] = ec._DirectMessage_chat(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reactions":
+			out.Values[i] = ec._DirectMessage_reactions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -23157,6 +24662,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "setReaction":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setReaction(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sendSignal":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_sendSignal(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deleteRoom":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteRoom(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -24003,6 +25529,16 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "likers":
+			out.Values[i] = ec._Post_likers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reactions":
+			out.Values[i] = ec._Post_reactions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "settings":
 			out.Values[i] = ec._Post_settings(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -24397,6 +25933,59 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 	return out
 }
 
+var reactionImplementors = []string{"Reaction"}
+
+func (ec *executionContext) _Reaction(ctx context.Context, sel ast.SelectionSet, obj *model.Reaction) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, reactionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Reaction")
+		case "id":
+			out.Values[i] = ec._Reaction_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "emoji":
+			out.Values[i] = ec._Reaction_emoji(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._Reaction_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerHasReacted":
+			out.Values[i] = ec._Reaction_viewerHasReacted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "users":
+			out.Values[i] = ec._Reaction_users(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var reminderImplementors = []string{"Reminder"}
 
 func (ec *executionContext) _Reminder(ctx context.Context, sel ast.SelectionSet, obj *domain.Reminder) graphql.Marshaler {
@@ -24553,6 +26142,16 @@ func (ec *executionContext) _Reply(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "viewerHasLiked":
 			out.Values[i] = ec._Reply_viewerHasLiked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "likers":
+			out.Values[i] = ec._Reply_likers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reactions":
+			out.Values[i] = ec._Reply_reactions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -24950,6 +26549,11 @@ func (ec *executionContext) _Room(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "viewers":
+			out.Values[i] = ec._Room_viewers(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "comments":
 			out.Values[i] = ec._Room_comments(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -25089,6 +26693,59 @@ func (ec *executionContext) _RoomEdge(ctx context.Context, sel ast.SelectionSet,
 		case "node":
 			out.Values[i] = ec._RoomEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var roomSampleImplementors = []string{"RoomSample"}
+
+func (ec *executionContext) _RoomSample(ctx context.Context, sel ast.SelectionSet, obj *model.RoomSample) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, roomSampleImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RoomSample")
+		case "comments":
+			out.Values[i] = ec._RoomSample_comments(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "skippedCount":
+			out.Values[i] = ec._RoomSample_skippedCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "edited":
+			out.Values[i] = ec._RoomSample_edited(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deletedIds":
+			out.Values[i] = ec._RoomSample_deletedIds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "room":
+			out.Values[i] = ec._RoomSample_room(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -25270,6 +26927,39 @@ func (ec *executionContext) _SendNoticePayload(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var sendSignalPayloadImplementors = []string{"SendSignalPayload"}
+
+func (ec *executionContext) _SendSignalPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SendSignalPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sendSignalPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SendSignalPayload")
+		case "placeId":
+			out.Values[i] = ec._SendSignalPayload_placeId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var setBlockedWordsPayloadImplementors = []string{"SetBlockedWordsPayload"}
 
 func (ec *executionContext) _SetBlockedWordsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetBlockedWordsPayload) graphql.Marshaler {
@@ -25316,6 +27006,39 @@ func (ec *executionContext) _SetLikedPayload(ctx context.Context, sel ast.Select
 			out.Values[i] = graphql.MarshalString("SetLikedPayload")
 		case "message":
 			out.Values[i] = ec._SetLikedPayload_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var setReactionPayloadImplementors = []string{"SetReactionPayload"}
+
+func (ec *executionContext) _SetReactionPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetReactionPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, setReactionPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SetReactionPayload")
+		case "message":
+			out.Values[i] = ec._SetReactionPayload_message(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -25435,6 +27158,49 @@ func (ec *executionContext) _SignInPayload(ctx context.Context, sel ast.Selectio
 			}
 		case "user":
 			out.Values[i] = ec._SignInPayload_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var signalImplementors = []string{"Signal"}
+
+func (ec *executionContext) _Signal(ctx context.Context, sel ast.SelectionSet, obj *model.Signal) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, signalImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := nothingDeferred()
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Signal")
+		case "kind":
+			out.Values[i] = ec._Signal_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._Signal_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "users":
+			out.Values[i] = ec._Signal_users(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -25683,6 +27449,10 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_postCreated(ctx, fields[0])
 	case "reviewCount":
 		return ec._Subscription_reviewCount(ctx, fields[0])
+	case "activity":
+		return ec._Subscription_activity(ctx, fields[0])
+	case "roomSample":
+		return ec._Subscription_roomSample(ctx, fields[0])
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
@@ -26462,6 +28232,14 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) marshalNActivity2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐActivity(ctx context.Context, sel ast.SelectionSet, v *model.Activity) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Activity!")
+		return graphql.Null
+	}
+	return ec._Activity(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNAddCommentInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐAddCommentInput(ctx context.Context, v any) (model.AddCommentInput, error) {
 	res, err := ec.unmarshalInputAddCommentInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -26894,6 +28672,19 @@ func (ec *executionContext) marshalNDeleteMessagePayload2ᚖgithubᚗcomᚋseed2
 	return ec._DeleteMessagePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNDeleteRoomInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDeleteRoomInput(ctx context.Context, v any) (model.DeleteRoomInput, error) {
+	res, err := ec.unmarshalInputDeleteRoomInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDeleteRoomPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDeleteRoomPayload(ctx context.Context, sel ast.SelectionSet, v *model.DeleteRoomPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DeleteRoomPayload!")
+		return graphql.Null
+	}
+	return ec._DeleteRoomPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNDirectMessage2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐDirectMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DirectMessage) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -26982,6 +28773,16 @@ func (ec *executionContext) marshalNEvent2githubᚗcomᚋparleyᚋparley�
 		return graphql.Null
 	}
 	return ec._Event(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNID2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNID2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) unmarshalNID2string(ctx context.Context, v any) (string, error) {
@@ -27516,6 +29317,30 @@ func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋparleyᚋpa
 	return ec._PostEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNReaction2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReactionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Reaction) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNReaction2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReaction(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNReaction2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐReaction(ctx context.Context, sel ast.SelectionSet, v *model.Reaction) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Reaction!")
+		return graphql.Null
+	}
+	return ec._Reaction(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNReminder2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐReminderᚄ(ctx context.Context, sel ast.SelectionSet, v []*domain.Reminder) graphql.Marshaler {
 	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -27738,6 +29563,14 @@ func (ec *executionContext) marshalNRoomEdge2ᚖgithubᚗcomᚋparleyᚋpa
 	return ec._RoomEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNRoomSample2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐRoomSample(ctx context.Context, sel ast.SelectionSet, v *model.RoomSample) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RoomSample!")
+		return graphql.Null
+	}
+	return ec._RoomSample(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNRules2ᚖgithubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐRules(ctx context.Context, sel ast.SelectionSet, v *domain.Rules) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Rules!")
@@ -27785,6 +29618,19 @@ func (ec *executionContext) marshalNSendNoticePayload2ᚖgithubᚗcomᚋseed209a
 	return ec._SendNoticePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNSendSignalInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendSignalInput(ctx context.Context, v any) (model.SendSignalInput, error) {
+	res, err := ec.unmarshalInputSendSignalInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSendSignalPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSendSignalPayload(ctx context.Context, sel ast.SelectionSet, v *model.SendSignalPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SendSignalPayload!")
+		return graphql.Null
+	}
+	return ec._SendSignalPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNSetBlockedWordsInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetBlockedWordsInput(ctx context.Context, v any) (model.SetBlockedWordsInput, error) {
 	res, err := ec.unmarshalInputSetBlockedWordsInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -27824,6 +29670,19 @@ func (ec *executionContext) unmarshalNSetMembersInput2githubᚗcomᚋseed209a672
 func (ec *executionContext) unmarshalNSetPinnedInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetPinnedInput(ctx context.Context, v any) (model.SetPinnedInput, error) {
 	res, err := ec.unmarshalInputSetPinnedInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetReactionInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetReactionInput(ctx context.Context, v any) (model.SetReactionInput, error) {
+	res, err := ec.unmarshalInputSetReactionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSetReactionPayload2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetReactionPayload(ctx context.Context, sel ast.SelectionSet, v *model.SetReactionPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SetReactionPayload!")
+		return graphql.Null
+	}
+	return ec._SetReactionPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNSetRulesInput2githubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSetRulesInput(ctx context.Context, v any) (model.SetRulesInput, error) {
@@ -27889,6 +29748,30 @@ func (ec *executionContext) marshalNSignInPayload2ᚖgithubᚗcomᚋparley
 		return graphql.Null
 	}
 	return ec._SignInPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSignal2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignalᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Signal) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSignal2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignal(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSignal2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSignal(ctx context.Context, sel ast.SelectionSet, v *model.Signal) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Signal!")
+		return graphql.Null
+	}
+	return ec._Signal(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNSpace2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐSpaceᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Space) graphql.Marshaler {
@@ -27962,6 +29845,16 @@ func (ec *executionContext) unmarshalNSpaceRole2githubᚗcomᚋparleyᚋpa
 }
 
 func (ec *executionContext) marshalNSpaceRole2githubᚗcomᚋparleyᚋparleyᚋinternalᚋdomainᚐSpaceRole(ctx context.Context, sel ast.SelectionSet, v domain.SpaceRole) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) unmarshalNString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, v any) (answer.Blank, error) {
+	var res answer.Blank
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNString2githubᚗcomᚋparleyᚋparleyᚋinternalᚋanswerᚐBlank(ctx context.Context, sel ast.SelectionSet, v answer.Blank) graphql.Marshaler {
 	return v
 }
 
@@ -28784,6 +30677,25 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	_ = ctx
 	res := graphql.MarshalString(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOUser2ᚕᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.User) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOUser2ᚖgithubᚗcomᚋparleyᚋparleyᚋgraphᚋmodelᚐUser(ctx context.Context, sel ast.SelectionSet, v *model.User) graphql.Marshaler {

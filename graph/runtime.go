@@ -4,6 +4,9 @@ import (
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/parley/parley/graph/model"
+	"github.com/parley/parley/internal/answer"
 )
 
 // internal/generate puts the functions of this file in the place of gqlgen's.
@@ -13,6 +16,9 @@ func marshalInOrder(ctx context.Context, length int, marshal func(ctx context.Co
 	items := make(graphql.Array, length)
 	for i := range items {
 		items[i] = marshal(graphql.WithFieldContext(ctx, &graphql.FieldContext{Index: &i}), i)
+	}
+	if message, isPattern := model.PatternOf(graphql.GetFieldContext(ctx).Result); isPattern {
+		items[0] = answer.EachReaction(message, items[0])
 	}
 	return items
 }

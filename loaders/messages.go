@@ -2,7 +2,6 @@ package loaders
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/parley/parley/internal/access"
@@ -27,6 +26,9 @@ type Messages struct {
 	participants       onceEach[int, map[domain.MessageID][]*domain.User]
 	reports            onceEach[int, map[domain.MessageID]domain.Reports]
 	authorMembers      once[map[domain.MemberID]*domain.Member]
+	likers             onceEach[int, map[domain.MessageID][]*domain.User]
+	reactions          once[map[domain.MessageID][]domain.ReactionCount]
+	reactors           onceEach[int, map[domain.ReactionKind][]*domain.User]
 	pages              pages
 }
 
@@ -109,9 +111,9 @@ func pick(users map[domain.UserID]*domain.User, ids []domain.UserID) (found []*d
 	return found
 }
 
-// Parent returns the reply or the post that a reply answers.
+// Parent returns the message that a reply or a comment answers.
 func (s *Messages) Parent(ctx context.Context, reply *domain.Message) (Message, error) {
-	return s.related(ctx, &s.parents, reply, (*domain.Message).ParentID)
+	return s.related(ctx, &s.parents, reply, (*domain.Message).HasParent, (*domain.Message).ParentID)
 }
 
 // Root returns the first reply of a reply's conversation.
@@ -119,11 +121,13 @@ func (s *Messages) Root(ctx context.Context, reply *domain.Message) (Message, er
 	if reply.IsRoot() {
 		return Message{Message: reply, Siblings: s}, nil
 	}
-	return s.related(ctx, &s.roots, reply, (*domain.Message).RootID)
+	return s.related(ctx, &s.roots, reply, isReply, (*domain.Message).RootID)
 }
 
-func (s *Messages) related(ctx context.Context, memory *once[map[domain.MessageID]Message], reply *domain.Message, follow func(*domain.Message) domain.MessageID) (Message, error) {
-	found, err := memory.get(func() (map[domain.MessageID]Message, error) { return s.Places.Messages(ctx, s.ids(isReply, follow)) })
+func (s *Messages) related(ctx context.Context, memory *once[map[domain.MessageID]Message], reply *domain.Message, has func(*domain.Message) bool, follow func(*domain.Message) domain.MessageID) (Message, error) {
+	found, err := memory.get(func() (map[domain.MessageID]Message, error) {
+		return s.Places.Messages(ctx, s.ids(has, follow))
+	})
 	return found[follow(reply)], err
 }
 
@@ -167,12 +171,7 @@ func (s *Messages) loadParticipants(ctx context.Context, size int) (map[domain.M
 	if err != nil {
 		return nil, err
 	}
-	users, err := s.Places.service.Users(ctx, slices.Concat(slices.Collect(maps.Values(authors))...))
-	participants := make(map[domain.MessageID][]*domain.User, len(authors))
-	for root, ids := range authors {
-		participants[root] = pick(users, ids)
-	}
-	return participants, err
+	return profilesOf(ctx, s.Places.service, authors)
 }
 
 // Reports is for siblings that came from a review queue. It returns that many reasons.

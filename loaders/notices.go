@@ -2,8 +2,6 @@ package loaders
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
@@ -33,12 +31,7 @@ func (s *Notices) Actors(ctx context.Context, id domain.NoticeID, limit int) ([]
 		if err != nil {
 			return nil, err
 		}
-		users, err := s.service.Users(ctx, slices.Concat(slices.Collect(maps.Values(ids))...))
-		actors := make(map[domain.NoticeID][]*domain.User, len(ids))
-		for notice, latest := range ids {
-			actors[notice] = pick(users, latest)
-		}
-		return actors, err
+		return profilesOf(ctx, s.service, ids)
 	})
 	return actors[id], err
 }

@@ -23,6 +23,7 @@ type Places struct {
 	countsBefore onceEach[domain.Time, map[domain.PlaceID]int]
 	spaces       once[*Places]
 	ownHeld      onceEach[int, map[domain.PlaceID][]Message]
+	watchers     onceEach[watchersKey, map[domain.PlaceID][]*domain.User]
 	pages        pages
 }
 
@@ -130,6 +131,27 @@ func (s *Places) Membership(ctx context.Context, chat domain.PlaceID) (*domain.M
 func (s *Places) ViewerCount(ctx context.Context, room domain.PlaceID) int {
 	counts, _ := s.viewerCounts.get(func() (map[domain.PlaceID]int, error) { return s.service.Presence.Viewers(ctx, s.ids), nil })
 	return counts[room]
+}
+
+type watchersKey struct {
+	space domain.PlaceID
+	limit int
+}
+
+// Watchers returns some of a room's signed-in viewers.
+func (s *Places) Watchers(ctx context.Context, room *domain.Place, limit int) ([]*domain.User, error) {
+	readable, err := s.Readable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	watchers, err := s.watchers.get(watchersKey{room.Space, limit}, func() (map[domain.PlaceID][]*domain.User, error) {
+		ids, err := s.service.Watchers(ctx, readable, room.Space, limit)
+		if err != nil {
+			return nil, err
+		}
+		return profilesOf(ctx, s.service, ids)
+	})
+	return watchers[room.ID], err
 }
 
 // ViewerBan returns the ban that stops the viewer in a place, or nil.

@@ -2,6 +2,8 @@ package loaders
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/service"
@@ -21,7 +23,7 @@ func NewUsers(s *service.Service, ids ...domain.UserID) *Users { return &Users{s
 
 // Profile returns an erased user's too.
 func (s *Users) Profile(ctx context.Context, id domain.UserID) (*domain.User, error) {
-	profiles, err := s.profiles.get(func() (map[domain.UserID]*domain.User, error) { return s.service.Users(ctx, s.ids) })
+	profiles, err := s.all(ctx)
 	return profiles[id], err
 }
 
@@ -29,4 +31,24 @@ func (s *Users) Profile(ctx context.Context, id domain.UserID) (*domain.User, er
 func (s *Users) Reminders(ctx context.Context, id domain.UserID) ([]*domain.Reminder, error) {
 	reminders, err := s.reminders.get(func() (map[domain.UserID][]*domain.Reminder, error) { return s.service.RemindersOf(ctx, s.ids) })
 	return reminders[id], err
+}
+
+// profilesOf loads lists of users together, and leaves out those who are erased.
+func profilesOf[K comparable](ctx context.Context, s *service.Service, lists map[K][]domain.UserID) (map[K][]*domain.User, error) {
+	users, err := s.Users(ctx, slices.Concat(slices.Collect(maps.Values(lists))...))
+	profiles := make(map[K][]*domain.User, len(lists))
+	for key, ids := range lists {
+		profiles[key] = pick(users, ids)
+	}
+	return profiles, err
+}
+
+// Some returns those of the users who are not erased.
+func (s *Users) Some(ctx context.Context, ids []domain.UserID) ([]*domain.User, error) {
+	profiles, err := s.all(ctx)
+	return pick(profiles, ids), err
+}
+
+func (s *Users) all(ctx context.Context) (map[domain.UserID]*domain.User, error) {
+	return s.profiles.get(func() (map[domain.UserID]*domain.User, error) { return s.service.Users(ctx, s.ids) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/live"
 	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
@@ -120,6 +121,8 @@ func (p presentation) event(ctx context.Context, cursor string, event domain.Eve
 	case domain.EventPlaceUpdated:
 		place, err := model.LoadPlace(ctx, p.places, event.Place)
 		return &model.PlaceUpdated{Cursor: cursor, Place: place}, err
+	case domain.EventRoomDeleted:
+		return nil, live.ErrRoomDeleted
 	case domain.EventNotificationAdded:
 		return p.notified(cursor, event, items[0]), nil
 	case domain.EventNotificationsRead:

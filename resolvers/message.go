@@ -50,3 +50,15 @@ func (r mutation) SetLiked(ctx context.Context, input model.SetLikedInput) (*mod
 	}
 	return &model.SetLikedPayload{Message: r.message(message)}, nil
 }
+
+func (r mutation) SetReaction(ctx context.Context, input model.SetReactionInput) (*model.SetReactionPayload, error) {
+	id, err := domain.ParseID("messageId", input.MessageID, domain.MessageTypes...)
+	if err != nil {
+		return nil, err
+	}
+	message, err := r.service.SetReaction(ctx, id, input.Emoji, input.Reacted)
+	if err != nil {
+		return nil, err
+	}
+	return &model.SetReactionPayload{Message: r.message(message)}, nil
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/scope"
 	"github.com/parley/parley/internal/service"
 	"github.com/parley/parley/loaders"
 )
@@ -15,7 +16,15 @@ func (r query) Room(ctx context.Context, id, key *string) (*model.Room, error) {
 	if args.err != nil {
 		return nil, args.err
 	}
-	return find[*model.Room](ctx, r.root, domain.GlobalID{Type: domain.TypeRoom, Owner: int64(room)})
+	if key == nil {
+		return find[*model.Room](ctx, r.root, domain.GlobalID{Type: domain.TypeRoom, Owner: int64(room)})
+	}
+	ids, readable, err := r.service.PlacesByKey(ctx, domain.PlaceRoom, []string{*key})
+	if err != nil || readable.Get(ids[0]) == nil {
+		scope.Volatile(ctx)
+		return nil, err
+	}
+	return model.NewRoom(loaders.PlacesAmong(r.service, readable), readable.Get(ids[0])), nil
 }
 
 func (r query) Rooms(ctx context.Context, first *int, after *string, last *int, before *string) (*model.RoomConnection, error) {
@@ -67,13 +76,23 @@ func (r mutation) AddComment(ctx context.Context, input model.AddCommentInput) (
 		body: input.Body, format: input.Format, mentionIDs: input.MentionIds, data: input.Data, trustedData: input.TrustedData,
 		authorID: input.AuthorID, idempotencyKey: input.IdempotencyKey,
 	})
+	replyTo := args.message("replyToId", input.ReplyToID, domain.TypeComment)
 	if args.err != nil {
 		return nil, args.err
 	}
-	message, err := r.service.AddComment(ctx, draft, id)
+	message, err := r.service.AddComment(ctx, draft, id, replyTo)
 	if err != nil {
 		return nil, err
 	}
 	item := loaders.Written(r.service, message)
 	return &model.AddCommentPayload{Comment: model.NewComment(item), Edge: listedEdge(item, model.NewComment)}, nil
+}
+
+func (r mutation) DeleteRoom(ctx context.Context, input model.DeleteRoomInput) (*model.DeleteRoomPayload, error) {
+	var args arguments
+	id := args.place("roomId", &input.RoomID, domain.TypeRoom)
+	if args.err != nil {
+		return nil, args.err
+	}
+	return &model.DeleteRoomPayload{DeletedID: input.RoomID}, r.service.DeleteRoom(ctx, id)
 }

@@ -101,5 +101,9 @@ type viewerCountGauge struct {
 }
 
 func (g viewerCountGauge) Read(ctx context.Context) (fanout.Reading, error) {
+	// It goes on counting while the database is away.
+	if _, err := g.service.Access.Place(ctx, g.room, domain.PlaceRoom); domain.IsRefusal(err) {
+		return fanout.Reading{}, err
+	}
 	return fanout.Reading{Value: g.service.Presence.Viewers(ctx, []domain.PlaceID{g.room})[g.room], Lasts: time.Second}, nil
 }

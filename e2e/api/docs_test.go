@@ -62,7 +62,12 @@ func runExample(t *testing.T, s *site, example string) {
 		args["after"] = cursors[operation.SelectionSet[0].(*ast.Field).Name]
 	}
 
-	res := sc.author.Subscribe(t, example, args).Result(t)
+	running := sc.author.Subscribe(t, example, args).Started(t)
+	if name := operation.SelectionSet[0].(*ast.Field).Name; name == "activity" || name == "roomSample" { // These start with nothing.
+		sc.author.signal(t, sc.room, "heart", 1)
+		sc.author.comment(t, sc.room, "Hello")
+	}
+	res := running.Result(t)
 
 	if failure := expectedFailure.FindStringSubmatch(example); failure != nil {
 		assert.Equal(t, failure[1], res.Code(), example)

@@ -33,15 +33,17 @@ var (
 )
 
 const (
-	thePost     = "post(id:$post)"
-	theRoom     = "room(id:$room)"
-	theSpace    = "space(id:$space)"
-	theChat     = "node(id:$chat) Chat"
-	postStream  = "postEvents(postId:$post,after:$postCursor)"
-	roomStream  = "roomEvents(roomId:$room,after:$roomCursor)"
-	inboxStream = "viewerEvents(after:$inboxCursor)" // the author's
+	thePost        = "post(id:$post)"
+	theRoom        = "room(id:$room)"
+	theSpace       = "space(id:$space)"
+	theChat        = "node(id:$chat) Chat"
+	postStream     = "postEvents(postId:$post,after:$postCursor)"
+	roomStream     = "roomEvents(roomId:$room,after:$roomCursor)"
+	activityStream = "activity(placeId:$room)"
+	sampleStream   = "roomSample(roomId:$room)"
+	inboxStream    = "viewerEvents(after:$inboxCursor)" // the author's
 
-	messageFields    = "id author body format bodyHtml data createdAt editedAt version isDeleted"
+	messageFields    = "id author body format bodyHtml data createdAt editedAt version isDeleted reactions"
 	viewerFields     = "viewerCanModerate viewerBan viewerCanWriteAt viewerCanWrite viewerNeedsApproval"
 	connectionFields = "edges nodes pageInfo totalCount"
 	pageFields       = "edges nodes pageInfo"
@@ -68,7 +70,7 @@ var queryClasses = []classified{
 	object("PageInfo", thePost+" replies pageInfo").public("hasNextPage hasPreviousPage startCursor endCursor"),
 	object("User", thePost+" author").public("id name avatarUrl profileUrl data isVisitor").private(authorAndAdmins, "subject"),
 
-	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount settings pinnedReply space"),
+	object("Post", thePost).public(messageFields + " mentions replies conversations transcript likeCount likers settings pinnedReply space"),
 	object("Post", thePost).private([]string{"fan"}, "viewerHeldReplies"),
 	object("Room", theRoom).public("space").private([]string{"fan"}, "viewerHeldComments"),
 	object("Post", thePost).personal("viewerHasLiked " + viewerFields),
@@ -77,11 +79,13 @@ var queryClasses = []classified{
 	object("Comment", "node(id:$trustedComment)").public("trustedData"),
 	object("DirectMessage", "node(id:$trustedDirect)").private([]string{"admin", "stranger"}, "trustedData"),
 	object("Reply", "node(id:$reply)").public(messageFields + " mentions post conversation replyTo replyToUser ancestors isHeld authorMember"),
-	object("Reply", "node(id:$reply)").public("likeCount").personal("viewerHasLiked"),
+	object("Reply", "node(id:$reply)").public("likeCount likers").personal("viewerHasLiked"),
+	object("Reaction", "node(id:$comment) Comment reactions").public("id emoji count users").personal("viewerHasReacted"),
+	object("Room", theRoom).private(spaceStaff, "viewers").changing(),
 	object("Conversation", "conversation(id:$conversation)").public("id post root replies participants transcript"),
 	object("Room", theRoom).public("id title host createdAt viewerCount comments commentPage settings pinnedComment").personal(viewerFields),
 	object("Room", "room(id:$keyedRoom)").public("key data"),
-	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld authorMember"),
+	object("Comment", "node(id:$comment)").public(messageFields + " mentions room isHeld authorMember replyTo"),
 	object("Comment", "node(id:$held)").private(append([]string{"fan"}, placeStaff...), "body isHeld"),
 	object("CommentPage", theRoom+" commentPage").public("nodes page totalCount hasNextPage at"),
 	object("PlaceSettings", thePost+" settings").public("id isLocked slowModeSeconds requiresApproval"),
@@ -155,6 +159,16 @@ var eventClasses = []classified{
 	object("Subscription", "").after(addComment).public(roomStream),
 	object("Subscription", "").after(mentionAuthor).private(authorAlone, inboxStream),
 
+	object("Subscription", "").fromNow(sendHeart).public(activityStream),
+	object("Activity", activityStream).fromNow(sendHeart).public("signals"),
+	object("Signal", activityStream+" signals").fromNow(sendHeart).public("kind count users"),
+	object("Activity", activityStream).fromNow(toggleReaction).public("recounted"),
+	object("Reaction", activityStream+" recounted reactions").fromNow(toggleReaction).public("count").personal("viewerHasReacted"),
+	object("Subscription", "").fromNow(addComment).public(sampleStream),
+	object("RoomSample", sampleStream).fromNow(addComment).public("comments skippedCount"),
+	object("RoomSample", sampleStream).fromNow(editComment).public("edited"),
+	object("RoomSample", sampleStream).fromNow(deleteOldComment).public("deletedIds"),
+	object("RoomSample", sampleStream).fromNow(renameRoom).public("room"),
 	object("CommentAdded", roomStream).after(addComment).public("cursor edge"),
 	object("ReplyAdded", postStream).after(addReply).public("cursor edge conversationEdge"),
 	object("MessageUpdated", postStream).after(editReply).public("cursor message"),
@@ -184,6 +198,9 @@ var payloadClasses = []classified{
 	payload("MarkRemindersReadPayload", "reminders"),
 	payload("MarkChatReadPayload", "chat reminders"),
 	payload("SetLikedPayload", "message"),
+	payload("SetReactionPayload", "message"),
+	payload("SendSignalPayload", "placeId"),
+	payload("DeleteRoomPayload", "deletedId"),
 	payload("UpdatePlacePayload", "place"),
 	payload("MovePostPayload", "post"),
 	payload("ReportMessagePayload", "message"),

@@ -22,9 +22,11 @@ import (
 type classified struct {
 	typeName string
 	// path leads from the root to an object. A step is a field, with any arguments but no spaces, or a type condition.
-	path      []string
-	fields    []classifiedField
-	cause     cause
+	path   []string
+	fields []classifiedField
+	cause  cause
+	// startsNow marks a subscription that takes no cursor.
+	startsNow bool
 	changes   bool
 	isPayload bool
 }
@@ -92,6 +94,12 @@ func (c classified) after(cause cause) classified {
 	return c
 }
 
+// fromNow is after for a subscription that takes no cursor. The cause must be a single write.
+func (c classified) fromNow(cause cause) classified {
+	c.cause, c.startsNow = cause, true
+	return c
+}
+
 // changing is for values that the test's own requests change. Only whether a role gets one is compared.
 func (c classified) changing() classified {
 	c.changes = true
@@ -116,10 +124,10 @@ func (c classified) isInSpace(field classifiedField) bool {
 
 // eventType is the type of the event to wait for, or empty if any result will do.
 func (c classified) eventType() string {
-	switch len(c.path) {
-	case 0:
+	switch {
+	case len(c.path) == 0 || c.startsNow:
 		return ""
-	case 1:
+	case len(c.path) == 1:
 		return c.typeName
 	default:
 		return c.path[1]

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
+	"slices"
 	"testing"
 	"time"
 )
@@ -65,6 +66,7 @@ func (sc fieldScene) writePost(t *testing.T) {
 	for _, id := range []string{post, reply} {
 		author.editWithData(t, id)
 		fan.do(t, "setLiked", vars{"messageId": id, "liked": true})
+		fan.react(t, id, "👍", true)
 	}
 	author.do(t, "updatePlace", vars{"placeId": post, "requiresApproval": true})
 	fan.reply(t, post, "held")
@@ -76,7 +78,11 @@ func (sc fieldScene) writeRoom(t *testing.T) {
 	t.Helper()
 	author, fan := sc.people["author"], sc.people["fan"]
 	room := sc.people["admin"].mutate(t, "createRoom", vars{"title": "room", "hostId": author.id, "spaceId": sc.values["space"]}, "room { id }").Get("room.id").Str
-	comment := author.comment(t, room, "comment", fan)
+	input := vars{"roomId": room, "body": "comment", "mentionIds": idsOf(fan), "replyToId": author.comment(t, room, "first")}
+	comment := author.mutate(t, "addComment", input, "comment { id }").Get("comment.id").Str
+	fan.react(t, comment, "👍", true)
+	author.comments(t, room, 2) // for deleteOldComment
+	fan.watchRoom(t, room).Started(t)
 	author.editWithData(t, comment)
 	author.do(t, "setPinned", vars{"messageId": comment, "pinned": true})
 	insult := fan.mutate(t, "addComment", vars{"roomId": room, "body": "insult", "data": gift}, "comment { id }").Get("comment.id").Str
@@ -92,6 +98,7 @@ func (sc fieldScene) writeChat(t *testing.T) {
 	author, fan := sc.people["author"], sc.people["fan"]
 	sc.values["direct"] = fan.message(t, author, "direct")
 	fan.editWithData(t, sc.values["direct"])
+	fan.react(t, sc.values["direct"], "👍", true)
 	author.do(t, "reportMessage", vars{"messageId": sc.values["direct"], "reason": "rude"})
 	sc.values["chat"], sc.values["notification"] = author.chatWith(t, fan), newestNotification(t, author)
 }
@@ -109,7 +116,7 @@ func (sc fieldScene) writeAsBackend(t *testing.T) {
 
 	author := sc.people["author"]
 	admin.do(t, "upsertUsers", vars{"users": []vars{{"subject": author.subject, "data": gift}}})
-	eventually(t, 2, func() int { return len(author.notices(t)) }) // of the likes
+	eventually(t, 5, func() int { return len(author.notices(t)) }) // of the likes and reactions
 	eventually(t, []string{"root"}, func() []string {
 		return admin.across(t, fmt.Sprintf(`search(text: "root", spaceId: %q,`, sc.values["space"]))
 	})
@@ -164,6 +171,24 @@ func deleteReply(t *testing.T, sc fieldScene) {
 
 func addComment(t *testing.T, sc fieldScene) {
 	sc.people["author"].comment(t, sc.values["room"], "comment")
+}
+
+func editComment(t *testing.T, sc fieldScene) {
+	sc.people["author"].edit(t, sc.values["comment"], rand.Text())
+}
+
+func deleteOldComment(t *testing.T, sc fieldScene) {
+	author := sc.people["author"]
+	author.delete(t, author.roomComments(sc.values["room"], "OLDEST_FIRST").ids(t)[2])
+}
+
+func sendHeart(t *testing.T, sc fieldScene) {
+	sc.people["admin"].signal(t, sc.values["room"], "heart", 1)
+}
+
+func toggleReaction(t *testing.T, sc fieldScene) {
+	admin, comment := sc.people["admin"], sc.values["comment"]
+	admin.react(t, comment, "👍", slices.Equal(admin.reactions(t, comment), []string{"👍 1"}))
 }
 
 func renameRoom(t *testing.T, sc fieldScene) {

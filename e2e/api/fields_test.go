@@ -177,6 +177,7 @@ func (tr fieldTrial) subscribe(document string) {
 	for role, p := range tr.scene.people {
 		sockets[role] = p.Connect(tr.t)
 		alone[role], shared[role] = tr.listen(sockets[role], unshared(document)), tr.listen(sockets[role], document)
+		shared[role].events.Started(tr.t)
 	}
 	if tr.class.cause != nil {
 		tr.class.cause(tr.t, tr.scene)
@@ -187,7 +188,9 @@ func (tr fieldTrial) subscribe(document string) {
 
 	for _, role := range slices.Backward(allBut()) {
 		inTurns[role] = tr.listen(sockets[role], document)
-		tr.compare("in turns", want, answers{role: inTurns[role].next()})
+		if inTurns[role].events.Started(tr.t); !tr.class.startsNow {
+			tr.compare("in turns", want, answers{role: inTurns[role].next()})
+		}
 	}
 
 	// The first event may have been replayed. Now that every subscription is known to run, the next is live.

@@ -102,6 +102,9 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		watch(admins, "changes(after: %q) { type }", logStart),
 		watch(anyone, "postCreated(key: %q) { id }", page),
 		watch(anyone, "roomViewerCount(roomId: %q)", sc.room),
+		watch(anyone, "roomSample(roomId: %q) { skippedCount }", sc.room),
+		watch(anyone, "activity(placeId: %q) { __typename }", sc.post),
+		watch(verdict{notFound, notFound, allowed, notFound, notFound}, "activity(placeId: %q) { __typename }", sc.chat),
 
 		write(signedIn, "createPost", `body: "x"`),
 		write(admins, "createPost", `body: "x", key: "k"`),
@@ -135,6 +138,10 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		write(signedIn, "markRemindersRead", ""),
 		write(hiddenUse, "markChatRead", "chatId: %q", sc.chat),
 		write(signedIn, "setLiked", "messageId: %q, liked: true", sc.reply),
+		write(signedIn, "setReaction", `messageId: %q, emoji: "👍", reacted: true`, sc.comment),
+		write(hiddenUse, "setReaction", `messageId: %q, emoji: "👍", reacted: true`, sc.direct),
+		write(signedIn, "sendSignal", `placeId: %q, kind: "x"`, sc.room),
+		write(hiddenUse, "sendSignal", `placeId: %q, kind: "x"`, sc.chat),
 		write(itsModerators, "setPinned", "messageId: %q, pinned: true", sc.othersComment),
 		write(signedIn, "reportMessage", `messageId: %q, reason: "x"`, sc.othersComment),
 		write(itsModerators, "approveMessage", "messageId: %q", sc.othersComment),
@@ -154,6 +161,7 @@ func permissions(t *testing.T, s *site, sc scene) []permission {
 		write(verdict{unauthenticated, notFound, forbidden, notFound, notFound}, "deleteMessage", "id: %q", sc.direct),
 		write(itsModerators, "deleteMessage", "id: %q", sc.othersComment),
 		write(itsModerators, "deleteMessage", "id: %q", sc.post),
+		write(itsModerators, "deleteRoom", "roomId: %q", sc.room),
 		write(admins, "eraseUser", "userId: %q", sc.other.id),
 		write(verdict{unauthenticated, forbidden, allowed, forbidden, allowed}, "eraseUser", "userId: %q", sc.author.id),
 	}
@@ -163,7 +171,11 @@ func (p permission) try(t *testing.T, actor person) string {
 	t.Helper()
 	var res testclient.Response
 	if strings.HasPrefix(p.operation, "subscription") {
-		res = actor.Subscribe(t, p.operation, nil).Result(t)
+		subscription := actor.Subscribe(t, p.operation, nil).Started(t)
+		if (p.field == "activity" || p.field == "roomSample") && subscription.IsQuiet() { // These start with nothing.
+			return allowed
+		}
+		res = subscription.Result(t)
 	} else {
 		res = actor.Send(t, p.operation, nil)
 	}

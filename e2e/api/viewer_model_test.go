@@ -90,6 +90,11 @@ func (m *viewerModel) message(typeName, id string, author person) modelObject {
 		"__typename": typeName, "id": id, "body": trickyBody, "author": m.users[author],
 		"likeCount":      func(person) any { return len(m.likes[id]) },
 		"viewerHasLiked": func(viewer person) any { return m.likes[id][viewer] },
+		// Whoever likes a message here also reacts to it.
+		"reactions": func(viewer person) any {
+			reaction := modelObject{"__typename": "Reaction", "emoji": "👍", "count": len(m.likes[id]), "viewerHasReacted": m.likes[id][viewer]}
+			return slices.Repeat([]modelObject{reaction}, min(len(m.likes[id]), 1))
+		},
 	}
 }
 
@@ -129,6 +134,7 @@ func (m *viewerModel) change(t *rapid.T) {
 func (m *viewerModel) toggleLike(t *rapid.T, who person, message string) {
 	liked := !m.likes[message][who]
 	who.do(t, "setLiked", vars{"messageId": message, "liked": liked})
+	who.react(t, message, "👍", liked)
 	if m.likes[message][who] = true; !liked {
 		delete(m.likes[message], who)
 	}

@@ -24,7 +24,7 @@ async function freePort() {
 }
 
 // A recipe's `ts` blocks are one program, and its `text` blocks are what that prints.
-test.for(["own-backend"])("the recipe %s prints what it says", async (name, { onTestFinished }) => {
+test.for(["own-backend", "live-stream"])("the recipe %s prints what it says", async (name, { onTestFinished }) => {
   const page = readFileSync(join(import.meta.dirname, `../../docs/recipes/${name}.md`), "utf8");
   const port = await freePort();
   const settings = {

@@ -23,6 +23,7 @@ func TestWhatAnOldNodeWouldMishandleWaitsForFinishUpgrade(t *testing.T) {
 	admin := s.Nodes[0].As(testenv.Token(testenv.User{Subject: "admin", Role: "admin"}))
 	user := admin.Must(t, `{ user(subject: "tom") { id } }`, nil).Get("user.id").Str
 	names := map[string]string{"post": fmt.Sprint(before.ids["post"]), "room": fmt.Sprint(before.ids["room"]), "user": user}
+	names["comment"] = admin.Must(t, "query($id: ID) { room(id: $id) { comments { nodes { id } } } }", testclient.Vars{"id": names["room"]}).Get("room.comments.nodes.0.id").Str
 	features := []string{
 		`{ changes { __typename } }`,
 		`{ search(text: "first") { __typename } }`,
@@ -35,6 +36,10 @@ func TestWhatAnOldNodeWouldMishandleWaitsForFinishUpgrade(t *testing.T) {
 		`mutation { createSpace(input: {key: "x", name: "x"}) { __typename } }`,
 		`mutation { setRules(input: {maxLinks: 1}) { __typename } }`,
 		`{ moderationLog { __typename } }`,
+		`mutation { setReaction(input: {messageId: $post, emoji: "👍", reacted: true}) { __typename } }`,
+		`mutation { sendSignal(input: {placeId: $room, kind: "x"}) { __typename } }`,
+		`mutation { addComment(input: {roomId: $room, body: "x", replyToId: $comment}) { __typename } }`,
+		`mutation { deleteRoom(input: {roomId: $room}) { __typename } }`,
 		`mutation { movePost(input: {postId: $post, key: "moved"}) { __typename } }`,
 	}
 	for i := range features {

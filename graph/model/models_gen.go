@@ -16,8 +16,17 @@ type Event interface {
 	IsEvent()
 }
 
+type Activity struct {
+	// At most 20 kinds. The viewer's own are among them.
+	Signals []*Signal `json:"signals"`
+	// Messages whose likes or reactions changed: at most 20, and the others in the next ones.
+	Recounted []Message `json:"recounted"`
+}
+
 type AddCommentInput struct {
-	RoomID     string            `json:"roomId"`
+	RoomID string `json:"roomId"`
+	// A comment in the same room. Its author gets a REPLY reminder.
+	ReplyToID  *string           `json:"replyToId,omitempty"`
 	Body       string            `json:"body"`
 	Format     domain.BodyFormat `json:"format"`
 	MentionIds []string          `json:"mentionIds,omitempty"`
@@ -182,6 +191,14 @@ type DeleteMessagePayload struct {
 	ReviewItemID *string `json:"reviewItemId,omitempty"`
 }
 
+type DeleteRoomInput struct {
+	RoomID string `json:"roomId"`
+}
+
+type DeleteRoomPayload struct {
+	DeletedID string `json:"deletedId"`
+}
+
 type DirectMessageAdded struct {
 	Cursor   string                `json:"cursor"`
 	Edge     *Edge[*DirectMessage] `json:"edge"`
@@ -334,6 +351,17 @@ type ReportMessagePayload struct {
 	Message Message `json:"message"`
 }
 
+type RoomSample struct {
+	Comments []*Comment `json:"comments"`
+	// How many were left out.
+	SkippedCount int `json:"skippedCount"`
+	// Edits and deletions are never left out.
+	Edited     []*Comment `json:"edited"`
+	DeletedIds []string   `json:"deletedIds"`
+	// Set when its settings, title or pin changed.
+	Room *Room `json:"room,omitempty"`
+}
+
 type SendDirectMessageInput struct {
 	ToUserID string            `json:"toUserId"`
 	Body     string            `json:"body"`
@@ -382,6 +410,18 @@ type SendNoticePayload struct {
 	RecipientCount int `json:"recipientCount"`
 }
 
+type SendSignalInput struct {
+	PlaceID string `json:"placeId"`
+	// Up to 32 lower-case letters, digits, dots and hyphens.
+	Kind string `json:"kind"`
+	// At most 50, for taps that a client merges.
+	Count int `json:"count"`
+}
+
+type SendSignalPayload struct {
+	PlaceID string `json:"placeId"`
+}
+
 type SetBlockedWordsInput struct {
 	Words []string `json:"words"`
 }
@@ -412,6 +452,17 @@ type SetMembersInput struct {
 type SetPinnedInput struct {
 	MessageID string `json:"messageId"`
 	Pinned    bool   `json:"pinned"`
+}
+
+type SetReactionInput struct {
+	MessageID string `json:"messageId"`
+	// One emoji, or the host application's own `:name:` of up to 32 letters, digits, `_`, `+` and `-`.
+	Emoji   string `json:"emoji"`
+	Reacted bool   `json:"reacted"`
+}
+
+type SetReactionPayload struct {
+	Message Message `json:"message"`
 }
 
 // Without `spaceId`, the site's. Fields left out keep their value.

@@ -25,11 +25,7 @@ func (n *Notice) Group() *string {
 }
 
 func (n *Notice) Actors(ctx context.Context, first int) ([]*User, error) {
-	if err := domain.CheckCount("first", first, domain.MaxPageSize); err != nil {
-		return nil, err
-	}
-	actors, err := n.siblings.Actors(ctx, n.NoticeID, first)
-	return domain.Map(actors, NewUser), err
+	return firstUsers(first, func() ([]*domain.User, error) { return n.siblings.Actors(ctx, n.NoticeID, first) })
 }
 
 func (n *Notice) About(ctx context.Context) (Message, error) {

@@ -38,6 +38,10 @@ func (r *Room) Host(ctx context.Context) (*User, error) {
 	return unlessErased(host), err
 }
 
+func (r *Room) Viewers(ctx context.Context, first int) ([]*User, error) {
+	return firstUsers(first, func() ([]*domain.User, error) { return r.places.Watchers(ctx, r.row, first) })
+}
+
 func (r *Room) PinnedComment(ctx context.Context) (*Comment, error) {
 	return pinned(ctx, r.place, NewComment)
 }
@@ -53,4 +57,15 @@ func NewComment(m loaders.Message) *Comment { return &Comment{messageOf(m)} }
 
 func (c *Comment) Room(ctx context.Context) (*Room, error) {
 	return LoadRoom(ctx, c.siblings.Places, c.Place)
+}
+
+func (c *Comment) ReplyTo(ctx context.Context) (*Comment, error) {
+	if !c.HasParent() {
+		return nil, nil
+	}
+	parent, err := c.siblings.Parent(ctx, c.Message)
+	if parent.Message == nil {
+		return nil, err
+	}
+	return NewComment(parent), nil
 }

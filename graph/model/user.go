@@ -27,6 +27,18 @@ func unlessErased(profile *domain.User) *User {
 	return &User{profile}
 }
 
+// firstUsers is a field that lists up to a number of users.
+func firstUsers(first int, load func() ([]*domain.User, error)) ([]*User, error) {
+	if err := domain.CheckCount("first", first, domain.MaxPageSize); err != nil {
+		return nil, err
+	}
+	users, err := load()
+	if err != nil {
+		return nil, err
+	}
+	return domain.Map(users, NewUser), nil
+}
+
 func (u *User) GlobalID() string      { return u.profile.GlobalID() }
 func (u *User) Subject() answer.Blank { return answer.Subject(u.profile) }
 func (u *User) Name() string          { return u.profile.Name }

@@ -26,7 +26,12 @@ func (c *Checker) PlaceStream(ctx context.Context, id domain.PlaceID, kind domai
 	if err != nil {
 		return Grant{}, err
 	}
-	return Grant{head: domain.EventCursor{Stream: id.Stream(), Version: place.Version}}, nil
+	return GrantFor(place), nil
+}
+
+// GrantFor is PlaceStream for a place that the viewer has been shown.
+func GrantFor(place *domain.Place) Grant {
+	return Grant{head: domain.EventCursor{Stream: place.ID.Stream(), Version: place.Version}}
 }
 
 // OwnStream admits the viewer to their own events. A chat, if given, must be theirs.

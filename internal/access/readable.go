@@ -76,7 +76,7 @@ func (c *Checker) Among(ctx context.Context, rows []*domain.Place) (Readable, er
 			if isInChat(scope.Viewer(ctx), place) {
 				readable.rows[place.ID], hasChat = place, true
 			}
-		case place.Kind != domain.PlaceKey && (!place.IsPrivate || slices.Contains(admitted, place.Space)):
+		case place.Exists() && (!place.IsPrivate || slices.Contains(admitted, place.Space)):
 			scope.DependsOn(ctx, place.ID.Stream(), place.Version)
 			readable.rows[place.ID] = place
 		}

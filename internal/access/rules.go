@@ -30,7 +30,7 @@ func (s Standing) CanOpen(place *domain.Place) bool {
 	if place.Kind == domain.PlaceChat {
 		return isInChat(s.Viewer, place)
 	}
-	return place.Kind != domain.PlaceKey && (!place.IsPrivate || s.BelongsTo(place.Space))
+	return place.Exists() && (!place.IsPrivate || s.BelongsTo(place.Space))
 }
 
 // Sees reports whether the viewer may read a message of a place that they can open.

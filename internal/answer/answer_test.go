@@ -43,7 +43,7 @@ func newFiller(tb testing.TB) (*answer.Filler, *store.Store) {
 func like(tb testing.TB, db *store.Store, viewer domain.Viewer, id domain.MessageID) {
 	tb.Helper()
 	require.NoError(tb, db.Write(tb.Context(), func(tx store.Tx) error {
-		_, err := tx.SetLiked(tb.Context(), map[domain.Like]bool{{MessageID: id, UserID: viewer.ID}: true})
+		_, err := tx.SetLiked(tb.Context(), map[domain.Like]domain.Toggle{{MessageID: id, UserID: viewer.ID}: {IsOn: true}})
 		return err
 	}))
 }

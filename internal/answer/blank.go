@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/parley/parley/internal/domain"
 )
 
@@ -22,10 +24,16 @@ const (
 	canWrite
 	needsApproval
 	role
+	known
+	reactionList
+	reactionID
+	reactionEmoji
+	reactionCount
+	hasReacted
 )
 
 // usual is what a guest gets, and most other viewers too.
-var usual = [...]string{hasLiked: "false", canModerate: "false", canWriteAt: "null", subject: "null", canWrite: "false", needsApproval: "false", role: "null"}
+var usual = [...]string{hasLiked: "false", canModerate: "false", canWriteAt: "null", subject: "null", canWrite: "false", needsApproval: "false", role: "null", hasReacted: "false"}
 
 // Blank is a scalar whose value is filled in after the execution.
 type Blank struct {
@@ -33,6 +41,10 @@ type Blank struct {
 	message domain.MessageID
 	place   *domain.Place
 	user    *domain.User
+	// text is a known value, or the emoji that hasReacted asks about.
+	text string
+	// item is the pattern of a reactionList.
+	item *Template
 }
 
 // LikeCount is the same for everyone, but no stream announces its changes.
@@ -58,6 +70,9 @@ func Role(space *domain.Place) Blank { return Blank{kind: role, place: space} }
 
 // Subject is a user's subject for those who may read it, and else null.
 func Subject(user *domain.User) Blank { return Blank{kind: subject, user: user} }
+
+// Known is a value for a field that at other times is left blank.
+func Known(value graphql.Marshaler) Blank { return Blank{kind: known, text: encode(value)} }
 
 // MarshalGQL needs the writer that Encode gives.
 func (b Blank) MarshalGQL(w io.Writer) { w.(*builder).leave(b) }

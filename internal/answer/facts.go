@@ -14,9 +14,11 @@ import (
 
 // Facts is what fills some templates for some viewers. It never changes.
 type Facts struct {
-	counted   map[*Template]*counted
-	likes     map[domain.UserID]map[domain.MessageID]bool
-	standings access.Standings
+	counted    map[*Template]*counted
+	likeCounts map[domain.MessageID]int
+	likes      map[domain.UserID]map[domain.MessageID]bool
+	reactions  map[domain.UserID]map[domain.MessageID][]string
+	standings  access.Standings
 	// spaces and rules are by the space's ID, and regulars are no newcomers in theirs.
 	spaces      map[domain.PlaceID]*domain.Place
 	rules       map[domain.PlaceID]*domain.Rules
@@ -36,12 +38,12 @@ func (f *Facts) Fill(t *Template, viewer domain.Viewer) ([]byte, bool) {
 	if len(overrides) == 0 {
 		return f.counted[t].text.Bytes, fits
 	}
-	return t.fill(f.counted[t].counts, overrides), true
+	return t.fill(f.counted[t], overrides), true
 }
 
 func (f *Facts) overrides(t *Template, viewer domain.Viewer) (overrides []override, fits bool) {
-	standing, likes := f.standings.Of(viewer), f.likes[viewer.ID]
-	if fits := f.fits(t.assumed, standing); !fits || !viewer.SignedIn() {
+	standing, likes, reactions := f.standings.Of(viewer), f.likes[viewer.ID], f.reactions[viewer.ID]
+	if fits := !f.counted[t].isTooLarge && f.fits(t.assumed, standing); !fits || !viewer.SignedIn() {
 		return nil, fits
 	}
 	for _, i := range t.others {
@@ -49,12 +51,16 @@ func (f *Facts) overrides(t *Template, viewer domain.Viewer) (overrides []overri
 			overrides = append(overrides, override{blank: i, value: value})
 		}
 	}
-	if len(likes) == 0 {
+	if len(likes)+len(reactions) == 0 {
 		return overrides, true
 	}
 	for i := range t.blanks {
-		if blank := &t.blanks[i]; blank.kind == hasLiked && likes[blank.message] {
+		switch blank := &t.blanks[i]; {
+		case blank.kind == hasLiked && likes[blank.message], blank.kind == hasReacted && slices.Contains(reactions[blank.message], blank.text):
 			overrides = append(overrides, override{blank: i, value: "true"})
+		case blank.kind == reactionList && reactions[blank.message] != nil:
+			list := blank.item.appendEach(nil, f.counted[t].reactions[blank.message], reactions[blank.message])
+			overrides = append(overrides, override{blank: i, value: string(list)})
 		}
 	}
 	slices.SortFunc(overrides, func(a, b override) int { return a.blank - b.blank })

@@ -70,7 +70,7 @@ func (f *Filler) Start(t *Template, viewer domain.Viewer) Pending {
 
 func (f *Filler) join(templates []*Template, viewer domain.Viewer) batch.Pending[request, *Facts] {
 	batcher := &f.usual
-	if slices.ContainsFunc(templates, func(t *Template) bool { return len(t.messages) > maxUsualMessages }) {
+	if slices.ContainsFunc(templates, func(t *Template) bool { return max(len(t.messages), len(t.reacted)) > maxUsualMessages }) {
 		batcher = &f.large
 	}
 	return batcher.Join(request{templates: templates, viewer: viewer})
@@ -104,7 +104,7 @@ func (f *Filler) variant(t *Template, base *counted, overrides []override) *Text
 	name := variant{of: base.text, overrides: string(key)}
 	text, known := f.variants.Get(name)
 	if !known {
-		text = &Text{Bytes: t.fill(base.counts, overrides)}
+		text = &Text{Bytes: t.fill(base, overrides)}
 		f.variants.Set(name, text)
 	}
 	return text

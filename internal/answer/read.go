@@ -16,7 +16,8 @@ func (f *Filler) read(ctx context.Context, all readers) (*Facts, error) {
 	facts := &Facts{counted: make(map[*Template]*counted, len(all))}
 	// Each step may depend on those before it.
 	for _, step := range []func(*Facts, context.Context, *store.Store, readers) error{
-		(*Facts).readLikes, (*Facts).readMembers, (*Facts).readBans, (*Facts).readRules, (*Facts).readHeld, (*Facts).readSlowMode,
+		(*Facts).readCounts, (*Facts).readOwnLikes, (*Facts).readOwnReactions,
+		(*Facts).readMembers, (*Facts).readBans, (*Facts).readRules, (*Facts).readHeld, (*Facts).readSlowMode,
 	} {
 		if err := step(facts, ctx, f.db, all); err != nil {
 			return nil, err
@@ -45,20 +46,30 @@ func appendIDs(users []domain.UserID, viewers []domain.Viewer) []domain.UserID {
 	return users
 }
 
-func (f *Facts) readLikes(ctx context.Context, db *store.Store, all readers) error {
-	var messages []domain.MessageID
+func (f *Facts) readCounts(ctx context.Context, db *store.Store, all readers) (err error) {
+	var liked, reacted []domain.MessageID
 	for t := range all {
-		messages = append(messages, t.messages...)
+		liked, reacted = append(liked, t.messages...), append(reacted, t.reacted...)
 	}
-	counts, err := db.LikeCounts(ctx, domain.DistinctMessages(messages))
+	if f.likeCounts, err = db.LikeCounts(ctx, domain.DistinctMessages(liked)); err != nil {
+		return err
+	}
+	reactions, err := db.ReactionCounts(ctx, domain.DistinctMessages(reacted))
 	if err != nil {
 		return err
 	}
+	for t := range all {
+		f.counted[t] = t.withCounts(f.likeCounts, reactions)
+	}
+	return nil
+}
+
+func (f *Facts) readOwnLikes(ctx context.Context, db *store.Store, all readers) error {
 	likers := ranges{}
 	for t, viewers := range all {
-		if f.counted[t] = t.withCounts(counts); t.showsLiked {
+		if t.showsLiked {
 			// This passes over the messages that nobody likes, such as every new one.
-			likers.add(t.messages, viewers, func(id domain.MessageID) bool { return counts[id] > 0 })
+			likers.add(t.messages, viewers, func(id domain.MessageID) bool { return f.likeCounts[id] > 0 })
 		}
 	}
 	likes, err := db.LikesBy(ctx, likers.queries())

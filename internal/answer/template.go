@@ -3,6 +3,7 @@ package answer
 import (
 	"bytes"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -19,7 +20,10 @@ type Template struct {
 	// messages are those whose likes the blanks show, and showsLiked says that some show the viewer's.
 	messages   []domain.MessageID
 	showsLiked bool
-	// others are the indexes of the blanks that are not about likes.
+	// These two are the same for reactions.
+	reacted      []domain.MessageID
+	showsReacted bool
+	// others are the indexes of the blanks that are about neither.
 	others  []int
 	assumed scope.Assumptions
 	// latest spares encoding and compressing again while the counts stay the same.
@@ -35,8 +39,11 @@ type placedBlank struct {
 
 // counted is a template with its counts, and the usual value in every other blank.
 type counted struct {
-	counts []int
-	text   *Text
+	counts    []int
+	reactions map[domain.MessageID][]domain.ReactionCount
+	// text is empty if isTooLarge, and every viewer then needs an execution of their own.
+	text       *Text
+	isTooLarge bool
 }
 
 type builder struct {
@@ -77,6 +84,11 @@ func (b *builder) leave(blank Blank) {
 			b.indexes[blank.message] = index
 		}
 		placed.index, t.showsLiked = index, t.showsLiked || blank.kind == hasLiked
+	case known:
+		b.WriteString(blank.text)
+		return
+	case reactionList, hasReacted:
+		t.reacted, t.showsReacted = append(t.reacted, blank.message), t.showsReacted || blank.kind == hasReacted || blank.item.showsReacted
 	default:
 		t.others = append(t.others, len(t.blanks))
 	}
@@ -85,8 +97,8 @@ func (b *builder) leave(blank Blank) {
 
 // Size is about the template's memory.
 func (t *Template) Size() int {
-	const blankSize = 80
-	return len(t.text.Bytes) + blankSize*len(t.blanks)
+	const blankSize, patternSize = 112, 800
+	return len(t.text.Bytes) + blankSize*len(t.blanks) + patternSize*len(t.reacted)
 }
 
 // Complete returns the text if it is the same for everyone and needs no Facts, or else nil.
@@ -97,15 +109,22 @@ func (t *Template) Complete() *Text {
 	return &t.text
 }
 
-func (t *Template) withCounts(counts map[domain.MessageID]int) *counted {
-	next := &counted{counts: make([]int, len(t.messages))}
+func (t *Template) withCounts(likes map[domain.MessageID]int, reactions map[domain.MessageID][]domain.ReactionCount) *counted {
+	next := &counted{counts: make([]int, len(t.messages)), reactions: map[domain.MessageID][]domain.ReactionCount{}, text: new(Text)}
 	for i, id := range t.messages {
-		next.counts[i] = counts[id]
+		next.counts[i] = likes[id]
 	}
-	if latest := t.latest.Load(); latest != nil && slices.Equal(latest.counts, next.counts) {
+	for _, id := range t.reacted {
+		if list := reactions[id]; list != nil {
+			next.reactions[id] = list
+		}
+	}
+	if latest := t.latest.Load(); latest != nil && slices.Equal(latest.counts, next.counts) && maps.EqualFunc(latest.reactions, next.reactions, slices.Equal) {
 		return latest
 	}
-	next.text = &Text{Bytes: t.fill(next.counts, nil)}
+	if next.isTooLarge = t.reactionsSize(next.reactions) > maxReactionsSize; !next.isTooLarge {
+		next.text.Bytes = t.fill(next, nil)
+	}
 	t.latest.Store(next)
 	return next
 }
@@ -117,16 +136,18 @@ type override struct {
 }
 
 // fill takes the overrides in order of their blanks.
-func (t *Template) fill(counts []int, overrides []override) []byte {
+func (t *Template) fill(with *counted, overrides []override) []byte {
 	out, done := make([]byte, 0, len(t.text.Bytes)+len("false")*len(t.blanks)), 0
 	for i := range t.blanks {
 		blank := &t.blanks[i]
 		out, done = append(out, t.text.Bytes[done:blank.offset]...), blank.offset
 		switch {
 		case blank.kind == likeCount:
-			out = strconv.AppendInt(out, int64(counts[blank.index]), 10)
+			out = strconv.AppendInt(out, int64(with.counts[blank.index]), 10)
 		case len(overrides) > 0 && overrides[0].blank == i:
 			out, overrides = append(out, overrides[0].value...), overrides[1:]
+		case blank.kind == reactionList:
+			out = blank.item.appendEach(out, with.reactions[blank.message], nil)
 		default:
 			out = append(out, usual[blank.kind]...)
 		}

@@ -276,9 +276,9 @@ func (d *factDraft) writeBlockedWords(ctx context.Context, tx *commit.Tx) (bool,
 
 func writeLikes(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
 	likes := collect(drafts, func(d *factDraft) domain.Like { return domain.Like{MessageID: d.about.id(), UserID: d.user.id} })
-	liked := make(map[domain.Like]bool, len(likes))
+	liked := make(map[domain.Like]domain.Toggle, len(likes))
 	for _, like := range likes {
-		liked[like] = true
+		liked[like] = domain.Toggle{IsOn: true}
 	}
 	added, err := tx.SetLiked(ctx, liked)
 	isNew := make(map[domain.Like]bool, len(added))

@@ -137,7 +137,7 @@ func (im *importer) writeMessages(ctx context.Context, tx *commit.Tx, drafts []*
 }
 
 // takesMessages is false for a key that a post was moved to since the import began.
-func takesMessages(place *commit.Place) bool { return place != nil && place.Kind != domain.PlaceKey }
+func takesMessages(place *commit.Place) bool { return place != nil && place.Exists() }
 
 // reusesID tells a different message from a repeat by its time, which no edit or deletion changes.
 // Approval does, and a blog's undated comment borrows one.

@@ -17,13 +17,19 @@ const (
 	missedHeartbeats  = 3
 )
 
-// Topic is a stream in one epoch.
+// Topic is a stream in one epoch, or the activity in that stream's place.
 type Topic struct {
-	Epoch  int64
-	Stream domain.Stream
+	Epoch      int64
+	Stream     domain.Stream
+	IsActivity bool
 }
 
-func (t Topic) channel() string { return key(t.Epoch, "events", int64(t.Stream)) }
+func (t Topic) channel() string {
+	if t.IsActivity {
+		return key(t.Epoch, "activity", int64(t.Stream))
+	}
+	return key(t.Epoch, "events", int64(t.Stream))
+}
 
 // Publish sends committed events to other nodes. They may arrive late, twice, out of order or never.
 func (c *Cache) Publish(ctx context.Context, events map[Topic][]domain.Event) {
@@ -45,6 +51,7 @@ func (c *Cache) Publish(ctx context.Context, events map[Topic][]domain.Event) {
 // Receiver is called from one goroutine, and must not block.
 type Receiver interface {
 	Receive(topic Topic, events []domain.Event)
+	ReceiveActivity(topic Topic, activity domain.Activity)
 	// Subscribed says that events on the topic may have been missed until now.
 	Subscribed(topic Topic)
 }
@@ -190,9 +197,12 @@ func (s *Subscriber) receive(ctx context.Context, connection pubSub, receiver Re
 				receiver.Subscribed(topic)
 			}
 		case *redis.Message:
-			if topic, wanted := s.topic(message.Channel); wanted {
+			switch topic, wanted := s.topic(message.Channel); {
+			case wanted && topic.IsActivity:
+				receiver.ReceiveActivity(topic, s.cache.decodeActivity(message.Payload))
+			case wanted:
 				receiver.Receive(topic, decodeEvents(message.Payload))
-			} else if message.Payload == "" && len(heard) == 0 {
+			case message.Payload == "" && len(heard) == 0:
 				heard <- struct{}{}
 			}
 		}

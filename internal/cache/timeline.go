@@ -45,6 +45,9 @@ func (change Change) invocation(window int) invocation {
 	if change.Floor != nil {
 		floor = member(*change.Floor)
 	}
+	if place.IsGone() {
+		change.From = place.Head // No cache is that far, so any is dropped.
+	}
 	args := []any{change.From, place.Head, floor, place.MessageCount, place.ConversationCount, window, timelineTTL.Milliseconds(), change.Rewrites}
 	for _, message := range change.Messages {
 		if message.Kind == domain.MessagePost || message.Held {

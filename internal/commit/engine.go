@@ -28,9 +28,9 @@ type Write struct {
 	// Reads are the numbers of the messages that Apply needs, and Users those beside the actor.
 	Reads []int64
 	Users []domain.UserID
-	// Shareable marks a write that only adds a message or a like, and so can share a commit with others to its place.
+	// Shareable marks a write that only adds a message, a like or a reaction, and so can share a commit with others to its place.
 	Shareable bool
-	// Unlocked marks a write that changes only likes. It neither waits for the place's other writes nor holds them up.
+	// Unlocked marks a write that changes only likes or reactions. It neither waits for the place's other writes nor holds them up.
 	Unlocked bool
 	// ByReviewer lets the actor into any chat, where Apply must keep them to its reported messages.
 	ByReviewer bool
@@ -47,7 +47,7 @@ type Result struct {
 	// IsRepeat says that an earlier attempt's receipt was found, and nothing was written.
 	IsRepeat     bool
 	ClosedReview bool
-	// elsewhere is the post to which the write has to go instead.
+	// elsewhere is the place to which the write has to go instead.
 	elsewhere domain.PlaceID
 }
 
@@ -70,8 +70,10 @@ type Committed struct {
 	Inboxes []*domain.Inbox
 	// Writers are the profiles of the users who wrote, as they are now.
 	Writers []*domain.User
-	// Logged is how many changes it has for the change log.
-	Logged int
+	// Log is what it has for the change log.
+	Log []*domain.Change
+	// Recounted are the messages whose likes or reactions changed.
+	Recounted []domain.MessageID
 }
 
 // Announcer hears of each commit, and of those to one place in order. It must return quickly. If the
@@ -123,8 +125,7 @@ func (e *Engine) Submit(ctx context.Context, w Write) (Result, error) {
 	select {
 	case <-r.done:
 		if r.err == nil && r.result.elsewhere != 0 {
-			w.Place, w.Naming, w.Create = r.result.elsewhere, ByID, nil
-			return e.Submit(ctx, w)
+			return e.Submit(ctx, w.redirected(r.result.elsewhere))
 		}
 		await(ctx, r.announced)
 		return r.result, r.err

@@ -6,7 +6,7 @@ import (
 	"github.com/parley/parley/internal/domain"
 )
 
-// Naming says how a write named its post. Unless by ID, it goes to the post that the name leads to when it is applied.
+// Naming says how a write named its place. Unless by ID, it goes to the place that the name leads to when it is applied.
 type Naming int
 
 // The namings. ByPage also keeps two spellings of one address from each creating a post.
@@ -34,6 +34,17 @@ func (tx *Tx) elsewhere(ctx context.Context, w *Write, place *Place) (domain.Pla
 	}
 	posts, err := tx.PostsAtPages(ctx, []domain.PageID{place.Page})
 	return posts[place.Page], err
+}
+
+// redirected returns the write for the place that its name leads to. A deleted room's key leads to one that is yet to be created.
+func (w Write) redirected(to domain.PlaceID) Write {
+	if w.Place = to; w.Create == nil || w.Create.Kind != domain.PlaceRoom {
+		w.Naming, w.Create = ByID, nil
+		return w
+	}
+	room := *w.Create
+	room.ID, w.Create = to, &room
+	return w
 }
 
 // Rekey gives the post another key, or none. Its first key goes on leading to it.

@@ -46,20 +46,6 @@ func (p *Place) logCreation(at int) {
 	*log = append(*log, later...)
 }
 
-// logLikes leaves the actor out of the likes that an erasure takes back.
-func (tx *Tx) logLikes(changed []domain.Like) {
-	for _, like := range changed {
-		change := domain.ChangeTo(like.MessageID, domain.LikeRemoved)
-		if tx.likes[like] {
-			change.Type = domain.LikeAdded
-		}
-		if tx.writers[like.UserID] != nil {
-			change.Actor = like.UserID
-		}
-		tx.Log(change)
-	}
-}
-
 // logNotification says of a direct message only who sent it to whom.
 func (tx *Tx) logNotification(r reminder) {
 	change := domain.Change{Type: domain.NotificationAdded}

@@ -49,9 +49,15 @@ func (p *Place) Publish(message *domain.Message) {
 	message.Held, message.HeldBecause, p.LastAt = false, "", max(p.LastAt, message.CreatedAt)
 	p.update(message)
 	opens := p.count(message, +1)
-	p.emit(domain.Event{Kind: domain.EventMessageAdded, Messages: []int64{message.Number}, Opens: opens})
+	p.emit(domain.Event{Kind: domain.EventMessageAdded, Messages: []int64{message.Number}, Opens: opens, Featured: p.features(message)})
 	p.Log(domain.ChangeTo(message.MessageID, domain.MessageAdded))
 	p.remindOf(message)
+}
+
+// features reports whether a comment that is being published is a moderator's own, or has trusted data.
+func (p *Place) features(message *domain.Message) bool {
+	writer := p.Tx.actor.Viewer
+	return message.Kind == domain.MessageComment && (message.TrustedData != "" || writer.ID == message.Author && p.Standing(writer).Moderates(p.Place))
 }
 
 // count moves a message into or out of its lists' lengths, and reports whether its conversation came or went with it.

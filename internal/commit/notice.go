@@ -117,11 +117,14 @@ func (b *noticeBatch) send(d NoticeDraft) {
 		}
 		tx.changes.Notices.Actors = append(tx.changes.Notices.Actors, &domain.NoticeActor{NoticeID: notice.NoticeID, Actor: d.Actor, Revision: notice.Revision})
 	}
-	change := domain.Change{Type: domain.NoticeAdded}
-	if d.About.Place != 0 {
-		change = domain.ChangeTo(d.About, domain.NoticeAdded)
+	change := domain.Change{Type: domain.NoticeAdded, Actor: d.Actor, User: d.UserID, Details: domain.ChangeDetails{Topic: d.Topic, Group: d.GroupName}}
+	switch about := b.places[d.About.Place]; {
+	case about == nil:
+	case about.Kind == domain.PlaceChat: // The log names no direct message.
+		change.Details.Group = ""
+	default:
+		change.Place, change.Number = about.ID, &d.About.Number
 	}
-	change.Actor, change.User, change.Details = d.Actor, d.UserID, domain.ChangeDetails{Topic: d.Topic, Group: d.GroupName}
 	tx.Log(change)
 }
 

@@ -156,5 +156,5 @@ func readAudience[T any](ctx context.Context, tx *Tx, reminders []T, of func(T) 
 }
 
 func (a audience) includes(user domain.UserID, place *domain.Place) bool {
-	return place == nil || !place.IsPrivate || a[domain.MemberID{UserID: user, Space: place.Space}] != nil
+	return place == nil || !place.IsGone() && (!place.IsPrivate || a[domain.MemberID{UserID: user, Space: place.Space}] != nil)
 }

@@ -27,19 +27,22 @@ type Tx struct {
 	spaces    map[domain.PlaceID]*domain.Place
 	receipts  map[domain.ReceiptID]*domain.Receipt
 
-	authors    []*domain.User
-	changes    store.Changes
-	imported   []*store.ImportedMessage
-	likes      map[domain.Like]bool
-	deliveries deliveries
-	inboxes    *Inboxes
+	authors  []*domain.User
+	changes  store.Changes
+	imported []*store.ImportedMessage
+	likes    map[domain.Like]domain.Toggle
+	// The places of these must have been read.
+	reactions     map[domain.Reaction]domain.Toggle
+	reactionKinds map[domain.MessageID][]domain.ReactionCount
+	deliveries    deliveries
+	inboxes       *Inboxes
 }
 
 func newTx(sql store.Tx, isImport bool) *Tx {
 	return &Tx{
 		Tx: sql, isImport: isImport,
 		places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, spaces: map[domain.PlaceID]*domain.Place{},
-		receipts: map[domain.ReceiptID]*domain.Receipt{}, likes: map[domain.Like]bool{},
+		receipts: map[domain.ReceiptID]*domain.Receipt{}, likes: map[domain.Like]domain.Toggle{}, reactions: map[domain.Reaction]domain.Toggle{},
 	}
 }
 
@@ -100,7 +103,10 @@ func (tx *Tx) keep(messages iter.Seq[*domain.Message]) (related []domain.Message
 	for message := range messages {
 		if place := tx.places[message.Place]; place != nil {
 			if place.messages[message.Number] = message; message.ReplyTo != 0 {
-				related = append(related, message.RootID(), message.ParentID())
+				related = append(related, message.ParentID())
+			}
+			if message.Root != 0 {
+				related = append(related, message.RootID())
 			}
 		}
 	}
@@ -189,20 +195,16 @@ func (tx *Tx) QueueReview(review domain.Review) {
 	tx.changes.Reviews = append(tx.changes.Reviews, &review)
 }
 
-// Like adds a like or takes it back, and changes nothing if it is so already.
-func (tx *Tx) Like(like domain.Like, liked bool) { tx.likes[like] = liked }
-
 func (tx *Tx) save(ctx context.Context) (*Committed, error) {
 	committed := &Committed{Writers: tx.authors}
 	tx.actor = domain.Server
 	for _, place := range tx.places {
 		place.collect(committed)
 	}
-	changed, err := tx.SetLiked(ctx, tx.likes)
-	if err != nil {
+	var err error
+	if committed.Recounted, err = tx.saveToggles(ctx); err != nil {
 		return nil, err
 	}
-	tx.logLikes(changed)
 	if err := tx.deliver(ctx); err != nil {
 		return nil, err
 	}
@@ -210,7 +212,7 @@ func (tx *Tx) save(ctx context.Context) (*Committed, error) {
 	if tx.isImport {
 		tx.keepUnlogged()
 	}
-	committed.Events, committed.Logged = tx.changes.Events, len(tx.changes.Log)
+	committed.Events, committed.Log = tx.changes.Events, tx.changes.Log
 	if err := tx.ImportMessages(ctx, tx.imported); err != nil {
 		return nil, err
 	}

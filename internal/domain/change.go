@@ -10,6 +10,7 @@ const (
 	PostCreated       ChangeType = "post.created"
 	PostMoved         ChangeType = "post.moved"
 	RoomCreated       ChangeType = "room.created"
+	RoomDeleted       ChangeType = "room.deleted"
 	PlaceUpdated      ChangeType = "place.updated"
 	MessageAdded      ChangeType = "message.added"
 	MessageEdited     ChangeType = "message.edited"
@@ -19,6 +20,8 @@ const (
 	MessageReported   ChangeType = "message.reported"
 	LikeAdded         ChangeType = "like.added"
 	LikeRemoved       ChangeType = "like.removed"
+	ReactionAdded     ChangeType = "reaction.added"
+	ReactionRemoved   ChangeType = "reaction.removed"
 	UserBanned        ChangeType = "user.banned"
 	UserUnbanned      ChangeType = "user.unbanned"
 	UserErased        ChangeType = "user.erased"
@@ -34,7 +37,7 @@ const (
 var changeTypes = []ChangeType{
 	PostCreated, PostMoved, RoomCreated, PlaceUpdated, MessageAdded, MessageEdited, MessageDeleted, MessageHeld, MessageApproved,
 	MessageReported, LikeAdded, LikeRemoved, UserBanned, UserUnbanned, UserErased, NotificationAdded, NoticeAdded, RulesUpdated,
-	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved,
+	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved, ReactionAdded, ReactionRemoved, RoomDeleted,
 }
 
 // ChangeFilter is the types that a reader wants. Nil is all.
@@ -87,6 +90,9 @@ type ChangeDetails struct {
 	HeldBecause HoldReason `json:"heldBecause,omitzero"`
 	Role        SpaceRole  `json:"role,omitzero"`
 	Until       string     `json:"until,omitzero"`
+	Emoji       string     `json:"emoji,omitzero"`
+	// RoomID names a room that is gone, and so cannot be shown as the place.
+	RoomID string `json:"roomId,omitzero"`
 }
 
 // ChangeTo returns a change that is about a message.
@@ -109,7 +115,7 @@ func (c *Change) IsModeration() bool {
 
 var moderationTypes = []ChangeType{
 	PostMoved, PlaceUpdated, MessageDeleted, MessageApproved, UserBanned, UserUnbanned, UserErased, RulesUpdated,
-	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved,
+	SpaceCreated, SpaceUpdated, MemberSet, MemberRemoved, RoomDeleted,
 }
 
 // ConcernsQueue reports whether it may change the review queue of a place or a space, or of the site for zero.
@@ -118,7 +124,7 @@ func (c *Change) ConcernsQueue(of PlaceID) bool {
 }
 
 var queueTypes = []ChangeType{
-	MessageHeld, MessageReported, MessageApproved, MessageEdited, MessageDeleted, PlaceUpdated, UserBanned, MemberRemoved,
+	MessageHeld, MessageReported, MessageApproved, MessageEdited, MessageDeleted, PlaceUpdated, UserBanned, MemberRemoved, RoomDeleted,
 }
 
 // Position returns the change's place in the moderation log, where Seq only breaks ties.

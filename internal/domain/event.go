@@ -54,6 +54,7 @@ const (
 	EventMessageUpdated       EventKind = "updated"
 	EventMessagesDeleted      EventKind = "deleted"
 	EventPlaceUpdated         EventKind = "place"
+	EventRoomDeleted          EventKind = "closed"
 	EventNotificationAdded    EventKind = "notified"
 	EventNotificationsRead    EventKind = "read"
 	EventNotificationsRemoved EventKind = "unnotified"
@@ -80,6 +81,8 @@ type Event struct {
 	Messages []int64 `json:"messages,omitempty"`
 	// Opens is set when an added reply is the only one listed in its conversation.
 	Opens bool `json:"opens,omitempty"`
+	// Featured is set when an added comment is one that no sample leaves out.
+	Featured bool `json:"featured,omitempty"`
 	// Emptied are the roots of the conversations that a deletion left without replies.
 	Emptied       []int64      `json:"emptied,omitempty"`
 	Notifications []int64      `json:"notifications,omitempty"`
@@ -92,6 +95,9 @@ type Event struct {
 	// never stored. An event may lack them: a large or a direct message is not carried.
 	Carried []*Message `json:"-"`
 	Change  *Change    `json:"-"`
+	// One of these is all that an event has if a node has made it up for its own subscribers.
+	Activity *Activity `json:"-"`
+	Sample   *Sample   `json:"-"`
 }
 
 // MessageIDs returns the keys of the event's messages.

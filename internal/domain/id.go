@@ -31,6 +31,7 @@ const (
 	TypeNotice        Type = "notice"
 	TypeSpace         Type = "space"
 	TypeMember        Type = "member"
+	TypeReaction      Type = "reaction"
 	TypeRules         Type = "rules"
 	TypeNoticeCount   Type = "topic"
 )
@@ -39,7 +40,7 @@ const (
 var idLengths = map[Type]int{
 	TypeUser: 1, TypePost: 1, TypeRoom: 1, TypeChat: 1, TypeViewer: 1, TypeSettings: 1, TypeSpace: 1, TypeRules: 1,
 	TypeReply: 2, TypeConversation: 2, TypeComment: 2, TypeDirectMessage: 2,
-	TypeNotification: 2, TypeReminder: 2, TypeReviewItem: 2, TypeBan: 2, TypeNotice: 2, TypeNoticeCount: 2, TypeMember: 2,
+	TypeNotification: 2, TypeReminder: 2, TypeReviewItem: 2, TypeBan: 2, TypeNotice: 2, TypeNoticeCount: 2, TypeMember: 2, TypeReaction: 2,
 }
 
 // GlobalID names an object to clients. Owner is a place or a user, and Number counts within it.

@@ -73,7 +73,7 @@ type Message struct {
 	// Data is its author's, and TrustedData an admin's.
 	Data        JSON `json:",omitempty"`
 	TrustedData JSON `json:",omitempty"`
-	// ReplyTo is the number of the message that a reply answers: zero, for the post.
+	// ReplyTo is the number of the message that a reply or a comment answers: zero, for the post or for none.
 	ReplyTo int64 `json:",omitempty"`
 	// Root is the number of the reply that starts a reply's conversation, which may be its own.
 	Root int64 `json:",omitempty"`
@@ -132,7 +132,10 @@ func (m *Message) VisibleAuthor() UserID {
 	return m.Author
 }
 
-// ParentID names the reply or the post that a reply answers.
+// HasParent reports whether the message answers another.
+func (m *Message) HasParent() bool { return m.Kind == MessageReply || m.ReplyTo != 0 }
+
+// ParentID names the message that it answers.
 func (m *Message) ParentID() MessageID { return MessageID{Place: m.Place, Number: m.ReplyTo} }
 
 // RootID names the first reply of a reply's conversation.

@@ -94,7 +94,8 @@ type Reports struct {
 	Reasons []string
 }
 
-// Purge is a stored order to delete a user's messages, in one place or space, or everywhere. It outlives a crash.
+// Purge is a stored order to delete a user's messages, in one place or space, or everywhere. Without a user, it is for
+// all that a deleted room has left. It outlives a crash.
 type Purge struct {
 	UserID UserID
 	Place  PlaceID

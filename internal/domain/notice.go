@@ -10,8 +10,11 @@ const (
 	MaxTopics = 100
 )
 
-// LikeTopic is that of the notices of likes, which are grouped by message.
-const LikeTopic = "parley.like"
+// The topics of Parley's own notices, which are grouped by message.
+const (
+	LikeTopic     = "parley.like"
+	ReactionTopic = "parley.reaction"
+)
 
 // IsOwnTopic reports whether only Parley sends notices on the topic.
 func IsOwnTopic(topic string) bool { return strings.HasPrefix(topic, "parley.") }

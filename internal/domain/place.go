@@ -54,7 +54,7 @@ type Place struct {
 	Key  *string
 	// FirstKey is the key that the ID derives from, or empty for none. It is nil until a move concerns the post.
 	FirstKey *string
-	// KeyHolder is the other post that the first key now leads to, if any, and Page is that key's.
+	// KeyHolder is the other place that the first key now leads to, if any, and Page is that key's.
 	KeyHolder PlaceID
 	Page      PageID
 	Title     string
@@ -63,7 +63,7 @@ type Place struct {
 	Owner     UserID
 	Peer      UserID
 	CreatedAt Time
-	// Deleted takes a post off the list of posts. Its replies stay.
+	// Deleted takes a post off the list of posts, and its replies stay. Of a room it leaves only the row.
 	Deleted bool
 	// Unlisted keeps a post that a held reply created off that list, until a reply is published.
 	Unlisted bool
@@ -91,6 +91,12 @@ type Place struct {
 func (p *Place) GlobalID() string {
 	return GlobalID{Type: p.Kind.Type(), Owner: int64(p.ID)}.String()
 }
+
+// IsGone reports whether it is a deleted room. Its comments may still be in the database, and must not be shown.
+func (p *Place) IsGone() bool { return p.Kind == PlaceRoom && p.Deleted }
+
+// Exists reports whether the row is a place that anyone can enter.
+func (p *Place) Exists() bool { return p.Kind != PlaceKey && !p.IsGone() }
 
 // Scopes returns the IDs of the rules that reach the place: zero for the site, and then its space's, if any.
 func (p *Place) Scopes() []PlaceID { return slices.Compact([]PlaceID{0, p.Space}) }

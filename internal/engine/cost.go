@@ -22,7 +22,9 @@ const (
 )
 
 // listLengths are the lists without a count that are known to be longer than usual.
-var listLengths = map[string]float64{"MessagesDeleted.messages": 20, "__Schema.types": 40}
+var listLengths = map[string]float64{
+	"MessagesDeleted.messages": 20, "Activity.recounted": domain.MaxRecounted, "RoomSample.comments": domain.MaxSampled, "__Schema.types": 40,
+}
 
 func checkCost(operation *ast.OperationDefinition, variables map[string]any) error {
 	limit := maxCost

@@ -47,6 +47,7 @@ type feed struct {
 	wakes    atomic.Int32
 	listener *stream.Listener
 	gauged   gaugeState
+	ticks    tickState
 
 	mu          sync.Mutex
 	subscribers []*Subscription
@@ -84,6 +85,9 @@ func (f *feed) end(cause error) {
 	if f.listener != nil {
 		f.listener.Close()
 	}
+	if f.ticks.ticker != nil {
+		f.ticks.ticker.Close()
+	}
 	if f.gauged.close(); f.guard != nil {
 		f.guard.watch.close()
 	}
@@ -112,7 +116,8 @@ func (f *feed) publish(next *segment) time.Duration {
 	began := time.Now()
 	for i, s := range subscribers {
 		// A whole crowd in the scheduler's queue would hold up each step of every other request, the room's writers' too.
-		if i > 0 && i%wakeBatch == 0 && time.Since(began) < maxRoundTime {
+		// A feed of ticks goes on so, and thereby learns how long its writes take.
+		if i > 0 && i%wakeBatch == 0 && (f.ticks.ticker != nil || time.Since(began) < maxRoundTime) {
 			runtime.Gosched()
 		}
 		s.dropIfBehind(previous.offset - maxLag)
@@ -186,11 +191,11 @@ func (f *feed) await(ctx context.Context, head int64) error {
 	}
 }
 
-// attach starts a log's subscriber after an event. A gauge's starts before its latest value.
+// attach starts a stream's subscriber after an event. A gauge's starts before its latest value, and any other now.
 func (f *feed) attach(s *Subscription, after int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.log != nil {
+	if f.log.resumes() {
 		f.expireReplayable(false)
 	} else {
 		after = f.oldestReplayable.through

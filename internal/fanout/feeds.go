@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/parley/parley/internal/answer"
+	"github.com/parley/parley/internal/batch"
 	"github.com/parley/parley/internal/budget"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/memo"
@@ -56,7 +57,7 @@ func (fs *Feeds) Join(ctx context.Context, opening *Opening, operation Operation
 	if err != nil {
 		return nil, err
 	}
-	if log := opening.log; log != nil {
+	if log := opening.log; log.resumes() {
 		head := log.Grant.Head()
 		// What the feed has kept is fit to replay only once it has seen every deletion up to now.
 		if fs.hub.Learn(head); opening.after < head.Head {
@@ -101,7 +102,11 @@ func (fs *Feeds) acquire(opening *Opening, operation Operation) (*feed, error) {
 	} else {
 		fs.shared[name] = f
 	}
-	f.wake()
+	// The ticker's wakes start no run before this first one.
+	if f.wakes.Store(1); f.log != nil && f.log.Ticks != nil {
+		f.ticks.ticker = f.log.Ticks(f.wake)
+	}
+	batch.Go(f.run)
 	return f, nil
 }
 

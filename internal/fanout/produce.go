@@ -30,6 +30,9 @@ func (f *feed) produce() error {
 	if f.log == nil {
 		return f.readGauge()
 	}
+	if f.log.Ticks != nil {
+		return f.tick()
+	}
 	if f.listener == nil {
 		f.listener = f.feeds.hub.Listen(f.log.Grant.Head(), f.wake)
 	}
@@ -46,14 +49,7 @@ func (f *feed) produce() error {
 
 // publishSpan publishes a span's first events, which are all of them unless they are large.
 func (f *feed) publishSpan(span domain.Span) error {
-	next, err := f.render(span, f.viewer, !f.private)
-	if err != nil {
-		return err
-	}
-	viewers, err := f.fillForAudience(next)
-	if err == nil {
-		err = f.expel()
-	}
+	next, viewers, err := f.prepare(span)
 	if err != nil {
 		return err
 	}
@@ -67,6 +63,17 @@ func (f *feed) publishSpan(span domain.Span) error {
 		time.Sleep(min(restFactor*took, maxRoundTime-took))
 	}
 	return nil
+}
+
+// prepare returns the segment for a span's first events, and counts the subscribers, who are all still admitted.
+func (f *feed) prepare(span domain.Span) (next *segment, subscribers int, err error) {
+	if next, err = f.render(span, f.viewer, !f.private); err == nil {
+		subscribers, err = f.fillForAudience(next)
+	}
+	if err == nil {
+		err = f.expel()
+	}
+	return next, subscribers, err
 }
 
 // fillForAudience reads a segment's facts for all subscribers at once, and counts those.

@@ -14,12 +14,22 @@ import (
 	"github.com/parley/parley/internal/scope"
 )
 
-// Log is a source whose events must all arrive.
+// Log is a source of events, all of which reach each subscriber.
 type Log struct {
 	Grant     access.Grant
 	Presenter Presenter
 	// Room is set if subscribers count as its viewers.
 	Room domain.PlaceID
+	// Ticks, if set, starts what gives the events in place of the stream. It calls wake, which does not block, whenever it may have some.
+	Ticks func(wake func()) Ticker
+}
+
+func (l *Log) resumes() bool { return l != nil && l.Ticks == nil }
+
+// Ticker makes events that sum up what has happened since it was last asked, which is at most four times a second.
+type Ticker interface {
+	Next(ctx context.Context) ([]domain.Event, error)
+	Close()
 }
 
 // Presenter returns the subscription field's value for each event, or nil for one that it leaves out.
@@ -88,7 +98,7 @@ func OfferLog(ctx context.Context, log Log, after *string) error {
 	if text == "" && after != nil {
 		field, text = "after", *after
 	}
-	if opening.log, opening.after = &log, head.Head; text == "" {
+	if opening.log, opening.after = &log, head.Head; text == "" || !log.resumes() {
 		return nil
 	}
 	cursor, err := domain.ParseEventCursor(field, text, head.Stream)

@@ -46,9 +46,12 @@ func (s *Subscription) Room() domain.PlaceID {
 	return s.feed.log.Room
 }
 
-// Cursor returns where the subscriber would resume, given all that they have taken. A Gauge has no cursor.
+// User returns zero for a guest.
+func (s *Subscription) User() domain.UserID { return s.viewer.ID }
+
+// Cursor returns where the subscriber would resume, given all that they have taken. Only a stream's own events have cursors.
 func (s *Subscription) Cursor() (_ domain.EventCursor, ok bool) {
-	if s.feed.log == nil {
+	if !s.feed.log.resumes() {
 		return domain.EventCursor{}, false
 	}
 	s.mu.Lock()

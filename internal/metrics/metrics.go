@@ -30,6 +30,7 @@ type Metrics struct {
 	ChangeLag         *prometheus.GaugeVec
 	ChangesLost       *prometheus.CounterVec
 	HostRequests      *prometheus.CounterVec
+	Signals           prometheus.Counter
 	SearchIndexed     prometheus.Counter
 	SignIns           *prometheus.CounterVec
 	Mails             *prometheus.CounterVec
@@ -60,6 +61,7 @@ func New() *Metrics {
 		RedisRoundTrips:   counters("redis_round_trips_total", "Redis commands and pipelines, by name.", "call"),
 		ChangesLost:       counters("changes_lost_total", "Changes that were pruned before a reader of the change log had them.", "reader"),
 		HostRequests:      counters("host_requests_total", "Webhooks and checks sent to the host application, by outcome.", "type", "outcome"),
+		Signals:           counter("signals_total", "Signals that users sent, such as typing and hearts."),
 		SearchIndexed:     counter("search_indexed_total", "Messages brought up to date in the search index."),
 		SignIns:           counters("sign_ins_total", "Attempts at Parley's own sign-in, by method and by error code or ok.", "method", "outcome"),
 		Mails:             counters("mails_total", "E-mails, by type and by outcome: sent, failed, rejected or expired.", "type", "outcome"),

@@ -23,7 +23,7 @@ type Tracker struct {
 	users sync.Map
 
 	mu      sync.Mutex
-	viewers map[domain.PlaceID]int
+	viewers map[domain.PlaceID]audience
 }
 
 type sighting struct {
@@ -34,7 +34,7 @@ type sighting struct {
 
 // New returns a Tracker for which a user goes offline timeout after they were last seen.
 func New(redis *cache.Cache, epoch func() int64, timeout time.Duration) *Tracker {
-	return &Tracker{cache: redis, epoch: epoch, timeout: timeout, viewers: map[domain.PlaceID]int{}}
+	return &Tracker{cache: redis, epoch: epoch, timeout: timeout, viewers: map[domain.PlaceID]audience{}}
 }
 
 // Run reports until ctx ends.

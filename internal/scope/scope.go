@@ -77,6 +77,9 @@ func Viewer(ctx context.Context) domain.Viewer {
 	return s.viewer
 }
 
+// IsForCrowd reports whether a viewer whom the result does not fit will get an execution of their own.
+func IsForCrowd(ctx context.Context) bool { return of(ctx).forCrowd }
+
 // Unique notes a result that is made anew for each caller.
 func Unique(ctx context.Context) { of(ctx).Unique = true }
 

@@ -27,8 +27,12 @@ func (a *announcer) announce(c *commit.Committed) <-chan struct{} {
 	s := a.service
 	s.profiles.keep(c.Writers) // The answers and the events are about to ask for them.
 	s.Hub.Deliver(c.Epoch, c.Events)
-	if c.Logged > 0 {
+	if len(c.Log) > 0 {
+		s.permits.learn(c.Log)
 		s.changes.Wake()
+	}
+	for _, message := range c.Recounted {
+		s.Hub.Spread(message.Place, domain.Activity{Recounted: []int64{message.Number}})
 	}
 	if !s.cache.Up() || len(c.Events) == 0 {
 		return nil

@@ -36,7 +36,10 @@ func (s *Service) SendDirectMessage(ctx context.Context, draft Draft, to domain.
 }
 
 func checkNotBlocked(ctx context.Context, chat *commit.Place, sender domain.UserID) error {
-	blocked, err := chat.Tx.IsBlocked(ctx, chat.Other(sender), sender)
+	return refuseBlocked(chat.Tx.IsBlocked(ctx, chat.Other(sender), sender))
+}
+
+func refuseBlocked(blocked bool, err error) error {
 	if blocked {
 		return domain.Forbidden(domain.ReasonBlocked, "this user does not take your messages")
 	}

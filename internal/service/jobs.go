@@ -40,12 +40,16 @@ func (s *Service) Run() {
 			return errors.Join(s.db.PruneChanges(ctx, s.config.ChangeRetention), s.db.PruneModerationLog(ctx))
 		})
 	})
+	jobs.Go(func() {
+		s.every(permitInterval, "revoke permits", func(ctx context.Context) error { return s.permits.follow(ctx, s.db) })
+	})
 	jobs.Wait()
 	s.announcer.flush()
 	s.profiles.cached.Close()
 	s.erased.Close()
 	s.markup.Close()
 	s.rules.close()
+	s.permits.close()
 	s.limiter.local.Close()
 }
 

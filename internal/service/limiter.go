@@ -12,7 +12,10 @@ import (
 	"github.com/parley/parley/internal/memo"
 )
 
-const maxLocalLimiters = 100_000
+const (
+	maxLocalLimiters              = 100_000
+	signalsPerSecond, signalBurst = 5, 10
+)
 
 // allowance is a kind of operation that is limited apart from the others.
 type allowance struct {
@@ -59,6 +62,14 @@ func (l *limiter) spend(ctx context.Context, a allowance, viewer domain.Viewer) 
 
 func (l *limiter) refund(ctx context.Context, a allowance, viewer domain.Viewer) {
 	l.change(ctx, a, viewer, -1)
+}
+
+// spendSignal counts on this node alone, so that Redis's work does not grow with the senders.
+func (l *limiter) spendSignal(viewer domain.Viewer) error {
+	if viewer.IsAdmin() || l.local.SetIfAbsent(localKey{"signals", viewer.ID}, rate.NewLimiter(signalsPerSecond, signalBurst)).Allow() {
+		return nil
+	}
+	return domain.RateLimited("you are sending signals too fast: merge them, and give their count", time.Second/signalsPerSecond)
 }
 
 // change returns how long to wait if it is refused.

@@ -34,7 +34,7 @@ func (s *Service) findPlaces(ctx context.Context, kind domain.PlaceKind, names [
 			}
 		}
 	}
-	if len(found) < len(names) {
+	if slices.Contains(ids, 0) {
 		scope.Volatile(ctx) // No stream announces that a key or a page has got a post.
 	}
 	if byPage {

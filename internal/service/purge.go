@@ -10,9 +10,11 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/changelog"
 	"github.com/parley/parley/internal/commit"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/panics"
+	"github.com/parley/parley/internal/store"
 )
 
 const (
@@ -91,6 +93,34 @@ func (s *Service) startPurge(purge domain.Purge) <-chan singleflight.Result {
 }
 
 func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
+	carryOut := s.purgeUser
+	if purge.UserID == 0 {
+		carryOut = s.purgeRoom
+	}
+	if err := carryOut(ctx, purge); err != nil {
+		return err
+	}
+	return s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error { return tx.FinishPurge(ctx, purge) })
+}
+
+// purgeRoom rests for as long as each step took, and so leaves at least half of a database's time to other writers.
+func (s *Service) purgeRoom(ctx context.Context, purge domain.Purge) (err error) {
+	for finished := false; !finished && err == nil; {
+		began := time.Now()
+		err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) (err error) {
+			if err = tx.Lock(ctx, store.Needs{Places: []domain.PlaceID{purge.Place}}); err == nil {
+				finished, err = tx.Place(purge.Place).ClearRoom(ctx)
+			}
+			return err
+		})
+		if !finished {
+			changelog.Sleep(ctx, time.Since(began))
+		}
+	}
+	return err
+}
+
+func (s *Service) purgeUser(ctx context.Context, purge domain.Purge) error {
 	for after := (domain.MessageID{}); ; {
 		ids, err := s.db.NextToPurge(ctx, purge, after)
 		if err != nil {
@@ -105,7 +135,7 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 		after = ids[len(ids)-1]
 	}
 	if purge.Erase {
-		if err := cmp.Or(s.leaveSpaces(ctx, purge.UserID), s.eraseLikes(ctx, purge.UserID)); err != nil {
+		if err := cmp.Or(s.leaveSpaces(ctx, purge.UserID), s.eraseLikes(ctx, purge.UserID), s.eraseReactions(ctx, purge.UserID)); err != nil {
 			return err
 		}
 		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseNoticeActor(ctx, purge.UserID) }); err != nil {
@@ -115,7 +145,7 @@ func (s *Service) purge(ctx context.Context, purge domain.Purge) error {
 			return err
 		}
 	}
-	return s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error { return tx.FinishPurge(ctx, purge) })
+	return nil
 }
 
 // purgeStep deletes messages of one place. A post with a key stands for a page of the host application,
@@ -126,6 +156,9 @@ func purgeStep(ids []domain.MessageID, erase bool) commit.Write {
 		w.Reads = append(w.Reads, id.Number)
 	}
 	w.Apply = func(ctx context.Context, place *commit.Place) (none commit.Result, _ error) {
+		if place.IsGone() {
+			return none, nil // Its own purge takes them.
+		}
 		var messages []*domain.Message
 		for _, id := range ids {
 			message := place.Message(id.Number)

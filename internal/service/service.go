@@ -5,6 +5,7 @@ package service
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -69,6 +70,7 @@ type Service struct {
 	changes   *changelog.Log
 	index     *search.Index
 	log       *slog.Logger
+	metrics   *metrics.Metrics
 
 	markup   *markup.Renderer
 	pages    *batch.Keyed[domain.PageID, domain.PlaceID]
@@ -78,10 +80,12 @@ type Service struct {
 	erased   memo.Cache[domain.UserID, struct{}]
 	limiter  *limiter
 	rules    *rulebook
+	permits  *permits
 	purges   singleflight.Group
 
-	noticeCounts  *batch.Keyed[domain.UserID, []*domain.NoticeCount]
-	checkFailures rate.Sometimes
+	noticeCounts   *batch.Keyed[domain.UserID, []*domain.NoticeCount]
+	reactionCounts batch.Batcher[[]domain.MessageID, map[domain.MessageID][]domain.ReactionCount]
+	checkFailures  rate.Sometimes
 }
 
 // New returns a Service that must be run for events and presence to reach other nodes.
@@ -90,11 +94,12 @@ func New(lifetime context.Context, config Config, db *store.Store, redis *cache.
 	s := &Service{
 		Access: access.NewChecker(db, heads, config.Timeout), Heads: heads, Hub: stream.NewHub(db, redis, heads, m),
 		Presence: presence.New(redis, db.Epoch, config.OnlineTimeout),
-		lifetime: lifetime, config: config, db: db, cache: redis, log: log,
+		lifetime: lifetime, config: config, db: db, cache: redis, log: log, metrics: m,
 		timelines: timeline.New(db, redis, config.CacheWindow, config.Timeout, m, log),
 		profiles:  newProfiles(db, config.Timeout),
 		markup:    markup.NewRenderer(),
 		rules:     newRulebook(),
+		permits:   newPermits(),
 		pages:     batch.NewKeyed(config.Timeout, db.PostsAtPages),
 		erased:    newErasureCache(),
 		limiter:   newLimiter(redis, db.Epoch, config),
@@ -106,6 +111,10 @@ func New(lifetime context.Context, config Config, db *store.Store, redis *cache.
 	s.index = search.NewIndex(db, s.changes.IsBusy, m)
 	s.startSignIns()
 	s.tallies.Timeout, s.tallies.Fetch = config.Timeout, s.readTallies
+	s.reactionCounts.Timeout = config.Timeout
+	s.reactionCounts.Fetch = func(ctx context.Context, ids [][]domain.MessageID) (map[domain.MessageID][]domain.ReactionCount, error) {
+		return db.ReactionCounts(ctx, domain.DistinctMessages(slices.Concat(ids...)))
+	}
 	s.announcer = newAnnouncer(s)
 	s.commits = commit.New(db, config.Timeout, s.announcer.announce, m)
 	s.commits.PageOwner = config.PageOwner

@@ -57,7 +57,7 @@ func (s *Service) UsersByName(ctx context.Context, prefix string, place domain.P
 	if err != nil {
 		return nil, err
 	}
-	ids := append(nearest, others...)
+	ids := slices.Concat(nearest, others)
 	users, err := s.Users(ctx, ids)
 	var found []*domain.User
 	for i, id := range ids {

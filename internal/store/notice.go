@@ -120,11 +120,11 @@ func (r Reader) LastNoticeBy(ctx context.Context, actors []GroupActor) (map[Grou
 	return numbers, err
 }
 
-// NoticesAbout returns the notices on a topic that are about any of the messages.
-func (r Reader) NoticesAbout(ctx context.Context, topic string, ids []domain.MessageID) ([]domain.NoticeID, error) {
+// NoticesAbout returns the notices on some topics that are about any of the messages.
+func (r Reader) NoticesAbout(ctx context.Context, topics []string, ids []domain.MessageID) ([]domain.NoticeID, error) {
 	return allFor[domain.NoticeID](ctx, r, ids, func(ids []domain.MessageID) statement {
 		return query("notices", `WITH ? SELECT n.user_id, n.number FROM wanted CROSS JOIN notices n
-			WHERE about_place = wanted.place AND about_number = wanted.number AND about_place <> 0 AND topic = ?`, wanted(ids), topic)
+			WHERE about_place = wanted.place AND about_number = wanted.number AND about_place <> 0 AND topic IN (?)`, wanted(ids), topics)
 	})
 }
 

@@ -21,6 +21,7 @@ type Hub struct {
 	metrics    *metrics.Metrics
 	// checkSoon asks for a check of the unchecked topics, which pub/sub has only now begun to carry.
 	checkSoon chan struct{}
+	activity  activityBoard
 
 	mu        sync.RWMutex
 	topics    map[cache.Topic]*topic
@@ -35,6 +36,7 @@ func NewHub(db *store.Store, redis *cache.Cache, heads *Heads, m *metrics.Metric
 	return &Hub{
 		db: db, cache: redis, subscriber: redis.NewSubscriber(), heads: heads, metrics: m,
 		checkSoon: make(chan struct{}, 1), topics: map[cache.Topic]*topic{}, unchecked: map[cache.Topic]bool{},
+		activity: activityBoard{watchers: map[cache.Topic][]*Watcher{}},
 	}
 }
 

@@ -92,3 +92,13 @@ func (f Frame) response() (Response, error) {
 		return Response{}, fmt.Errorf("unexpected %q message", f.Type)
 	}
 }
+
+// Started returns once the server has begun or refused the subscription, which no message says: it reads a socket's messages in order.
+func (s *Subscription) Started(t T) *Subscription {
+	t.Helper()
+	s.Socket.Subscribe(t, "{ __typename }", nil).Result(t)
+	return s
+}
+
+// IsQuiet reports whether nothing has arrived that is still to be read.
+func (s *Subscription) IsQuiet() bool { return len(s.frames) == 0 }

@@ -44,8 +44,8 @@ func (x *exchange) subscribe(ctx context.Context, op *engine.Operation) {
 	}
 	defer subscription.Close()
 	if room := subscription.Room(); room != 0 {
-		s.config.Presence.AddViewers(room, +1)
-		defer s.config.Presence.AddViewers(room, -1)
+		s.config.Presence.AddViewer(room, subscription.User(), +1)
+		defer s.config.Presence.AddViewer(room, subscription.User(), -1)
 	}
 	events := x.openEvents()
 	switch err := events.relay(subscription, woken); {

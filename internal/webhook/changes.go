@@ -86,7 +86,7 @@ func show(ctx context.Context, db *store.Store, epoch int64, changes []*domain.C
 		if p := places[c.Place]; p != nil && p.Kind != domain.PlaceKey {
 			one.Place = placeOf(p, places[p.Space])
 		}
-		if m := messages[c.Message()]; m != nil {
+		if m := messages[c.Message()]; m != nil && !places[c.Place].IsGone() {
 			one.Message = messageOf(m, users[m.VisibleAuthor()])
 		}
 		shown = append(shown, one)

@@ -65,7 +65,7 @@ func (c *checker) checkChangeCounts(log []Change) {
 }
 
 func (m *message) changesOwed() map[string]bounds {
-	var added, held, deleted, edited, liked bounds
+	var added, held, deleted, edited, liked, reacted bounds
 	added.include(m.listed.begins.certain() && !m.imported, m.listed.begins.possible() && !m.imported)
 	held.include(m.Held && m.sent.certain(), m.Held)
 	deleted.include(m.sent.certain() && m.listed.ends.certain(), m.listed.ends.possible())
@@ -78,7 +78,12 @@ func (m *message) changesOwed() map[string]bounds {
 	for _, like := range m.likes {
 		liked.include(like.begins.certain(), like.begins.possible())
 	}
-	return map[string]bounds{"message.added": added, "message.held": held, "message.deleted": deleted, "message.edited": edited, "like.added": liked}
+	for _, reaction := range m.reactions {
+		reacted.include(reaction.begins.certain(), reaction.begins.possible())
+	}
+	return map[string]bounds{
+		"message.added": added, "message.held": held, "message.deleted": deleted, "message.edited": edited, "like.added": liked, "reaction.added": reacted,
+	}
 }
 
 // checkChangeOrder requires a place's additions in the order of its list, and no addition or edit after a deletion.

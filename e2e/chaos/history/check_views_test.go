@@ -53,3 +53,28 @@ func TestADoctoredViewIsCaught(t *testing.T) {
 		})
 	}
 }
+
+func TestDoctoredReactionsAreCaught(t *testing.T) {
+	type shown = map[string]ViewedReaction
+	for name, c := range map[string]struct {
+		shown shown
+		want  []Kind
+	}{
+		"the truth":                {shown{"🔥": {Count: 2, IsOwn: true}}, nil},
+		"a count that is too low":  {shown{"🔥": {Count: 1, IsOwn: true}}, []Kind{Miscounted}},
+		"her own is missing":       {shown{"🔥": {Count: 2}}, []Kind{Lost}},
+		"all are missing":          {shown{}, []Kind{Miscounted, Lost}},
+		"an emoji that nobody set": {shown{"🔥": {Count: 2, IsOwn: true}, "🎉": {Count: 1}}, []Kind{Miscounted}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reply := Item{ID: "reply", Body: Tag(1).Body(0)}
+			h := likedAndUnliked(reply)
+			for _, fan := range []string{"ann", "bob"} {
+				h.Writes.Add(Write{Span: Span{62, 63}, Action: React, Actor: fan, Message: 1, Target: "🔥", Attempts: 1})
+			}
+			h.Views.Add(View{Span: Span{70, 71}, Reader: "ann", Post: "post", Replies: []ViewedReply{{Item: reply, Reactions: c.shown}}})
+
+			assert.Equal(t, c.want, kindsOf(h.Check()))
+		})
+	}
+}

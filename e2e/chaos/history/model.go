@@ -21,6 +21,7 @@ type message struct {
 	unmentioned Span
 	versions    map[int]Write
 	likes       map[string]life
+	reactions   map[pair]life // by user and emoji
 	story       []Write
 }
 
@@ -75,7 +76,7 @@ func newMessage(w Write) *message {
 	msg := &message{
 		Draft: w.Draft, tag: w.Message, root: w.Message, author: w.Actor, imported: w.Action == Import,
 		sent: w.effect(), listed: unborn, unmentioned: neverHappened,
-		versions: map[int]Write{0: w}, likes: map[string]life{},
+		versions: map[int]Write{0: w}, likes: map[string]life{}, reactions: map[pair]life{},
 	}
 	if !msg.Held {
 		msg.listed.begins = msg.sent
@@ -110,6 +111,8 @@ func (m *message) apply(w Write) {
 		m.listed.begins = m.listed.begins.or(w.effect())
 	case Like, Unlike:
 		toggle(m.likes, w.Actor, w.Action == Like, w.effect())
+	case React, Unreact:
+		toggle(m.reactions, pair{w.Actor, w.Target}, w.Action == React, w.effect())
 	default:
 	}
 }
@@ -125,7 +128,7 @@ func toggle[K comparable](lives map[K]life, key K, on bool, when Span) {
 	lives[key] = l
 }
 
-// purge ends a message with its author's ban or erasure, and its likes with their givers' erasures.
+// purge ends a message with its author's ban or erasure, and its likes and reactions with their givers' erasures.
 func (m *model) purge(msg *message) {
 	for _, w := range m.oustings[msg.author] {
 		if w.covers(msg) {
@@ -134,12 +137,21 @@ func (m *model) purge(msg *message) {
 		}
 	}
 	for user := range msg.likes {
-		for _, w := range m.oustings[user] {
-			if w.Action == Erase {
-				toggle(msg.likes, user, false, w.effect())
-			}
+		toggle(msg.likes, user, false, m.erasure(user))
+	}
+	for reaction := range msg.reactions {
+		toggle(msg.reactions, reaction, false, m.erasure(reaction.actor))
+	}
+}
+
+func (m *model) erasure(user string) Span {
+	erased := neverHappened
+	for _, w := range m.oustings[user] {
+		if w.Action == Erase {
+			erased = erased.or(w.effect())
 		}
 	}
+	return erased
 }
 
 // covers reports whether a ban or an erasure reaches a message.

@@ -50,6 +50,14 @@ type ViewedReply struct {
 	Item
 	Likes    int
 	HasLiked bool
+	// Reactions are by emoji, and nil if they were not asked for.
+	Reactions map[string]ViewedReaction
+}
+
+// ViewedReaction is one emoji on a ViewedReply.
+type ViewedReaction struct {
+	Count int
+	IsOwn bool
 }
 
 // Inbox is a user's reminders, with some or all of their notifications.

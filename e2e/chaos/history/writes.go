@@ -20,6 +20,8 @@ const (
 	Pin         Action = "pin"               // Message
 	Like        Action = "like"              // Message
 	Unlike      Action = "unlike"            // Message
+	React       Action = "react"             // Message, Target: the emoji
+	Unreact     Action = "unreact"           // Message, Target
 	Block       Action = "block"             // Target
 	Unblock     Action = "unblock"           // Target
 	Ban         Action = "ban"               // Target, Place (none for the whole site): with a purge

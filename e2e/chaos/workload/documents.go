@@ -1,5 +1,15 @@
 package workload
 
+import "strings"
+
+// withReactions adds them to a document's replies, on a site whose every node has them.
+func (w *Workload) withReactions(document string) string {
+	if !w.site.Backend {
+		return document
+	}
+	return strings.ReplaceAll(document, likedItem, likedItem+" reactions { emoji count viewerHasReacted }")
+}
+
 // No document about a room or a post asks for `viewer`, so the server may share its executions.
 const (
 	item     = `id body createdAt`
@@ -58,6 +68,7 @@ const (
 	deleteMessage   = `mutation ($input: DeleteMessageInput!) { deleteMessage(input: $input) { message { ` + item + ` } } }`
 	approveMessage  = `mutation ($input: ApproveMessageInput!) { approveMessage(input: $input) { message { ` + item + ` } } }`
 	setLiked        = `mutation ($input: SetLikedInput!) { setLiked(input: $input) { __typename } }`
+	setReaction     = `mutation ($input: SetReactionInput!) { setReaction(input: $input) { __typename } }`
 	setBlocked      = `mutation ($input: SetUserBlockedInput!) { setUserBlocked(input: $input) { __typename } }`
 	banUser         = `mutation ($input: BanUserInput!) { banUser(input: $input) { __typename } }`
 	unbanUser       = `mutation ($input: UnbanUserInput!) { unbanUser(input: $input) { __typename } }`

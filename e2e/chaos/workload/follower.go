@@ -101,7 +101,7 @@ func (f *follower) listen(ctx context.Context) (expired bool) {
 			f.reader = pick(f.rand, f.viewers())
 		}
 	}
-	subscribe(ctx, node.As(f.reader.token), f.document, vars, func(res testclient.Response) bool {
+	subscribe(ctx, node.As(f.reader.token), f.withReactions(f.document), vars, func(res testclient.Response) bool {
 		span := history.Span{Start: start, End: f.History.Now()}
 		if res.Err() != nil {
 			expired = res.Code() == "CURSOR_EXPIRED"

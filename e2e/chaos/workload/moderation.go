@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/parley/parley/e2e/chaos/history"
 	"github.com/parley/parley/e2e/chaos/rig"
@@ -63,6 +64,31 @@ func (w *worker) like(ctx context.Context) bool {
 	if liked := set(history.Like); liked.Attempts == 1 && w.oneIn(3) {
 		set(history.Unlike)
 	}
+	return true
+}
+
+// react has several users give one reaction at once, on whichever nodes they reach.
+func (w *worker) react(ctx context.Context) bool {
+	m, emoji := w.published.pick(w.rand, func(m *message) bool { return m.place.isPost }), pick(w.rand, []string{"🔥", "🎉"})
+	if m == nil || !w.site.Backend {
+		return false
+	}
+	var fans sync.WaitGroup
+	for range 3 {
+		fan, own := w.anyWriter(), caller{w.Workload, w.fork()}
+		set := func(action history.Action) history.Write {
+			input := testclient.Vars{"messageId": m.id, "emoji": emoji, "reacted": action == history.React}
+			write, _ := own.write(ctx, fan, history.Write{Action: action, Message: m.tag, Target: emoji}, setReaction, input)
+			return write
+		}
+		fans.Go(func() {
+			if w.firstTime(fan, m.id+emoji) && set(history.React).Attempts == 1 && own.oneIn(3) {
+				set(history.Unreact)
+			}
+		})
+	}
+	fans.Wait()
+	w.viewAs(ctx, m.place, w.members...)
 	return true
 }
 

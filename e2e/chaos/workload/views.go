@@ -33,7 +33,7 @@ func (c caller) viewAs(ctx context.Context, p *place, readers ...*user) {
 }
 
 func (c caller) view(ctx context.Context, p *place, reader *user) {
-	if a, ok := c.read(ctx, reader, personalPage, testclient.Vars{"id": p.id}); ok {
+	if a, ok := c.read(ctx, reader, c.withReactions(personalPage), testclient.Vars{"id": p.id}); ok {
 		post := a.Data.Get("post")
 		replies := slices.Concat(post.Get("replies.nodes").Array(), post.Get("conversations.nodes.#.replies.nodes|@flatten").Array())
 		c.noteView(history.View{Span: a.Span, Node: a.node, Reader: reader.name, Post: p.name}, post, replies...)
@@ -45,7 +45,19 @@ func (c caller) noteView(view history.View, post gjson.Result, replies ...gjson.
 	for _, reply := range replies {
 		view.Replies = append(view.Replies, history.ViewedReply{
 			Item: itemOf(reply), Likes: int(reply.Get("likeCount").Int()), HasLiked: reply.Get("viewerHasLiked").Bool(),
+			Reactions: reactionsOf(reply.Get("reactions")),
 		})
 	}
 	c.History.Views.Add(view)
+}
+
+func reactionsOf(list gjson.Result) map[string]history.ViewedReaction {
+	if !list.Exists() {
+		return nil
+	}
+	reactions := map[string]history.ViewedReaction{}
+	for _, one := range list.Array() {
+		reactions[one.Get("emoji").Str] = history.ViewedReaction{Count: int(one.Get("count").Int()), IsOwn: one.Get("viewerHasReacted").Bool()}
+	}
+	return reactions
 }

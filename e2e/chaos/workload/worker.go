@@ -25,6 +25,7 @@ var mix = slices.Concat(
 	times(12, (*worker).delete),
 	times(12, (*worker).approve),
 	times(14, (*worker).like),
+	times(6, (*worker).react),
 	times(3, (*worker).pin),
 	times(2, (*worker).tryRule),
 	times(2, (*worker).visitClub),

@@ -179,7 +179,7 @@ func (s *socket) remove(r *running) bool {
 // countViewer counts a socket once for a room, however many subscriptions it has to it.
 func (s *socket) countViewer(r *running, step int) {
 	if room := r.room(); room != 0 && !slices.ContainsFunc(s.running, func(other *running) bool { return other.room() == room }) {
-		s.server.Presence.AddViewers(room, step)
+		s.server.Presence.AddViewer(room, r.subscription.User(), step)
 	}
 }
 

@@ -1,0 +1,37 @@
+package commit
+
+import (
+	"context"
+
+	"github.com/parley/parley/internal/domain"
+)
+
+// DeleteRoom hides a room and leaves an order to take away what is in it. Its key then leads to an ID that is free, where
+// the next room with that key is created. The row whose ID derives from the key must be locked too.
+func (p *Place) DeleteRoom(ctx context.Context) error {
+	if p.Key != nil {
+		p.KeyHolder = domain.PlaceID(domain.RandomID())
+		if first := p.Tx.places[domain.KeyedPlaceID(domain.PlaceRoom, *p.Key)]; first != nil {
+			first.KeyHolder = p.KeyHolder
+		}
+	}
+	p.Deleted, p.Title, p.Data, p.Pinned = true, "", "", 0
+	p.emit(domain.Event{Kind: domain.EventRoomDeleted})
+	p.Log(domain.Change{Type: domain.RoomDeleted, Details: domain.ChangeDetails{RoomID: p.GlobalID()}})
+	return p.Tx.AddPurge(ctx, domain.Purge{Place: p.ID})
+}
+
+// ClearRoom takes away some of what a deleted room has left, its reminders first. It reports whether that was all.
+func (p *Place) ClearRoom(ctx context.Context) (finished bool, _ error) {
+	notifications, notices, err := p.Tx.RemindersOf(ctx, p.ID)
+	switch {
+	case err != nil:
+		return false, err
+	case len(notifications) > 0:
+		p.Tx.deliveries.retracted = notifications
+		return false, nil
+	case len(notices) > 0:
+		return false, p.Tx.RemoveNotices(ctx, notices)
+	}
+	return p.Tx.EraseRoom(ctx, p.ID)
+}

@@ -1,0 +1,116 @@
+package resolvers
+
+import (
+	"context"
+	"slices"
+
+	"github.com/parley/parley/graph/model"
+	"github.com/parley/parley/internal/access"
+	"github.com/parley/parley/internal/domain"
+	"github.com/parley/parley/internal/fanout"
+	"github.com/parley/parley/internal/live"
+	"github.com/parley/parley/internal/service"
+	"github.com/parley/parley/loaders"
+)
+
+func parseLivePlace(id string) (domain.GlobalID, error) {
+	return domain.ParseID("placeId", id, domain.TypePost, domain.TypeRoom, domain.TypeChat)
+}
+
+func (r mutation) SendSignal(ctx context.Context, input model.SendSignalInput) (*model.SendSignalPayload, error) {
+	place, err := parseLivePlace(input.PlaceID)
+	if err == nil {
+		err = r.service.SendSignal(ctx, place, input.Kind, input.Count)
+	}
+	return &model.SendSignalPayload{PlaceID: input.PlaceID}, err
+}
+
+func (r subscription) Activity(ctx context.Context, placeID string) (<-chan *model.Activity, error) {
+	id, err := parseLivePlace(placeID)
+	if err != nil {
+		return nil, err
+	}
+	place, err := r.service.PlaceOf(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	ticks := func(wake func()) fanout.Ticker { return live.NewActivity(r.service.Hub, place, wake) }
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: access.GrantFor(place), Presenter: activityPresenter{r.service, place.ID}, Ticks: ticks}, nil)
+}
+
+type activityPresenter struct {
+	service *service.Service
+	place   domain.PlaceID
+}
+
+// Present implements fanout.Presenter. A Ticker's events come one at a time.
+func (p activityPresenter) Present(ctx context.Context, events []domain.Event) ([]any, error) {
+	activity, places := events[0].Activity, loaders.NewPlaces(p.service, p.place)
+	senders := places.Users(slices.Concat(domain.Map(activity.Signals, func(s domain.Signal) []domain.UserID { return s.Users })...)...)
+	shown := &model.Activity{Signals: domain.Map(activity.Signals, func(s domain.Signal) *model.Signal { return model.NewSignal(s, senders) })}
+	ids := domain.Event{Place: p.place, Messages: activity.Recounted}.MessageIDs()
+	messages, err := places.Messages(ctx, ids)
+	for _, id := range ids {
+		if message := messages[id]; message.Message != nil {
+			shown.Recounted = append(shown.Recounted, model.NewMessage(message))
+		}
+	}
+	return []any{shown}, err
+}
+
+func (r subscription) RoomSample(ctx context.Context, roomID string, perSecond int) (<-chan *model.RoomSample, error) {
+	var args arguments
+	room := args.place("roomId", &roomID, domain.TypeRoom)
+	// So few rates that a crowd shares its samples.
+	if !slices.Contains([]int{5, 20, 100}, perSecond) {
+		args.fail(domain.Invalid("perSecond", "must be 5, 20 or 100"))
+	}
+	if args.err != nil {
+		return nil, args.err
+	}
+	grant, err := r.service.RoomStream(ctx, room, "roomSample")
+	if err != nil {
+		return nil, err
+	}
+	ticks := func(wake func()) fanout.Ticker { return live.NewSampler(r.service.Hub, grant.Head(), perSecond, wake) }
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: grant, Room: room, Presenter: samplePresenter{presenter{service: r.service, grant: grant}, room}, Ticks: ticks}, nil)
+}
+
+type samplePresenter struct {
+	presenter
+	room domain.PlaceID
+}
+
+// Present implements fanout.Presenter. It leaves out the comments that the same sample deletes.
+func (p samplePresenter) Present(ctx context.Context, events []domain.Event) ([]any, error) {
+	sample, places := events[0].Sample, loaders.NewPlaces(p.service, p.room)
+	shown := &model.RoomSample{SkippedCount: sample.Skipped}
+	var written []domain.Event
+	var err error
+	deleted := map[domain.MessageID]bool{}
+	for _, event := range sample.Events {
+		switch event.Kind { //nolint:exhaustive // The default is a new or an edited comment.
+		case domain.EventMessagesDeleted:
+			for _, id := range event.MessageIDs() {
+				shown.DeletedIds, deleted[id] = append(shown.DeletedIds, id.As(domain.TypeComment)), true
+			}
+		case domain.EventPlaceUpdated:
+			if shown.Room, err = model.LoadRoom(ctx, places, p.room); err != nil {
+				return nil, err
+			}
+		default:
+			written = append(written, event)
+		}
+	}
+	comments, err := p.messages(ctx, places, written)
+	for _, event := range written {
+		switch comment := comments[event.MessageIDs()[0]]; {
+		case comment.Message == nil || comment.IsDeleted || deleted[comment.MessageID]:
+		case event.Kind == domain.EventMessageAdded:
+			shown.Comments = append(shown.Comments, model.NewComment(comment))
+		default:
+			shown.Edited = append(shown.Edited, model.NewComment(comment))
+		}
+	}
+	return []any{shown}, err
+}
