@@ -92,6 +92,7 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 		func() error { return ex.writeBlockedWords(ctx, dump) },
 		func() error { return dump.Messages(ctx, writing(ex, ex.messageRecord)) },
 		func() error { return dump.Likes(ctx, writing(ex, likeRecord)) },
+		func() error { return dump.Reactions(ctx, writing(ex, reactionRecord)) },
 		func() error { return dump.Reports(ctx, writing(ex, reportRecord)) },
 		func() error { return dump.ReportedTexts(ctx, ex.writeReportedText) },
 		func() error { return dump.ModerationLog(ctx, writing(ex, moderationRecord)) },

@@ -39,6 +39,7 @@ func (ex *exporter) placeRecord(p *store.DumpedPlace) *record {
 		r.FormerKeys = ex.formerKeys(&p.Place)
 	case domain.PlaceRoom:
 		r = &record{Type: typeRoom, Title: p.Title, Host: userID(p.Owner), Data: data(p.Data)}
+		r.KeyReused = p.Key != nil && p.ID != domain.KeyedPlaceID(p.Kind, *p.Key)
 	case domain.PlaceChat:
 		r = &record{Type: typeChat, Users: []string{userID(p.Owner), userID(p.Peer)}}
 	}
@@ -54,7 +55,7 @@ func (ex *exporter) messageRecord(m *store.DumpedMessage) *record {
 	r, kind := ex.contentRecord(&m.Message), domain.PlaceKind(m.Kind)
 	*r.placeField(kind), r.Pinned, r.SourceID = placeID(kind, m.Place), m.Pinned, m.SourceID
 	if m.ReplyTo != 0 {
-		r.ReplyTo = m.ParentID().As(domain.TypeReply)
+		r.ReplyTo = m.ParentID().As(m.Kind.Type())
 	}
 	return r
 }
@@ -77,11 +78,6 @@ func (ex *exporter) contentRecord(m *domain.Message) *record {
 		}
 	}
 	return r
-}
-
-func likeRecord(about *store.About[domain.Like]) *record {
-	like := about.Row
-	return &record{Type: typeLike, User: userID(like.UserID), Message: messageID(about.PlaceKind, like.MessageID)}
 }
 
 func reportRecord(about *store.About[store.Report]) *record {

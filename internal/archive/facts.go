@@ -49,7 +49,7 @@ func (im *importer) draftFact(e entry, r *record) (err error) {
 	d := &factDraft{entry: e, record: r, user: nobody, other: nobody}
 	names := []string{string(r.Type), r.ID, r.User, r.Message, r.Place, r.Blocked, domain.Time(r.CreatedAt).String()}
 	if !slices.Contains(firstFacts, r.Type) {
-		names = append(names, r.Space, fmt.Sprint(r.Digest, r.Tiebreak))
+		names = append(names, r.Space, r.Emoji, fmt.Sprint(r.Digest, r.Tiebreak))
 	}
 	d.digest = domain.DerivedID(append(names, r.Words...)...)
 	if r.User != "" || !slices.Contains(usersOptional, r.Type) {
@@ -71,6 +71,10 @@ func (im *importer) resolveFact(d *factDraft) (err error) {
 		d.about, err = im.exported("message", r.Message, domain.TypePost, domain.TypeReply)
 	case typeReport, typeReportedText:
 		d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
+	case typeReaction:
+		if r.Emoji, err = domain.ParseEmoji("emoji", r.Emoji); err == nil {
+			d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
+		}
 	case typeMember, typeRules:
 		err = im.resolveSpaceFact(d)
 	case typeModeration:
@@ -113,7 +117,7 @@ func checkFact(r *record) error {
 		return domain.Invalid("kind", "must be one of %v", domain.ReminderKinds)
 	case r.Type == typeReport && r.Reason == nil:
 		return domain.Invalid("reason", "is missing")
-	case r.CreatedAt == 0 && slices.Contains([]recordType{typeReport, typeBlock, typeBan, typeErasure, typeMember, typeModeration}, r.Type):
+	case r.CreatedAt == 0 && slices.Contains([]recordType{typeReport, typeBlock, typeBan, typeErasure, typeMember, typeModeration, typeReaction}, r.Type):
 		return domain.Invalid("createdAt", "is missing")
 	case len(r.Words) > domain.MaxBlockedWords:
 		return domain.Invalid("words", "has more than %d entries", domain.MaxBlockedWords)
@@ -136,7 +140,7 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	if err != nil {
 		return err
 	}
-	var likes, notifications, notices, members []*factDraft
+	var likes, reactions, notifications, notices, members []*factDraft
 	for _, d := range admitted {
 		switch {
 		case !first[d.digest] || im.rehearsal.has(d.digest):
@@ -144,6 +148,8 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 			likes = append(likes, d)
 		case d.kind == typeNotification:
 			notifications = append(notifications, d)
+		case d.kind == typeReaction:
+			reactions = append(reactions, d)
 		case d.kind == typeMember:
 			members = append(members, d)
 		case d.kind == typeNotice:
@@ -159,6 +165,9 @@ func (im *importer) writeFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 		im.rehearsal.remember(d.digest)
 	}
 	if err := writeLikes(ctx, tx, likes); err != nil {
+		return err
+	}
+	if err := writeReactions(ctx, tx, reactions); err != nil {
 		return err
 	}
 	if err := writeMembers(ctx, tx, members); err != nil {
@@ -201,6 +210,9 @@ func (im *importer) admitFacts(ctx context.Context, tx *commit.Tx, drafts []*fac
 	}
 	return slices.DeleteFunc(slices.Clone(drafts), func(d *factDraft) bool {
 		d.skipped = im.refuseFact(d, messages[d.about.id()])
+		if _, isGone := im.successors[d.about.place]; isGone && d.kind != typeModeration {
+			d.skipped = errRoomDeleted
+		}
 		return d.skipped != nil
 	}), nil
 }
@@ -272,21 +284,4 @@ func (d *factDraft) writeBlockedWords(ctx context.Context, tx *commit.Tx) (bool,
 		return false, nil
 	}
 	return true, tx.SetBlockedWords(ctx, d.record.Words)
-}
-
-func writeLikes(ctx context.Context, tx *commit.Tx, drafts []*factDraft) error {
-	likes := collect(drafts, func(d *factDraft) domain.Like { return domain.Like{MessageID: d.about.id(), UserID: d.user.id} })
-	liked := make(map[domain.Like]domain.Toggle, len(likes))
-	for _, like := range likes {
-		liked[like] = domain.Toggle{IsOn: true}
-	}
-	added, err := tx.SetLiked(ctx, liked)
-	isNew := make(map[domain.Like]bool, len(added))
-	for _, like := range added {
-		isNew[like] = true
-	}
-	for i, d := range drafts {
-		d.isNew = isNew[likes[i]]
-	}
-	return err
 }

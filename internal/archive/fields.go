@@ -21,7 +21,7 @@ var ownFields = map[recordType][]string{
 	typePost:          strings.Fields("type id key space" + messageFields + settingFields),
 	typeReply:         strings.Fields("type id post replyTo held heldBecause pinned" + messageFields),
 	typeRoom:          strings.Fields("type id key space title host data createdAt" + settingFields),
-	typeComment:       strings.Fields("type id room held heldBecause pinned" + messageFields),
+	typeComment:       strings.Fields("type id room replyTo held heldBecause pinned" + messageFields),
 	typeChat:          strings.Fields("type id users createdAt"),
 	typeDirectMessage: strings.Fields("type id chat" + messageFields),
 }

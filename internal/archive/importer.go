@@ -37,6 +37,8 @@ type importer struct {
 	joins
 	spaces
 	keyDrafts []keyDraft
+	// successors has each room that was deleted here, with the one that has its key now, or zero.
+	successors map[domain.PlaceID]domain.PlaceID
 
 	chunk
 }
@@ -61,6 +63,10 @@ func newImporter(ctx context.Context, db *store.Store, c *ImportCommand) (*impor
 			return nil, err
 		}
 	}
+	var err error
+	if im.successors, err = db.DeletedRooms(ctx); err != nil {
+		return nil, err
+	}
 	return im, im.startJoins(ctx)
 }
 
@@ -79,13 +85,20 @@ func (im *importer) add(ctx context.Context, line int, r *record, adjusted ...st
 		}
 	}
 	e := entry{kind: r.Type, line: line, adjusted: adjusted}
-	if r.Type == typePost {
+	switch r.Type {
+	case typePost:
 		id, err := im.locate(ctx, r)
 		if err != nil {
 			return err
 		}
 		e.skipped = im.draftPost(e, r, id)
-	} else {
+	case typeRoom:
+		id, err := im.locateRoom(ctx, r)
+		if err != nil {
+			return err
+		}
+		e.skipped = im.draftRoom(e, r, id)
+	default:
 		e.skipped = im.draft(e, r)
 	}
 	if e.skipped != nil {
@@ -110,8 +123,6 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftUser(e, r)
 	case typeSpace:
 		return im.draftSpace(e, r)
-	case typeRoom:
-		return im.draftRoom(e, r)
 	case typeChat:
 		return im.draftChat(e, r)
 	case typeReply:
@@ -120,7 +131,7 @@ func (im *importer) draft(e entry, r *record) error {
 		return im.draftMessage(e, r, domain.PlaceRoom)
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
-	case typeLike, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed,
+	case typeLike, typeReaction, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed,
 		typeMember, typeRules, typeReportedText, typeModeration:
 		return im.draftFact(e, r)
 	default:

@@ -14,7 +14,7 @@ import (
 const maxSourceIDSize = 500
 
 var (
-	errNoParent = domain.Invalid("replyTo", "is not the id of an earlier reply to the same post")
+	errNoParent = domain.Invalid("replyTo", "is not the id of an earlier reply to the same post, or comment in the same room")
 	errIDTaken  = domain.Invalid("id", "is that of another message here, written at another time")
 	errNoPlace  = &domain.Error{Code: domain.CodeBadInput, Message: "its post, room or chat was skipped"}
 )
@@ -52,8 +52,8 @@ func (im *importer) draftMessage(e entry, r *record, kind domain.PlaceKind) (err
 		return err
 	}
 	if r.ReplyTo != "" {
-		if kind != domain.PlacePost {
-			return domain.Invalid("replyTo", "is for replies")
+		if kind == domain.PlaceChat {
+			return domain.Invalid("replyTo", "is for replies and comments")
 		}
 		if d.parent, err = im.messageRef("replyTo", r.ReplyTo, place, r); err != nil {
 			return err
@@ -119,6 +119,8 @@ func (im *importer) writeMessages(ctx context.Context, tx *commit.Tx, drafts []*
 		}
 		exists := func(ref messageRef) bool { return known.number(ref) != 0 || im.rehearsal.has(ref) }
 		switch {
+		case tx.Place(d.self.place) != nil && tx.Place(d.self.place).IsGone():
+			d.skipped = errRoomDeleted
 		case !takesMessages(tx.Place(d.self.place)) && !im.rehearsal.has(messageRef{place: d.self.place}):
 			d.skipped = errNoPlace
 		case exists(d.self):

@@ -20,6 +20,9 @@ func (ex *exporter) writeReportedText(about *store.About[store.ReportedText]) er
 
 func moderationRecord(about *store.About[domain.Change]) *record {
 	c := about.Row
+	if about.PlaceKind == 0 { // Its room has been deleted, or it has none.
+		c.Place, c.Number = 0, nil
+	}
 	r := &record{
 		Type: typeModeration, Action: c.Type, Actor: userID(c.Actor), User: userID(c.User), Details: c.Details,
 		Place: placeID(about.PlaceKind, c.Place), Space: placeID(domain.PlaceSpace, c.Space), CreatedAt: instant(c.At), Tiebreak: c.Seq,

@@ -35,12 +35,12 @@ func (im *importer) draftPost(e entry, r *record, id domain.PlaceID) error {
 	return im.draftKeys(r, &d.place)
 }
 
-func (im *importer) draftRoom(e entry, r *record) error {
+func (im *importer) draftRoom(e entry, r *record, id domain.PlaceID) error {
 	host, err := im.optionalPerson("host", r.Host)
 	if err := cmp.Or(err, domain.CheckStoredText("title", r.Title, domain.MaxTitleLength)); err != nil {
 		return err
 	}
-	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{Kind: domain.PlaceRoom, Title: r.Title, Data: domain.JSON(r.Data)}, owner: host})
+	return im.draftKeyed(r, &placeDraft{entry: e, place: domain.Place{ID: id, Kind: domain.PlaceRoom, Title: r.Title, Data: domain.JSON(r.Data)}, owner: host})
 }
 
 // draftKeyed completes a post or a room, which is known by its key. Only in an export may it have none.
@@ -121,6 +121,8 @@ func (im *importer) writePlaces(ctx context.Context, tx *commit.Tx, drafts []*pl
 			here = created.Place
 		}
 		switch {
+		case here != nil && here.IsGone():
+			d.skipped = errRoomDeleted
 		case here != nil:
 			if err := d.meet(here, im.report.unit); err != nil {
 				return err
@@ -133,6 +135,9 @@ func (im *importer) writePlaces(ctx context.Context, tx *commit.Tx, drafts []*pl
 		default:
 			row, post := d.build(site.Now)
 			place, err := tx.Create(ctx, row)
+			if err == nil {
+				err = leadKeyTo(ctx, tx, place.Place)
+			}
 			if err != nil {
 				return err
 			}

@@ -29,6 +29,7 @@ const (
 	// Only an export has these.
 	typeExport       recordType = "export"
 	typeLike         recordType = "like"
+	typeReaction     recordType = "reaction"
 	typeReport       recordType = "report"
 	typeNotification recordType = "notification"
 	typeNotice       recordType = "notice"
@@ -63,10 +64,12 @@ type record struct {
 
 	Key        *string  `json:"key,omitzero"`
 	FormerKeys []string `json:"formerKeys,omitzero"`
-	Title      string   `json:"title,omitzero"`
-	Host       string   `json:"host,omitzero"`
-	Users      []string `json:"users,omitzero"`
-	Space      string   `json:"space,omitzero"`
+	// KeyReused marks a room that has the key of a deleted one, and so an ID that does not derive from it.
+	KeyReused bool     `json:"keyReused,omitzero"`
+	Title     string   `json:"title,omitzero"`
+	Host      string   `json:"host,omitzero"`
+	Users     []string `json:"users,omitzero"`
+	Space     string   `json:"space,omitzero"`
 
 	Post     string            `json:"post,omitzero"`
 	Room     string            `json:"room,omitzero"`
@@ -85,6 +88,7 @@ type record struct {
 	Place   string              `json:"place,omitzero"`
 	Blocked string              `json:"blocked,omitzero"`
 	Kind    domain.ReminderKind `json:"kind,omitzero"`
+	Emoji   string              `json:"emoji,omitzero"`
 	Read    bool                `json:"read,omitzero"`
 	Reason  *string             `json:"reason,omitzero"`
 	Until   instant             `json:"until,omitzero"`
@@ -133,6 +137,12 @@ func (r *record) novelty() string {
 		return "formerKeys"
 	case r.Type == typeNotice:
 		return "notices"
+	case r.Type == typeReaction:
+		return "reactions"
+	case r.Type == typeComment && r.ReplyTo != "":
+		return "replies in a room"
+	case r.KeyReused:
+		return "keyReused"
 	case r.Type == typeSpace || r.Type == typeRules:
 		return "spaces and rules"
 	case r.Type == typeReport && strings.HasPrefix(r.Message, string(domain.TypeDirectMessage)):

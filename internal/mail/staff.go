@@ -66,6 +66,6 @@ func isPage(place *domain.Place) bool { return place.Kind == domain.PlacePost &&
 
 // hearsOf is asked when a message is queued, and again when it is sent.
 func (s *staffer) hearsOf(message *domain.Message, place *domain.Place) bool {
-	return message != nil && place != nil && !message.IsDeleted && !slices.Contains(s.users, message.Author) &&
+	return message != nil && place != nil && place.Exists() && !message.IsDeleted && !slices.Contains(s.users, message.Author) &&
 		(isPage(place) && message.Kind == domain.MessageReply || message.Held && s.moderates && place.Kind != domain.PlaceChat)
 }

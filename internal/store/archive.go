@@ -36,6 +36,18 @@ func (t Tx) ImportUsers(ctx context.Context, users []*domain.User) error {
 		}))
 }
 
+// DeletedRooms returns each with the room that has its key now, or zero.
+func (r Reader) DeletedRooms(ctx context.Context) (map[domain.PlaceID]domain.PlaceID, error) {
+	found, err := all[domain.Place](ctx, r, query("import", `
+		SELECT id, COALESCE((SELECT id FROM places next WHERE next.id = gone.key_holder AND NOT next.deleted), 0) AS key_holder
+		FROM places gone WHERE kind = 2 AND deleted`))
+	successors := make(map[domain.PlaceID]domain.PlaceID, len(found))
+	for _, room := range found {
+		successors[room.ID] = room.KeyHolder
+	}
+	return successors, err
+}
+
 // sourced pairs a message's two names.
 type sourced struct {
 	domain.MessageID

@@ -28,10 +28,12 @@ func (d Dump) HasNovelties(ctx context.Context) (bool, error) {
 	return first[bool](ctx, d.Reader, query("export", `
 		SELECT EXISTS (SELECT 1 FROM users WHERE data <> '' OR is_visitor) OR EXISTS (SELECT 1 FROM notices)
 			OR EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM mailboxes) OR EXISTS (SELECT 1 FROM unsubscribed)
-			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL OR space <> 0)
+			OR EXISTS (SELECT 1 FROM places WHERE data <> '' OR first_key IS NOT NULL OR key_holder <> 0 OR space <> 0)
 			OR EXISTS (SELECT 1 FROM rules WHERE `+rulesHold+`) OR EXISTS (SELECT 1 FROM moderation_log) OR EXISTS (SELECT 1 FROM bans WHERE created_by <> 0)
+			OR EXISTS (SELECT 1 FROM reactions) OR EXISTS (SELECT 1 FROM likes WHERE at > 0)
 			OR EXISTS (SELECT 1 FROM reviews WHERE is_direct OR reported_body IS NOT NULL)
-			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR edits > 1 OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
+			OR EXISTS (SELECT 1 FROM messages WHERE format <> 0 OR edits > 1 OR kind = 2 AND reply_to <> 0
+				OR data <> '' OR trusted_data <> '' OR held AND NOT is_deleted AND held_because <> '')`))
 }
 
 // DumpedUser is a profile with its account and its mailbox, whose fields are empty if it has none.
@@ -78,7 +80,7 @@ func (d Dump) Places(ctx context.Context, visit func(*DumpedPlace) error) error 
 			COALESCE(format, 0) AS "post.format", COALESCE(m.data, '') AS "post.data", COALESCE(trusted_data, '') AS "post.trusted_data",
 			p.created_at AS "post.created_at", COALESCE(edited_at, 0) AS "post.edited_at", deleted AS "post.is_deleted"
 		FROM places p LEFT JOIN messages m ON m.place = p.id AND m.number = 0
-		WHERE p.kind <> 4 AND ? ORDER BY p.kind <> 5, p.kind, id`, "owner, peer")
+		WHERE p.kind <> 4 AND NOT (p.kind = 2 AND deleted) AND ? ORDER BY p.kind <> 5, p.kind, id`, "owner, peer")
 }
 
 // DumpedMessage is a message with what an import needs to know of it.
@@ -91,7 +93,7 @@ type DumpedMessage struct {
 func (d Dump) Messages(ctx context.Context, visit func(*DumpedMessage) error) error {
 	return each(ctx, d, visit, "SELECT "+messageColumns+`, COALESCE(source_id, '') AS source_id,
 			(m.place, m.number) IN (SELECT id, pinned FROM places WHERE pinned > 0) AS pinned
-		FROM messages m WHERE m.number > 0 AND ? ORDER BY m.place, m.number`, "author")
+		FROM messages m WHERE m.number > 0 AND place `+isLive+` AND ? ORDER BY m.place, m.number`, "author")
 }
 
 // About pairs a row about a message with the kind of its place, which the message's global ID needs.
@@ -100,22 +102,41 @@ type About[T any] struct {
 	PlaceKind domain.PlaceKind
 }
 
-const placeKind = "COALESCE((SELECT p.kind FROM places p WHERE p.id = place), 0) AS place_kind"
+// isLive follows a place's ID, and leaves out what deleted rooms have yet to lose.
+const isLive = "NOT IN (SELECT id FROM places WHERE kind = 2 AND deleted)"
+
+const placeKind = "COALESCE((SELECT p.kind FROM places p WHERE p.id = place AND NOT (p.kind = 2 AND p.deleted)), 0) AS place_kind"
+
+// DumpedReaction is a reaction or, without an emoji, a like.
+type DumpedReaction struct {
+	domain.Reaction
+	At domain.Time
+}
 
 // Likes visits likes by message.
-func (d Dump) Likes(ctx context.Context, visit func(*About[domain.Like]) error) error {
-	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id")+", "+placeKind+" FROM likes WHERE ? ORDER BY place, number, user_id", "user_id")
+func (d Dump) Likes(ctx context.Context, visit func(*About[DumpedReaction]) error) error {
+	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id, at")+", "+placeKind+" FROM likes WHERE ? ORDER BY place, number, user_id", "user_id")
+}
+
+// Reactions visits those of the messages that are still there.
+func (d Dump) Reactions(ctx context.Context, visit func(*About[DumpedReaction]) error) error {
+	byBytes := "emoji"
+	if d.dialect == postgresDialect {
+		byBytes += ` COLLATE "C"`
+	}
+	return each(ctx, d, visit, "SELECT "+ofRow(reactionColumns+", at")+", "+placeKind+
+		" FROM reactions JOIN messages USING (place, number) WHERE NOT is_deleted AND place "+isLive+" AND ? ORDER BY place, number, user_id, "+byBytes, "user_id")
 }
 
 // Reports visits the open reports, oldest first.
 func (d Dump) Reports(ctx context.Context, visit func(*About[Report]) error) error {
 	return each(ctx, d, visit, "SELECT "+ofRow("place, number, user_id, reason, created_at")+", "+placeKind+
-		" FROM reports WHERE ? ORDER BY created_at, place, number, user_id", "user_id")
+		" FROM reports WHERE place "+isLive+" AND ? ORDER BY created_at, place, number, user_id", "user_id")
 }
 
 // Notifications visits each user's notifications, oldest first.
 func (d Dump) Notifications(ctx context.Context, visit func(*About[domain.Notification]) error) error {
-	return each(ctx, d, visit, "SELECT "+ofRow(notificationColumns)+", "+placeKind+" FROM notifications WHERE ? ORDER BY user_id, number", "user_id")
+	return each(ctx, d, visit, "SELECT "+ofRow(notificationColumns)+", "+placeKind+" FROM notifications WHERE place "+isLive+" AND ? ORDER BY user_id, number", "user_id")
 }
 
 // Bans visits bans, lapsed ones included. A user's own do not say who made them.
@@ -124,7 +145,7 @@ func (d Dump) Bans(ctx context.Context, visit func(*About[domain.Ban]) error) er
 	if d.User != 0 {
 		columns = banColumns
 	}
-	return each(ctx, d, visit, "SELECT "+ofRow(columns)+", "+placeKind+" FROM bans WHERE ? ORDER BY user_id, place", "user_id")
+	return each(ctx, d, visit, "SELECT "+ofRow(columns)+", "+placeKind+" FROM bans WHERE place "+isLive+" AND ? ORDER BY user_id, place", "user_id")
 }
 
 // Blocks visits blocks by who made them.

@@ -19,7 +19,7 @@ func (d Dump) Notices(ctx context.Context, visit func(*DumpedNotice) error) erro
 	return each(ctx, d, visit, "SELECT "+noticeTable.each("n.*")+`, COALESCE((SELECT kind FROM places WHERE id = about_place), 0) AS place_kind,
 			COALESCE(actor, 0) AS actor, COALESCE((SELECT erased FROM users WHERE id = actor), FALSE) AS actor_is_erased
 		FROM notices n LEFT JOIN notice_actors a ON a.user_id = n.user_id AND a.number = n.number
-		WHERE ? AND NOT (SELECT erased FROM users WHERE id = n.user_id) ORDER BY n.user_id, n.revision, a.revision DESC`, "n.user_id")
+		WHERE ? AND about_place `+isLive+` AND NOT (SELECT erased FROM users WHERE id = n.user_id) ORDER BY n.user_id, n.revision, a.revision DESC`, "n.user_id")
 }
 
 // NoticesLike returns the stored notices that have the user of one of these, and its number or its revision.

@@ -42,7 +42,7 @@ type ReportedText struct {
 // ReportedTexts visits those of the review queue.
 func (d Dump) ReportedTexts(ctx context.Context, visit func(*About[ReportedText]) error) error {
 	return each(ctx, d, visit, "SELECT "+ofRow("place, number, author, reported_body, reported_data")+", "+placeKind+
-		" FROM reviews JOIN messages USING (place, number) WHERE ? AND reported_body IS NOT NULL ORDER BY place, number", nobodys)
+		" FROM reviews JOIN messages USING (place, number) WHERE ? AND place "+isLive+" AND reported_body IS NOT NULL ORDER BY place, number", nobodys)
 }
 
 // ModerationLog visits its entries, oldest first. Their Seq is what breaks ties.
