@@ -35,6 +35,8 @@ type Config struct {
 	Resume bool
 	// Inspect, if set, checks more of a delivery, and returns what follows the new message's chatter.Mark.
 	Inspect func(subscriber int, delivery []byte) (text []byte, err error)
+	// Summary, if set, reads every delivery. The messages are then counted, and their order is not checked.
+	Summary Summary
 }
 
 // Audience is a set of connected subscribers.
@@ -49,6 +51,7 @@ type Audience struct {
 	positions []atomic.Int32
 	delivered atomic.Int64
 	resumed   atomic.Int64
+	received  atomic.Int64
 }
 
 type desk struct {
@@ -122,6 +125,9 @@ func (a *Audience) AwaitDeliveries(want int64) error {
 	}
 	return a.failure()
 }
+
+// Bytes is how many all subscribers have received.
+func (a *Audience) Bytes() int64 { return a.received.Load() }
 
 // Report is what an audience has seen.
 type Report struct {

@@ -34,10 +34,13 @@ type GraphQL struct {
 	Place, After   string
 	Token          string // empty for a guest
 	WantsReminders bool
+	// StartsNow is for a subscription without a cursor. The answer to a query that follows it shows that it runs.
+	StartsNow bool
 }
 
 var (
 	roomEvents = load.NewOperation(Subscription)
+	anyQuery   = load.NewOperation(`{ __typename }`)
 	reminders  = load.NewOperation(`subscription { reminders { id kind count description } }`)
 )
 
@@ -80,11 +83,21 @@ func (g GraphQL) answer(message, cursor []byte) (replies [][]byte, subscribed bo
 		if g.WantsReminders {
 			replies = append(replies, fmt.Appendf(nil, subscribe, 2, reminders.With()))
 		}
-		return replies, !g.WantsReminders, nil
+		if g.StartsNow {
+			replies = append(replies, fmt.Appendf(nil, subscribe, 3, anyQuery.With()))
+		}
+		return replies, !g.WantsReminders && !g.StartsNow, nil
+	case "complete":
+		if gjson.GetBytes(message, "id").Str == "3" {
+			return nil, true, nil
+		}
 	case "next":
 		// Reminders start with the present counts, which shows that the subscription runs.
 		if gjson.GetBytes(message, "payload.data.reminders.0.count").Exists() {
 			return nil, true, nil
+		}
+		if gjson.GetBytes(message, "payload.data.__typename").Exists() {
+			return nil, false, nil
 		}
 	}
 	err = fmt.Errorf("unexpected message %.400s", message)

@@ -16,6 +16,8 @@ type Publisher struct {
 	Addr string
 	// Request wraps a message's text for the server.
 	Request func(text string) []byte
+	// Tokens, if set, sign the messages in turn, in place of chatter's.
+	Tokens []string
 
 	mu    sync.Mutex
 	posts []post
@@ -66,7 +68,11 @@ func (p *Publisher) post(conn *load.Conn) error {
 	p.posts = append(p.posts, post{sent: sent})
 	p.mu.Unlock()
 
-	answer, err := conn.Post(chatter.Token(n), p.Request(Text(n, sent)))
+	token := chatter.Token(n)
+	if p.Tokens != nil {
+		token = p.Tokens[n%len(p.Tokens)]
+	}
+	answer, err := conn.Post(token, p.Request(Text(n, sent)))
 	if err != nil {
 		return err
 	}

@@ -96,6 +96,7 @@ func (s *subscriber) drain(fd int, desk *desk) error {
 		case n == 0:
 			return lost(io.EOF)
 		}
+		s.audience.received.Add(int64(n))
 		if err := s.consume(desk.buffer[:kept+n], desk); err != nil {
 			return err
 		}
@@ -150,7 +151,23 @@ func (s *subscriber) onFrame(op ws.OpCode, payload []byte, read *arrival) error 
 	}
 }
 
+func (s *subscriber) onSummary(message []byte, read *arrival) error {
+	count, ok, err := s.audience.config.Summary(message, s.position, func(sent time.Time) {
+		read.desk.latency.Record(time.Duration(read.at-sent.UnixMicro()) * time.Microsecond)
+	})
+	switch s.position += count; {
+	case err != nil:
+		return fmt.Errorf("%w: %.2000s", err, message)
+	case !ok:
+		return s.answer(message)
+	}
+	return nil
+}
+
 func (s *subscriber) onMessage(message []byte, read *arrival) error {
+	if s.audience.config.Summary != nil {
+		return s.onSummary(message, read)
+	}
 	_, text, found := bytes.Cut(message, []byte{chatter.Mark})
 	if !found {
 		return s.answer(bytes.TrimSpace(message))

@@ -17,9 +17,9 @@ import (
 // cluster is the nodes, the processes that hold the viewers, and the one who writes. Each process has a
 // loopback address of its own, since two addresses have too few ports between them for a crowd.
 type cluster struct {
-	nodes, clients []*rig.Server
-	publisher      *audience.Publisher
-	signedIn       bool
+	nodes, clients     []*rig.Server
+	publisher          *audience.Publisher
+	signedIn, sampling bool
 }
 
 func (c *cluster) start(ctx context.Context, r *rig.Rig, nodes, clients, viewers int) error {
@@ -70,7 +70,9 @@ func (c *cluster) join(ctx context.Context, viewers int) error {
 	if err != nil {
 		return err
 	}
-	c.publisher = c.nodes[0].Publisher(room.Place)
+	if c.publisher = c.nodes[0].Publisher(room.Place); c.sampling {
+		room = audience.Sample(room.Place)
+	}
 	var addrs []string
 	for _, node := range c.nodes {
 		addrs = append(addrs, node.Addr)
@@ -90,10 +92,19 @@ func (c *cluster) join(ctx context.Context, viewers int) error {
 
 // await returns once every viewer has every comment, in one order that fits how they were written.
 func (c *cluster) await(ctx context.Context) (audience.Report, error) {
+	all, err := c.report(ctx, c.publisher.Published())
+	if err != nil || c.sampling {
+		return all, err
+	}
+	return all, c.publisher.Check(all.Order)
+}
+
+// report waits for that many comments.
+func (c *cluster) report(ctx context.Context, comments int) (audience.Report, error) {
 	all := audience.Report{Latency: load.NewLatency()}
 	for i, client := range c.clients {
 		var part audience.Report
-		if err := client.Call(ctx, awaitPath, c.publisher.Published(), &part); err != nil {
+		if err := client.Call(ctx, awaitPath, comments, &part); err != nil {
 			return all, err
 		}
 		if i > 0 && !slices.Equal(part.Order, all.Order) {
@@ -103,7 +114,7 @@ func (c *cluster) await(ctx context.Context) (audience.Report, error) {
 		all.Resumed += part.Resumed
 		all.Latency.Add(part.Latency)
 	}
-	return all, c.publisher.Check(all.Order)
+	return all, nil
 }
 
 // metric adds up a metric over some nodes.

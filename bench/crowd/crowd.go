@@ -17,11 +17,12 @@ import (
 type Command struct {
 	rig.Options
 	Viewers int      `default:"100000" help:"Websocket subscribers in the room."`
-	As      []string `enum:"guests,signed-in" default:"guests,signed-in" placeholder:"WHO" help:"A run for each of guests and signed-in. Signed-in viewers also subscribe to their reminders."`
+	As      []string `enum:"guests,signed-in,sampling" default:"guests,signed-in,sampling" placeholder:"WHO" help:"A run for each of ${enum}. Signed-in viewers also subscribe to their reminders. Sampling ones follow roomSample, and no node is killed."`
 	Nodes   int      `default:"7" help:"Parley nodes, of which one is killed."`
 	Clients int      `default:"7" help:"Processes that hold the subscribers."`
 	Rate    float64  `default:"2" help:"Comments a second."`
-	Seconds float64  `default:"20" help:"How long to write before the kill, and again after it."`
+	Flood   float64  `default:"200" help:"Comments a second for sampling viewers."`
+	Seconds float64  `default:"20" help:"How long to write before the kill, and again after it. A flood lasts three times as long."`
 }
 
 // Validate refuses a crowd that the processes could not hold.
@@ -57,7 +58,7 @@ func (c *Command) Run(ctx context.Context) error {
 	fmt.Println(machine)
 	for _, who := range c.As {
 		fmt.Printf("\n## Viewers: %s\n\n", who)
-		if err := c.hold(ctx, r, &cluster{signedIn: who == "signed-in"}); err != nil {
+		if err := c.hold(ctx, r, &cluster{signedIn: who == "signed-in", sampling: who == "sampling"}); err != nil {
 			return err
 		}
 	}
@@ -71,6 +72,9 @@ func (c *Command) hold(ctx context.Context, r *rig.Rig, cluster *cluster) (err e
 	}
 	if err := c.fill(ctx, cluster); err != nil {
 		return err
+	}
+	if cluster.sampling {
+		return c.flood(ctx, cluster)
 	}
 	return c.broadcast(ctx, cluster)
 }

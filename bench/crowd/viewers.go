@@ -37,9 +37,11 @@ func (j joinRequest) protocol(viewer int) audience.Protocol {
 func (v *Viewers) Run(ctx context.Context) error {
 	var viewers *audience.Audience
 	rig.Handle(joinPath, func(join joinRequest) (_ struct{}, err error) {
-		viewers, err = audience.Join(ctx, audience.Config{
-			Protocol: join.protocol, Size: join.Size, Addrs: join.Nodes, Source: join.Source, Resume: true,
-		})
+		config := audience.Config{Protocol: join.protocol, Size: join.Size, Addrs: join.Nodes, Source: join.Source, Resume: true}
+		if join.Room.StartsNow {
+			config.Summary, config.Resume = audience.ReadSample, false
+		}
+		viewers, err = audience.Join(ctx, config)
 		return struct{}{}, err
 	})
 	rig.Handle(awaitPath, func(comments int) (audience.Report, error) {

@@ -71,20 +71,26 @@ func (d *Database) Execute(ctx context.Context, statement string) error {
 }
 
 // AwaitIndex returns once a running node has indexed all that was imported.
-func (d *Database) AwaitIndex(ctx context.Context) error {
+func (d *Database) AwaitIndex(ctx context.Context) (err error) {
+	for waiting := true; waiting && err == nil; time.Sleep(250 * time.Millisecond) {
+		waiting, err = d.Holds(ctx, "MAX(place) IS NOT NULL FROM search_backlog")
+	}
+	return err
+}
+
+// Holds selects a condition.
+func (d *Database) Holds(ctx context.Context, condition string) (holds bool, _ error) {
 	driver, source := "postgres", d.URL
 	if d.URL == "" {
 		driver, source = "sqlite", filepath.Join(d.dataDir, "parley.db")+"?_busy_timeout=10000"
 	}
 	db, err := sql.Open(driver, source)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer db.Close()
-	for waiting := true; waiting && err == nil; time.Sleep(250 * time.Millisecond) {
-		err = db.QueryRowContext(ctx, "SELECT MAX(place) IS NOT NULL FROM search_backlog").Scan(&waiting)
-	}
-	return err
+	err = db.QueryRowContext(ctx, "SELECT "+condition).Scan(&holds)
+	return holds, err
 }
 
 func (d *Database) settings(more ...string) []string {

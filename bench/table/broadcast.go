@@ -45,7 +45,7 @@ func (b broadcaster) attend(ctx context.Context, subscribers int, during func(br
 	if _, err := live.time(func() error { return publisher.Publish(ctx, load.Plan{Workers: 1, Count: 1}) }); err != nil {
 		return err
 	}
-	if err := during(live); err != nil {
+	if err := during(live); err != nil || config.Summary != nil {
 		return err
 	}
 	return publisher.Check(listeners.Report().Order)

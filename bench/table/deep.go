@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/parley/parley/bench/load"
 	"github.com/parley/parley/bench/report"
+	"github.com/parley/parley/internal/testclient"
 )
 
 // costConnections keep the cores busy, so that an operation is not charged for waking them.
@@ -63,4 +65,40 @@ func (s *session) startLargeRoom(ctx context.Context) (_ room, err error) {
 		return room{}, err
 	}
 	return findRoom(ctx, server, size)
+}
+
+// deleteRoom writes to another room before the deletion, and then for as long as its rows take to go.
+func (s *session) deleteRoom(ctx context.Context) error {
+	large, err := s.startLargeRoom(ctx)
+	if err != nil {
+		return err
+	}
+	database := s.largeRoom
+	s.largeRoom = nil
+	other, err := createRoom(ctx, large.server)
+	if err = errors.Join(err, database.Settle(ctx)); err != nil {
+		return err
+	}
+	write := func(length time.Duration) (load.Result, error) {
+		return load.Drive(ctx, large.server.Addr, load.Plan{Workers: 4, Rate: 100, Duration: length}, other.writer(func([]byte) {}))
+	}
+	before, err := write(s.roundLength())
+	if err != nil {
+		return err
+	}
+	start, during := time.Now(), load.NewLatency()
+	_, err = large.server.Ask(ctx, adminToken, `mutation($id: ID!) { deleteRoom(input: {roomId: $id}) { deletedId } }`, testclient.Vars{"id": large.id})
+	answered := time.Since(start)
+	for purging := true; purging && err == nil; {
+		var some load.Result
+		if some, err = write(time.Second); err == nil {
+			during.Add(some.Latency)
+			purging, err = database.Holds(ctx, "EXISTS (SELECT 1 FROM purges)")
+		}
+	}
+	s.judge(report.Verdict{What: "ms to answer", Value: answered.Seconds() * 1e3, Target: report.AtMost(500)})
+	s.judge(report.Verdict{What: "seconds until its rows are gone", Value: time.Since(start).Seconds()})
+	s.judge(report.Verdict{What: "median of another room's writes against before", Value: during.Percentile(50).Seconds() / before.Latency.Percentile(50).Seconds(), Target: report.AtMost(2)})
+	s.judge(report.Verdict{What: "their p99, ms", Value: during.Percentile(99).Seconds() * 1e3})
+	return err
 }

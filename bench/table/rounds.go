@@ -22,6 +22,9 @@ func (s sample) serverCost() float64 { return s.cpu.Seconds() * 1e6 / float64(s.
 func (s sample) dataCost() float64   { return s.databaseCPU.Seconds() * 1e6 / float64(s.Ops) }
 func (s sample) megabytes() float64  { return s.resident / rig.MB }
 
+// cores is how many the server kept busy.
+func (s sample) cores() float64 { return s.cpu.Seconds() / s.Elapsed.Seconds() }
+
 func (s sample) statementsEach() float64 { return s.statements / float64(s.Ops) }
 
 // cost is the microseconds of CPU that an operation takes in the server, PostgreSQL and Redis together.

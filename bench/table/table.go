@@ -37,11 +37,14 @@ var scenarios = []scenario{
 	{"post-events", (*session).postEvents},
 	{"private-room", (*session).privateRoom},
 	{"removals", (*session).removals},
+	{"sample", (*session).roomSample},
+	{"hearts", (*session).hearts},
 	{"mixed", (*session).mixed},
 	{"mixed-sqlite", (*session).mixedOnSQLite},
 	{"write", (*session).write},
 	{"write-spread", (*session).writeSpread},
 	{"bystander", (*session).bystander},
+	{"reactions", (*session).reactions},
 	{"change-log", (*session).changeLog},
 	{"webhook", (*session).webhook},
 	{"queries", (*session).queries},
@@ -51,6 +54,7 @@ var scenarios = []scenario{
 	{"large-space", (*session).largeSpace},
 	{"import", (*session).importing},
 	{"deep", (*session).deep},
+	{"delete-room", (*session).deleteRoom},
 	{"lists", (*session).lists},
 }
 
