@@ -64,7 +64,7 @@ func runExample(t *testing.T, s *site, example string) {
 
 	running := sc.author.Subscribe(t, example, args).Started(t)
 	if name := operation.SelectionSet[0].(*ast.Field).Name; name == "activity" || name == "roomSample" { // These start with nothing.
-		sc.author.signal(t, sc.room, "heart", 1)
+		sc.author.signal(t, sc.room, "heart")
 		sc.author.comment(t, sc.room, "Hello")
 	}
 	res := running.Result(t)

@@ -183,7 +183,7 @@ func deleteOldComment(t *testing.T, sc fieldScene) {
 }
 
 func sendHeart(t *testing.T, sc fieldScene) {
-	sc.people["admin"].signal(t, sc.values["room"], "heart", 1)
+	sc.people["admin"].signal(t, sc.values["room"], "heart")
 }
 
 func toggleReaction(t *testing.T, sc fieldScene) {

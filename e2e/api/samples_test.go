@@ -89,7 +89,7 @@ func TestAQuietRoomsSampleHasEveryCommentFromItsStartUntilARemoval(t *testing.T)
 
 		assert.Equal(t, comments, joined(samplesUntil(t, samples, comments[3]), "comments.#.id"))
 		c.owner.remove(t, c.id, c.member)
-		c.owner.signal(t, c.room, "typing", 1)
+		c.owner.signal(t, c.room, "typing")
 		samplesUntil(t, early, c.owner.comment(t, c.room, "after"))
 		assert.Equal(t, notFound, samples.Failure(t).Code)
 		assert.Equal(t, notFound, signals.Failure(t).Code)

@@ -20,15 +20,15 @@ func (p person) watchActivity(t *testing.T, place string, sender person) *testcl
 	watching := p.Subscribe(t, activity, vars{"id": place}).Started(t)
 	eventually(t, false, func() bool {
 		time.Sleep(200 * time.Millisecond) // the limit on signals
-		sender.signal(t, place, "probe", 1)
+		sender.signal(t, place, "probe")
 		return watching.IsQuiet()
 	})
 	return watching
 }
 
-func (p person) signal(t testclient.T, place, kind string, count int) {
+func (p person) signal(t testclient.T, place, kind string) {
 	t.Helper()
-	p.do(t, "sendSignal", vars{"placeId": place, "kind": kind, "count": count})
+	p.do(t, "sendSignal", vars{"placeId": place, "kind": kind})
 }
 
 // signalOutcome waits out the limit on signals, and returns the error's reason or code, if any.

@@ -8,10 +8,11 @@ import (
 // The limits on a place's activity.
 const (
 	MaxSignalCount = 50
-	// MaxSignalKinds is how many kinds one Activity has, and MaxRecounted how many messages a subscriber is sent at once.
-	MaxSignalKinds, MaxRecounted = 20, 20
-	maxSignalUsers               = 3
-	maxWaitingRecounts           = 500
+	// MaxRecounted is how many messages a subscriber is sent at once.
+	MaxRecounted       = 20
+	maxSignalKinds     = 20
+	maxSignalUsers     = 3
+	maxWaitingRecounts = 500
 )
 
 var signalKind = regexp.MustCompile(`^[a-z0-9.-]{1,32}$`)
@@ -58,7 +59,7 @@ func (a *Activity) Merge(later Activity) {
 
 func (a *Activity) addSignal(signal Signal) {
 	i := slices.IndexFunc(a.Signals, func(s Signal) bool { return s.Kind == signal.Kind })
-	if i < 0 && len(a.Signals) == MaxSignalKinds {
+	if i < 0 && len(a.Signals) == maxSignalKinds {
 		return
 	}
 	if i < 0 {

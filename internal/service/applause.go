@@ -24,9 +24,10 @@ func (s *Service) likeNotices() changelog.Reader {
 		var given []applause
 		var deleted []domain.MessageID
 		for _, change := range changes {
-			if change.Type == domain.LikeAdded || change.Type == domain.ReactionAdded {
+			switch change.Type { //nolint:exhaustive // No other concerns these notices.
+			case domain.LikeAdded, domain.ReactionAdded:
 				given = append(given, applause{change.Message(), change.Actor, change.Details.Emoji})
-			} else if change.Type == domain.MessageDeleted {
+			case domain.MessageDeleted:
 				deleted = append(deleted, change.Message())
 			}
 		}
