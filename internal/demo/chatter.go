@@ -46,6 +46,8 @@ func (d *Demo) say(ctx context.Context, r remark) error {
 	room := s.ask(ctx, r.Author, `query($id: ID) { room(id: $id) { viewerCount settings { requiresApproval } } }`, vars{"id": d.roomID}).Get("room")
 	if room.Get("viewerCount").Int() > 0 && !room.Get("settings.requiresApproval").Bool() {
 		s.mutate(ctx, r.Author, addComment, vars{"roomId": d.roomID, "body": r.Body})
+		s.ask(ctx, r.Author, `mutation($input: SendSignalInput!) { sendSignal(input: $input) { placeId } }`,
+			vars{"input": vars{"placeId": d.roomID, "kind": "heart", "count": 1 + rand.N(3)}})
 	}
 	return s.err
 }

@@ -44,6 +44,7 @@ var (
 	createRoom        = mutation{"createRoom", "CreateRoomInput", "room"}
 	sendDirectMessage = mutation{"sendDirectMessage", "SendDirectMessageInput", "message"}
 	setLiked          = mutation{"setLiked", "SetLikedInput", "message"}
+	setReaction       = mutation{"setReaction", "SetReactionInput", "message"}
 	setPinned         = mutation{"setPinned", "SetPinnedInput", "place"}
 	reportMessage     = mutation{"reportMessage", "ReportMessageInput", "message"}
 )

@@ -82,6 +82,9 @@ func openLaunchRoom(ctx context.Context, s *script) string {
 	s.load(ctx, "room.jsonl.tmpl", vars{"Key": roomKey, "Title": roomTitle, "Audience": audience, "History": history()})
 	welcome := s.mutate(ctx, lily, addComment, vars{"roomId": room, "body": "Welcome! Scroll up for the last six hours, or jump to a time."})
 	s.mutate(ctx, lily, setPinned, vars{"messageId": welcome, "pinned": true})
+	for i, fan := range audience[:3] {
+		s.mutate(ctx, fan, setReaction, vars{"messageId": welcome, "emoji": []string{"🎉", "👍"}[i%2], "reacted": true})
+	}
 	return room
 }
 

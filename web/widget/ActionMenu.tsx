@@ -4,6 +4,8 @@ import { Form } from "./Form";
 import { useRequest, useSession, useTexts, type TextName } from "./hooks";
 import { Problem } from "./parts";
 
+const emojis = ["👍", "❤️", "😂", "😮", "😢", "🎉"];
+
 type Step = "menu" | "delete" | "report" | "ban";
 
 export interface MenuProps {
@@ -16,12 +18,13 @@ export interface MenuProps {
 
 /** What the reader may do to a message. It opens in place, so that it needs no background of its own. */
 export function ActionMenu({
-  message: { id, author },
+  message: { id, author, reactions },
   moderatedPlaceId,
   isPinned,
   onEdit,
+  onReact,
   onClose,
-}: MenuProps & { onClose: (outcome?: TextName) => void }) {
+}: MenuProps & { onReact: (emoji: string, isOn: boolean) => void; onClose: (outcome?: TextName) => void }) {
   const t = useTexts();
   const { client, viewer } = useSession();
   const [step, setStep] = useState<Step>("menu");
@@ -53,6 +56,21 @@ export function ActionMenu({
     <div class="panel" ref={panel} onKeyDown={({ key }) => key === "Escape" && onClose()}>
       {step === "menu" && (
         <div class="row">
+          <div role="group" aria-label={t("react")}>
+            {emojis.map((emoji) => {
+              const isOn = reactions?.some((each) => each.emoji === emoji && each.viewerHasReacted) ?? false;
+              return (
+                <button
+                  key={emoji}
+                  class="quiet"
+                  aria-pressed={isOn}
+                  onClick={() => [onReact(emoji, !isOn), onClose()]}
+                >
+                  {emoji}
+                </button>
+              );
+            })}
+          </div>
           {isOwn && onEdit && <button onClick={() => [onClose(), onEdit()]}>{t("edit")}</button>}
           {!isOwn && opens("report")}
           {moderatedPlaceId && (

@@ -1,8 +1,12 @@
+import { setReaction } from "parley-client";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { useSignIn } from "./account/useSignIn";
 import type { MenuProps } from "./ActionMenu";
-import { useSession, useTexts, type TextName } from "./hooks";
+import { useRequest, useSession, useTexts, type TextName } from "./hooks";
 import { lazy } from "./lazy";
+import { Problem } from "./parts";
+import { session } from "./session";
 
 const ActionMenu = lazy(async () => (await import("./ActionMenu")).ActionMenu);
 
@@ -12,6 +16,8 @@ export function Actions({ children, ...menu }: MenuProps & { children?: Componen
   const { viewer } = useSession();
   const [isOpen, setOpen] = useState(false);
   const [outcome, setOutcome] = useState<TextName>();
+  const [whenSignedIn, signInForm] = useSignIn();
+  const { run, problem } = useRequest();
   const toggle = useRef<HTMLButtonElement>(null);
 
   function close(said?: TextName) {
@@ -20,10 +26,23 @@ export function Actions({ children, ...menu }: MenuProps & { children?: Componen
     toggle.current?.focus();
   }
 
+  const { id, reactions } = menu.message;
+  const react = (emoji: string, isOn: boolean) =>
+    whenSignedIn(() => run(() => setReaction(session.state.client, id, emoji, isOn)));
   return (
     <>
       <div class="row actions">
         {children}
+        {reactions?.map(({ emoji, count, viewerHasReacted }) => (
+          <button
+            key={emoji}
+            class="quiet"
+            aria-pressed={viewerHasReacted}
+            onClick={() => react(emoji, !viewerHasReacted)}
+          >
+            {emoji} {count}
+          </button>
+        ))}
         {viewer && (
           <button
             class="quiet"
@@ -37,7 +56,9 @@ export function Actions({ children, ...menu }: MenuProps & { children?: Componen
         )}
         <span role="status">{outcome && t(outcome)}</span>
       </div>
-      {viewer && isOpen && <ActionMenu {...menu} onClose={close} />}
+      {viewer && isOpen && <ActionMenu {...menu} onReact={react} onClose={close} />}
+      <Problem text={problem} />
+      {signInForm}
     </>
   );
 }

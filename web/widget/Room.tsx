@@ -1,4 +1,4 @@
-import { LiveRoom, ParleyError, type Message } from "parley-client";
+import { LiveRoom, ParleyError, type Comment, type Message } from "parley-client";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Account } from "./account/Account";
 import { useCanSignIn } from "./account/useSignIn";
@@ -112,9 +112,11 @@ function Chat({ room, state, owner }: { room: LiveRoom; state: State; owner: Non
     if (state.hasNext) void room.goTo("end");
   }
 
-  const line = (comment: Message) => (
+  const line = (comment: Message & Partial<Comment>) => (
     <article key={comment.id} class="line" data-id={comment.id} tabIndex={-1}>
-      <Name author={comment.author} /> <Body message={comment} />
+      <Name author={comment.author} />{" "}
+      {comment.replyTo?.author && <span class="note">{t("to", { name: comment.replyTo.author.name })}</span>}{" "}
+      <Body message={comment} />
       <Actions
         message={comment}
         moderatedPlaceId={standing.canModerate ? id : undefined}

@@ -7,7 +7,9 @@ import { parley } from "../api/parley";
 import { t } from "../language/t";
 import { Body } from "../messages/Body";
 import { MessageMenu } from "../messages/MessageMenu";
+import { Reactions } from "../messages/Reactions";
 import { Timeline } from "../messages/Timeline";
+import { Typing } from "../messages/Typing";
 import { Writing } from "../messages/Writing";
 import { setBlocked, useIsBlocked } from "../shell/blocks";
 import { Avatar } from "../ui/Avatar";
@@ -55,6 +57,7 @@ export function ChatPage({ userId, messageId }: { userId: string; messageId?: st
           />
         ))}
       </Timeline>
+      <Typing activity={live.activity} />
       <footer>
         <Writing
           outbox={live.outbox}
@@ -62,6 +65,7 @@ export function ChatPage({ userId, messageId }: { userId: string; messageId?: st
           draftName={`chat:${userId}`}
           label={t("Message {name}", { name })}
           refusal={chat.isErased ? t("This person has left, and takes no more messages.") : undefined}
+          onType={() => live.activity.sendTyping()}
           onSent={() => showNewest(live)}
         />
       </footer>
@@ -83,6 +87,7 @@ function Bubble({ message, isOwn, isLinked }: { message: Message; isOwn: boolean
   return (
     <article className={isOwn ? "bubble own" : "bubble"} data-id={message.id} aria-current={isLinked}>
       <Body message={message} showsBlocked />
+      <Reactions message={message} />
       <small>
         <Time at={message.createdAt} />
         {message.editedAt && ` · ${t("edited")}`}

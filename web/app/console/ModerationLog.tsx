@@ -24,6 +24,7 @@ const sentences: Partial<Record<string, Text>> = {
   "space.updated": "{actor} changed a space",
   "member.set": "{actor} set the role of {user}",
   "member.removed": "{actor} removed {user}",
+  "room.deleted": "{actor} deleted a room",
   "post.moved": "{actor} moved a post",
 };
 

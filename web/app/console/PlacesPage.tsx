@@ -14,6 +14,7 @@ import {
   type SpaceFragment,
 } from "../gql";
 import { t } from "../language/t";
+import { ViewersDialog } from "../moderation/roomDialogs";
 import { SettingsDialog } from "../moderation/SettingsDialog";
 import { useModerated, useViewer } from "../shell/viewer";
 import { Items } from "../ui/Items";
@@ -138,6 +139,7 @@ function SpaceRow({ space, onSaved }: { space: SpaceFragment; onSaved: () => voi
 
 function PlaceRow({ place, onSaved }: { place: Exclude<Place, SpaceFragment>; onSaved: () => void }) {
   const isAdmin = useViewer()?.role === "ADMIN";
+  const { site } = useModerated();
   const { isLocked, slowModeSeconds, requiresApproval } = place.settings;
   const facts = [
     place.space?.name,
@@ -147,6 +149,11 @@ function PlaceRow({ place, onSaved }: { place: Exclude<Place, SpaceFragment>; on
   ];
   return (
     <Row place={place} facts={facts}>
+      {place.__typename === "Room" && (site || place.space?.viewerCanModerate) && (
+        <DialogButton label={t("Who is here")} dialog={(dialog) => <ViewersDialog {...dialog} roomId={place.id} />}>
+          <Users />
+        </DialogButton>
+      )}
       {isAdmin && !place.space && (
         <DialogButton
           label={t("Put in a space")}

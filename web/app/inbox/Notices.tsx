@@ -13,6 +13,7 @@ export const noticesPath = "/inbox/notices";
 
 const topics: Partial<Record<string, Text>> = {
   "parley.like": "{who} liked this",
+  "parley.reaction": "{who} reacted to this",
   follow: "{who} followed you",
 };
 

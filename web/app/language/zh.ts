@@ -74,6 +74,8 @@ export const zh = {
   "Go to the newest": "回到最新",
   "An attachment that this page cannot show.": "此页面无法显示该附件。",
   Open: "打开",
+  Reactions: "表情回应",
+  React: "添加表情",
 
   // Writing
   Send: "发送",
@@ -98,6 +100,8 @@ export const zh = {
   Discard: "丢弃",
   Preview: "预览",
   "Preview Markdown": "预览 Markdown",
+  "{name} is typing…": "{name} 正在输入…",
+  "{name} and others are typing…": "{name} 等人正在输入…",
 
   // Posts
   Feed: "动态",
@@ -154,6 +158,11 @@ export const zh = {
   "Show comments from": "从此时间开始显示",
   Jump: "跳转",
   "Only for the members of {name}": "仅“{name}”的成员可见",
+  "Send a heart": "送出爱心",
+  "Who is here": "谁在这里",
+  "Nobody here is signed in.": "这里没有已登录的用户。",
+  "Delete the room": "删除直播间",
+  "All its comments go with it, and cannot be brought back.": "其中的评论将一并删除，且无法恢复。",
 
   // Reminders and chats
   Inbox: "提醒",
@@ -188,6 +197,7 @@ export const zh = {
   "{who} liked this": "{who}赞了这条内容",
   "{who} followed you": "{who}关注了你",
   "A notice: {topic}": "通知：{topic}",
+  "{who} reacted to this": "{who}回应了这条内容",
 
   // Moderation
   Moderate: "管理",
@@ -306,4 +316,5 @@ export const zh = {
   "{actor} removed {user}": "{actor} 移除了 {user}",
   "{actor} moved a post": "{actor} 移动了帖子",
   "{actor} changed something": "{actor} 做了一项修改",
+  "{actor} deleted a room": "{actor} 删除了直播间",
 };

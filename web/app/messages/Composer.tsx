@@ -26,6 +26,7 @@ export interface ComposerProps {
   format?: BodyFormat;
   waitSeconds?: number;
   isClosed?: boolean;
+  onType?: () => void;
   /** Returns whether an outbox took the message, or else a request for which the text is held until it succeeds. */
   onSend: (draft: Draft) => boolean | Promise<unknown>;
 }
@@ -43,6 +44,7 @@ export function Composer(props: ComposerProps) {
     format,
     waitSeconds = 0,
     isClosed,
+    onType,
     onSend,
   } = props;
   const [text = initialText, setText] = useDraft(parley, draftName);
@@ -76,7 +78,10 @@ export function Composer(props: ComposerProps) {
         people={people}
         placeId={placeId}
         isReadOnly={isSending}
-        onChange={(typed) => setText(typed === initialText ? undefined : typed)}
+        onChange={(typed) => {
+          setText(typed === initialText ? undefined : typed);
+          if (typed && !isClosed) onType?.();
+        }}
       />
       {format === "MARKDOWN" && (
         <button

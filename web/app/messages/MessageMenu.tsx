@@ -11,6 +11,7 @@ import { useViewer } from "../shell/viewer";
 import { Menu } from "../ui/Menu";
 import { showDialog } from "../ui/showDialog";
 import { DeleteDialog, EditDialog, ReportDialog } from "./dialogs";
+import { ReactionPicker } from "./Reactions";
 
 interface Props {
   message: Message;
@@ -24,6 +25,7 @@ export function MessageMenu(props: Props) {
   if (props.message.isDeleted || !(viewer ?? props.children)) return null;
   return (
     <Menu label={t("More actions")} button={<Ellipsis />}>
+      {viewer && !isConsole && <ReactionPicker message={props.message} />}
       {props.children}
       {viewer && <Actions {...props} isOwn={props.message.author?.id === viewer.user.id} />}
     </Menu>

@@ -1,4 +1,4 @@
-import { Ban, ListChecks, Settings2, Shield } from "lucide-react";
+import { Ban, ListChecks, Settings2, Shield, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { t } from "../language/t";
 import { Dialog } from "../ui/Dialog";
@@ -6,6 +6,7 @@ import { Menu } from "../ui/Menu";
 import { showDialog } from "../ui/showDialog";
 import { Bans } from "./Bans";
 import { ReviewQueue } from "./ReviewQueue";
+import { DeleteRoomDialog } from "./roomDialogs";
 import { SettingsDialog, type Place } from "./SettingsDialog";
 
 function showList(title: string, list: ReactNode) {
@@ -30,6 +31,14 @@ export function PlaceControls({ place }: { place: Place }) {
         <button onClick={() => showList(t("Bans"), <Bans placeId={place.id} />)}>
           <Ban /> {t("Bans")}
         </button>
+        {place.title !== undefined && (
+          <button
+            className="danger"
+            onClick={() => showDialog((dialog) => <DeleteRoomDialog {...dialog} roomId={place.id} />)}
+          >
+            <Trash2 /> {t("Delete the room")}
+          </button>
+        )}
       </Menu>
     </div>
   );

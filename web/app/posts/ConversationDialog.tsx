@@ -5,13 +5,14 @@ import { parley } from "../api/parley";
 import { useQuery } from "../api/useQuery";
 import { TranscriptDocument, type Locale } from "../gql";
 import { t } from "../language/t";
+import { targetOf } from "../messages/target";
 import { Timeline } from "../messages/Timeline";
 import { Dialog } from "../ui/Dialog";
 import { showNewest } from "../ui/Scroller";
 import { Pending } from "../ui/states";
 import { ReplyRow } from "./ReplyRow";
 import { ReplyWriting } from "./ReplyWriting";
-import { targetOf, useThreadPage } from "./thread";
+import { useThreadPage } from "./thread";
 
 /** The conversation that a reply is in, opened at that reply. */
 export function ConversationDialog({ replyId, onClose }: { replyId: string; onClose: () => void }) {

@@ -6,6 +6,7 @@ import { Body } from "../messages/Body";
 import { Byline } from "../messages/Byline";
 import { LikeButton } from "../messages/LikeButton";
 import { MessageMenu } from "../messages/MessageMenu";
+import { Reactions } from "../messages/Reactions";
 import { Avatar } from "../ui/Avatar";
 
 interface Props {
@@ -20,6 +21,7 @@ export function PostCard({ post, canModerate }: Props) {
       <Byline message={post} />
       <MessageMenu message={post} moderatedPlaceId={canModerate ? post.id : undefined} />
       <Body message={post} />
+      <Reactions message={post} />
       <footer>
         {!post.isDeleted && <LikeButton message={post} />}
         <Link className="button quiet" href={`/posts/${post.id}`}>

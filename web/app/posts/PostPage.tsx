@@ -8,6 +8,7 @@ import { parley } from "../api/parley";
 import { t } from "../language/t";
 import { refusalOf } from "../messages/PlaceWriting";
 import { SkipToComposer } from "../messages/SkipToComposer";
+import type { Target } from "../messages/target";
 import { PlaceControls } from "../moderation/PlaceControls";
 import { UnpinButton } from "../moderation/UnpinButton";
 import { Items } from "../ui/Items";
@@ -17,7 +18,7 @@ import { PostCard } from "./PostCard";
 import { Preview } from "./Preview";
 import { ReplyRow } from "./ReplyRow";
 import { ReplyWriting } from "./ReplyWriting";
-import { ThreadContext, useThreadPage, type Target } from "./thread";
+import { ThreadContext, useThreadPage } from "./thread";
 
 const orders = [
   ["NEWEST_FIRST", t("Newest")],

@@ -9,11 +9,13 @@ import { Body } from "../messages/Body";
 import { authorName, Byline } from "../messages/Byline";
 import { LikeButton } from "../messages/LikeButton";
 import { MessageMenu } from "../messages/MessageMenu";
+import { Reactions } from "../messages/Reactions";
 import { focusComposer } from "../messages/SkipToComposer";
+import { setTarget, targetOf } from "../messages/target";
 import { askToSignIn } from "../shell/SignInDialog";
 import { useViewer } from "../shell/viewer";
 import { Avatar } from "../ui/Avatar";
-import { targetOf, useTarget, useThreadPage } from "./thread";
+import { useThreadPage } from "./thread";
 
 const justSentMs = 5000;
 
@@ -33,12 +35,11 @@ function revealIfJustSent(row: HTMLElement | null) {
 export function ReplyRow({ reply, isLinked, revealsOwn, onFollowLink }: Props) {
   const viewer = useViewer();
   const { post, canModerate, takesAnswers } = useThreadPage();
-  const [, setTarget] = useTarget(post.id);
   const { id, author, replyTo } = reply;
 
   function answer({ currentTarget }: MouseEvent) {
     if (!viewer) return askToSignIn();
-    flushSync(() => setTarget(targetOf(reply)));
+    flushSync(() => setTarget(post.id, targetOf(reply)));
     focusComposer(currentTarget);
   }
 
@@ -65,6 +66,7 @@ export function ReplyRow({ reply, isLinked, revealsOwn, onFollowLink }: Props) {
         </Link>
       </MessageMenu>
       <Body message={reply} />
+      <Reactions message={reply} />
       {!reply.isDeleted && (
         <footer>
           <LikeButton message={reply} />

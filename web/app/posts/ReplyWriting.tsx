@@ -1,10 +1,9 @@
-import { X } from "lucide-react";
 import type { Reply } from "parley-client";
 import { t } from "../language/t";
 import { PlaceWriting } from "../messages/PlaceWriting";
-import { focusComposer } from "../messages/SkipToComposer";
+import { setTarget, TargetHint, useTarget, type Target } from "../messages/target";
 import { authorsOf } from "../messages/usePeople";
-import { useTarget, useThreadPage, type Target } from "./thread";
+import { useThreadPage } from "./thread";
 
 interface Props {
   shown: Reply[];
@@ -16,7 +15,7 @@ interface Props {
 /** A post's one message box. It is outside the list, so that no change to the list can take it away. */
 export function ReplyWriting({ shown, defaultTarget, onSent }: Props) {
   const { thread, post } = useThreadPage();
-  const [chosen, setChosen] = useTarget(post.id);
+  const chosen = useTarget(post.id);
   const target = !defaultTarget || chosen?.conversationId === defaultTarget.conversationId ? chosen : defaultTarget;
   return (
     <PlaceWriting
@@ -31,27 +30,11 @@ export function ReplyWriting({ shown, defaultTarget, onSent }: Props) {
       replyToId={target?.id}
       refusal={post.isDeleted && !target ? t("This post was deleted, and takes no new conversations.") : undefined}
       onSent={() => {
-        setChosen(undefined);
+        setTarget(post.id);
         onSent(target);
       }}
     >
-      {target && target === chosen && (
-        <p className="hint target">
-          <span>
-            <strong>{t("Reply to {name}", { name: target.name })}</strong> <bdi>{target.excerpt}</bdi>
-          </span>
-          <button
-            className="icon"
-            aria-label={t("Stop answering {name}", { name: target.name })}
-            onClick={({ currentTarget }) => {
-              focusComposer(currentTarget);
-              setChosen(undefined);
-            }}
-          >
-            <X />
-          </button>
-        </p>
-      )}
+      {target && target === chosen && <TargetHint placeId={post.id} target={target} />}
     </PlaceWriting>
   );
 }

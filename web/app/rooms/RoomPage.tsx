@@ -9,8 +9,10 @@ import { t } from "../language/t";
 import { Body } from "../messages/Body";
 import { authorName } from "../messages/Byline";
 import { maxLength } from "../messages/Composer";
-import { PlaceWriting } from "../messages/PlaceWriting";
+import { PlaceWriting, refusalOf } from "../messages/PlaceWriting";
+import { setTarget, TargetHint, useTarget } from "../messages/target";
 import { Timeline } from "../messages/Timeline";
+import { Typing } from "../messages/Typing";
 import { authorsOf } from "../messages/usePeople";
 import { PlaceControls } from "../moderation/PlaceControls";
 import { UnpinButton } from "../moderation/UnpinButton";
@@ -18,14 +20,18 @@ import { showNewest } from "../ui/Scroller";
 import { showDialog } from "../ui/showDialog";
 import { Pending } from "../ui/states";
 import { CommentRow } from "./CommentRow";
+import { Hearts } from "./Hearts";
 import { JumpDialog } from "./JumpDialog";
 
 export function RoomPage({ id, commentId }: { id: string; commentId?: string }) {
   const [state, live] = useRoom(parley, { id, position: commentId ? { around: commentId } : "end" });
-  const { canModerate } = useStore(live.standing);
+  const standing = useStore(live.standing);
+  const target = useTarget(id);
   const { owner: room, items } = state;
 
   if (!room) return <Pending state={state} onRetry={live.refresh} missing={t("This room does not exist.")} />;
+  const { canModerate, userId } = standing;
+  const canWrite = userId !== undefined && !refusalOf(room.settings, standing);
   const jump = () => showDialog((dialog) => <JumpDialog {...dialog} onJump={(at) => live.goTo({ at })} />);
   return (
     <div className="panel">
@@ -54,13 +60,17 @@ export function RoomPage({ id, commentId }: { id: string; commentId?: string }) 
           <CommentRow
             key={comment.id}
             comment={comment}
+            live={live}
+            roomId={id}
             hostId={room.host?.id}
             isLinked={comment.id === state.anchor.id}
-            moderatedPlaceId={canModerate ? id : undefined}
+            canModerate={canModerate}
+            canWrite={canWrite}
           />
         ))}
       </Timeline>
-      <footer>
+      <Typing activity={live.activity} />
+      <footer className="row">
         <PlaceWriting
           place={live}
           settings={room.settings}
@@ -70,8 +80,16 @@ export function RoomPage({ id, commentId }: { id: string; commentId?: string }) 
           limit={maxLength.comment}
           placeId={id}
           people={authorsOf([{ author: room.host }, ...items])}
-          onSent={() => showNewest(live)}
-        />
+          replyToId={target?.id}
+          onType={() => live.activity.sendTyping()}
+          onSent={() => {
+            setTarget(id);
+            showNewest(live);
+          }}
+        >
+          {target && <TargetHint placeId={id} target={target} />}
+        </PlaceWriting>
+        <Hearts activity={live.activity} canSend={canWrite} />
       </footer>
     </div>
   );

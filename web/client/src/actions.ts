@@ -1,27 +1,37 @@
 // What a user does to one message. The lists of the same client show each result without waiting for its event.
 import type { ParleyClient } from "./client.js";
 import type { Draft } from "./delivery.js";
-import { deleted, edited, liked, messageFields, type Likes, type Message, type Revision } from "./messages.js";
+import {
+  deleted,
+  edited,
+  liked,
+  messageFields,
+  reacted,
+  reactionFields,
+  type Likes,
+  type Message,
+  type Revision,
+} from "./messages.js";
 import { withMentionIds } from "./people.js";
 
 interface Shared {
   listeners: Set<(revise: Revision) => void>;
-  /** Likes go one at a time, so that quick clicks reach the server in order. */
-  lastLike: Promise<unknown>;
+  /** Likes and reactions go one at a time, so that quick clicks reach the server in order. */
+  lastToggle: Promise<unknown>;
 }
 
 const sharedByClient = new WeakMap<ParleyClient, Shared>();
 
 function shared(client: ParleyClient): Shared {
-  if (!sharedByClient.has(client)) sharedByClient.set(client, { listeners: new Set(), lastLike: Promise.resolve() });
+  if (!sharedByClient.has(client)) sharedByClient.set(client, { listeners: new Set(), lastToggle: Promise.resolve() });
   return sharedByClient.get(client)!;
 }
 
-function announce(client: ParleyClient, revise: Revision): void {
+export function announce(client: ParleyClient, revise: Revision): void {
   for (const listener of shared(client).listeners) listener(revise);
 }
 
-/** Reports this client's own edits, deletions and likes, until the returned function is called. */
+/** Reports this client's own edits and deletions, and changes to likes and reactions, until the returned function is called. */
 export function onRevision(client: ParleyClient, listener: (revise: Revision) => void): () => void {
   const { listeners } = shared(client);
   listeners.add(listener);
@@ -65,24 +75,38 @@ export async function setPinned(client: ParleyClient, messageId: string, pinned:
 }
 
 /** Shows at once, and is taken back if the server refuses. */
-export async function setLiked(client: ParleyClient, message: Message & Likes, isLiked: boolean): Promise<void> {
+export function setLiked(client: ParleyClient, message: Message & Likes, isLiked: boolean): Promise<void> {
   const { id, likeCount, viewerHasLiked } = message;
-  announce(
-    client,
-    liked(id, { viewerHasLiked: isLiked, likeCount: likeCount + Number(isLiked) - Number(viewerHasLiked) }),
-  );
-
-  const queue = shared(client);
+  const expected = { viewerHasLiked: isLiked, likeCount: likeCount + Number(isLiked) - Number(viewerHasLiked) };
   const fields = "message { ... on Post { likeCount viewerHasLiked } ... on Reply { likeCount viewerHasLiked } }";
-  const request = queue.lastLike.then(() =>
-    mutate<{ message: Likes }>(client, "setLiked", { messageId: id, liked: isLiked }, fields),
+  return toggle(client, id, liked(id, expected), liked(id, { likeCount, viewerHasLiked }), () =>
+    mutate(client, "setLiked", { messageId: id, liked: isLiked }, fields),
   );
-  const done = (queue.lastLike = request.catch(() => undefined));
+}
+
+/** Like setLiked. */
+export function setReaction(client: ParleyClient, messageId: string, emoji: string, isOn: boolean): Promise<void> {
+  return toggle(client, messageId, reacted(messageId, emoji, isOn), reacted(messageId, emoji, !isOn), () =>
+    mutate(client, "setReaction", { messageId, emoji, reacted: isOn }, `message { ${reactionFields} }`),
+  );
+}
+
+async function toggle(
+  client: ParleyClient,
+  id: string,
+  expected: Revision,
+  undo: Revision,
+  send: () => Promise<{ message: Partial<Message> }>,
+): Promise<void> {
+  announce(client, expected);
+  const queue = shared(client);
+  const request = queue.lastToggle.then(send);
+  const done = (queue.lastToggle = request.catch(() => undefined));
   try {
-    const { message: likes } = await request;
-    if (queue.lastLike === done) announce(client, liked(id, likes));
+    const { message: counts } = await request;
+    if (queue.lastToggle === done) announce(client, (each) => (each.id === id ? { ...each, ...counts } : each));
   } catch (error) {
-    announce(client, liked(id, { likeCount, viewerHasLiked }));
+    announce(client, undo);
     throw error;
   }
 }

@@ -1,8 +1,10 @@
+import { onRevision } from "./actions.js";
+import { Activity } from "./activity.js";
 import type { ParleyClient } from "./client.js";
 import { addition, editOrDeletion, followEvents, messageEventFields } from "./events.js";
 import type { Event, MessagesDeleted, MessageUpdated } from "./events.js";
 import { LiveList } from "./list.js";
-import { messageFields, userFields, type Message, type User } from "./messages.js";
+import { messageFields, reactionFields, userFields, type Message, type User } from "./messages.js";
 import type { Outbox } from "./outbox.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
 import type { ListChange, Page, PageArguments, Position } from "./source.js";
@@ -49,7 +51,7 @@ const page = `query ChatPage($userId: ID!, $first: Int, $after: String, $last: I
     chat(withUserId: $userId) {
       id
       with { ${userFields} profileUrl }
-      messages(order: OLDEST_FIRST, first: $first, after: $after, last: $last, before: $before, around: $around) { ${connectionFields(messageFields)} }
+      messages(order: OLDEST_FIRST, first: $first, after: $after, last: $last, before: $before, around: $around) { ${connectionFields(`${messageFields} ${reactionFields}`)} }
     }
   }
 }`;
@@ -68,6 +70,7 @@ const markRead = `mutation MarkChatRead($chatId: ID!, $through: ID) {
 /** The direct messages between the viewer and one other user, oldest first. */
 export class LiveChat extends LiveList<Message, Chat> {
   readonly outbox: Outbox;
+  readonly activity: Activity;
   readonly #client: ParleyClient;
 
   constructor(client: ParleyClient, { userId, position = "end", pageSize = 30, maxItems = 300 }: ChatOptions) {
@@ -78,16 +81,25 @@ export class LiveChat extends LiveList<Message, Chat> {
       arrival: "end",
       pagesBackward: true,
       read: (args) => readChat(client, userId, args),
-      follow: (chat, after, observer) =>
-        followEvents(
+      follow: (chat, after, observer) => {
+        const stopActivity = chat.id ? this.activity.watch(chat.id) : undefined;
+        const stopEvents = followEvents(
           client,
           { query: events, variables: { id: chat.id, after } },
           (event: ChatEvent) => this.#interpret(chat, event),
           observer,
-        ),
+        );
+        return () => [stopActivity, stopEvents].forEach((stop) => stop?.());
+      },
     });
     this.#client = client;
     this.outbox = client.outbox({ toUserId: userId });
+    this.activity = new Activity(client);
+  }
+
+  protected override start(): () => void {
+    const stops = [super.start(), onRevision(this.#client, (update) => this.change({ update }))];
+    return () => stops.forEach((stop) => stop());
   }
 
   /** Marks the messages up to one that the viewer has seen. Later ones stay unread. */
@@ -99,6 +111,7 @@ export class LiveChat extends LiveList<Message, Chat> {
     const isAdded = event.__typename === "DirectMessageAdded";
     if (isAdded && event.chatEdge.node.with.id !== chat.with.id) return undefined;
     if (isAdded) this.outbox.notice(event.edge.node, chat.viewerId);
+    if (isAdded) this.activity.endTyping(event.edge.node.author?.id);
     // Before its first message a chat has no ID, so these are the events of all the viewer's chats.
     if (!chat.id) return isAdded ? { needsResubscribe: true } : undefined;
     return isAdded ? addition(event.cursor, event.edge) : editOrDeletion(event);

@@ -15,7 +15,7 @@ export interface Draft {
   mentionIds?: string[];
   /** In place of `mentionIds`: each @Name in the text mentions one of these, or else whom the server finds by that name. */
   knownUsers?: Mention[];
-  /** In a post, the reply that this answers. */
+  /** The reply or the comment that this answers. */
   replyToId?: string;
 }
 

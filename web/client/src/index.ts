@@ -1,4 +1,14 @@
-export { deleteMessage, editMessage, mutate, onRevision, reportMessage, setLiked, setPinned } from "./actions.js";
+export {
+  deleteMessage,
+  editMessage,
+  mutate,
+  onRevision,
+  reportMessage,
+  setLiked,
+  setPinned,
+  setReaction,
+} from "./actions.js";
+export type { Activity, ActivityState, Signal } from "./activity.js";
 export { showBody } from "./body.js";
 export { LiveChat, type Chat, type ChatOptions } from "./chat.js";
 export { LiveChats, type ChatSummary } from "./chats.js";
@@ -12,11 +22,13 @@ export { LiveList, type ListState } from "./list.js";
 export { completeMention, mentionedIds, partialMention, splitMentions } from "./mentions.js";
 export type {
   BodyFormat,
+  Comment,
   Likes,
   LinkedMessage,
   Mention,
   Message,
   PlaceSettings,
+  Reaction,
   Reply,
   Revision,
   User,

@@ -13,6 +13,13 @@ export type Mention = Pick<User, "id" | "name">;
 
 export type BodyFormat = "PLAIN" | "MARKDOWN";
 
+export interface Reaction {
+  emoji: string;
+  count: number;
+  viewerHasReacted: boolean;
+}
+export const reactionFields = "reactions { emoji count viewerHasReacted }";
+
 export interface Message {
   __typename: "Post" | "Reply" | "Comment" | "DirectMessage";
   id: string;
@@ -27,6 +34,8 @@ export interface Message {
   trustedData: unknown;
   /** A direct message has none. */
   mentions?: Mention[];
+  /** Only in a thread, a conversation, a room and a chat, and missing while a new message has none. */
+  reactions?: Reaction[];
   createdAt: string;
   editedAt: string | null;
   isDeleted: boolean;
@@ -52,7 +61,12 @@ export interface Reply extends Message, Likes {
   /** Null when it answers the post. */
   replyTo: { id: string; isDeleted: boolean; author: Mention | null } | null;
 }
-export const replyFields = `${messageFields} likeCount viewerHasLiked conversation { id } replyTo { id isDeleted author { id name } }`;
+export const replyFields = `${messageFields} ${reactionFields} likeCount viewerHasLiked conversation { id } replyTo { id isDeleted author { id name } }`;
+
+export interface Comment extends Message {
+  replyTo: { id: string; isDeleted: boolean; body: string; author: Mention | null } | null;
+}
+export const commentFields = `${messageFields} replyTo { id isDeleted body author { id name } }`;
 
 export interface PlaceSettings {
   isLocked: boolean;
@@ -67,23 +81,66 @@ export type Revision = <T extends Message>(message: T) => T;
 /** A page can be newer than an event that arrives after it, so an edit never replaces a later one. */
 export function edited(edit: Message): Revision {
   return (message) => {
+    const { replyTo } = message as Partial<Comment>;
+    if (replyTo?.id === edit.id && replyTo.body) return { ...message, replyTo: { ...replyTo, body: edit.body } };
     const isNews = message.id === edit.id && !message.isDeleted && (edit.editedAt ?? "") >= (message.editedAt ?? "");
     return isNews ? { ...message, ...edit } : message;
   };
 }
 
-const erased = { isDeleted: true, author: null, body: "", bodyHtml: "", data: null, trustedData: null, mentions: [] };
+const erased = {
+  isDeleted: true,
+  author: null,
+  body: "",
+  bodyHtml: "",
+  data: null,
+  trustedData: null,
+  mentions: [],
+  reactions: [],
+};
 
 export function deleted(ids: string[]): Revision {
   const gone = new Set(ids);
   return (message) => {
     const { replyTo } = message as Partial<Reply>;
     if (replyTo && gone.has(replyTo.id))
-      message = { ...message, replyTo: { ...replyTo, isDeleted: true, author: null } };
+      message = { ...message, replyTo: { ...replyTo, isDeleted: true, author: null, body: "" } };
     return gone.has(message.id) ? { ...message, ...erased } : message;
   };
 }
 
 export function liked(id: string, likes: Likes): Revision {
   return (message) => (message.id === id ? { ...message, ...likes } : message);
+}
+
+/** Sets the viewer's own reaction. Setting it twice changes nothing. */
+export function reacted(id: string, emoji: string, viewerHasReacted: boolean): Revision {
+  return (message) => {
+    const { reactions = [] } = message;
+    const old = reactions.find((each) => each.emoji === emoji);
+    if (message.id !== id || (old?.viewerHasReacted ?? false) === viewerHasReacted) return message;
+    const now = { emoji, viewerHasReacted, count: (old?.count ?? 0) + (viewerHasReacted ? 1 : -1) };
+    const all = old ? reactions.map((each) => (each === old ? now : each)) : [...reactions, now];
+    return { ...message, reactions: all.filter(({ count }) => count > 0) };
+  };
+}
+
+export interface Recount {
+  id: string;
+  likeCount?: number;
+  reactions: Omit<Reaction, "viewerHasReacted">[];
+}
+
+/** Counts come without the viewer's part in them, so that one event serves the whole audience. */
+export function recounted(recounts: Recount[]): Revision {
+  return (message) => {
+    const recount = recounts.find(({ id }) => id === message.id);
+    if (!recount || message.isDeleted) return message;
+    const own = message.reactions?.filter(({ viewerHasReacted }) => viewerHasReacted) ?? [];
+    const isOwn = (emoji: string) => own.some((each) => each.emoji === emoji);
+    const counted = recount.reactions.map((each) => ({ ...each, viewerHasReacted: isOwn(each.emoji) }));
+    // The count may be older than the viewer's last click.
+    const uncounted = own.filter(({ emoji }) => !counted.some((each) => each.emoji === emoji));
+    return { ...message, ...recount, reactions: [...counted, ...uncounted] };
+  };
 }

@@ -1,3 +1,4 @@
+import { Activity } from "./activity.js";
 import type { ParleyClient } from "./client.js";
 import type { Destination } from "./delivery.js";
 import { LiveList } from "./list.js";
@@ -15,16 +16,22 @@ export interface Place extends Identified {
 export class LivePlace<Item extends Identified, Owner extends Place> extends LiveList<Item, Owner> {
   readonly standing: Standing;
   readonly outbox: Outbox;
+  readonly activity: Activity;
 
   constructor(client: ParleyClient, destination: Destination, source: ListSource<Item, Owner>) {
     super({
       ...source,
       follow: (owner, after, observer) => {
-        const stops = [this.standing.watch(owner.id, this.outbox), source.follow?.(owner, after, observer)];
+        const stops = [
+          this.standing.watch(owner.id, this.outbox),
+          this.activity.watch(owner.id),
+          source.follow?.(owner, after, observer),
+        ];
         return () => stops.forEach((stop) => stop?.());
       },
     });
     this.standing = new Standing(client);
+    this.activity = new Activity(client);
     this.outbox = client.outbox(destination);
   }
 
@@ -46,6 +53,7 @@ export class LivePlace<Item extends Identified, Owner extends Place> extends Liv
   protected messageAdded(message: Message): void {
     const { userId } = this.standing.state;
     this.outbox.notice(message, userId);
+    this.activity.endTyping(message.author?.id);
     if (userId && message.author?.id === userId) this.#afterSend(false);
   }
 

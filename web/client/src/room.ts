@@ -1,7 +1,18 @@
+import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
 import { addition, editOrDeletion, followEvents, messageEventFields } from "./events.js";
 import type { Event, MessagesDeleted, MessageUpdated } from "./events.js";
-import { messageFields, settingsFields, userFields, type Message, type User } from "./messages.js";
+import {
+  commentFields,
+  messageFields,
+  reactionFields,
+  settingsFields,
+  userFields,
+  type Comment,
+  type Message,
+  type Revision,
+  type User,
+} from "./messages.js";
 import { LivePlace, type Place } from "./place.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
 import type { ListChange, Position } from "./source.js";
@@ -23,7 +34,7 @@ export interface RoomOptions {
 }
 
 type RoomEvent =
-  | (Event<"CommentAdded"> & { edge: Edge<Message> })
+  | (Event<"CommentAdded"> & { edge: Edge<Comment> })
   | (Event<"PlaceUpdated"> & { place: Room })
   | MessageUpdated
   | MessagesDeleted;
@@ -34,7 +45,7 @@ const page = `query RoomPage($id: ID!, $first: Int, $after: String, $last: Int, 
   room(id: $id) {
     ${roomFields}
     comments(order: OLDEST_FIRST, first: $first, after: $after, last: $last, before: $before, around: $around, at: $at) {
-      ${connectionFields(messageFields)}
+      ${connectionFields(`${commentFields} ${reactionFields}`)}
     }
   }
 }`;
@@ -42,13 +53,15 @@ const page = `query RoomPage($id: ID!, $first: Int, $after: String, $last: Int, 
 const events = `subscription RoomEvents($id: ID!, $after: String) {
   event: roomEvents(roomId: $id, after: $after) {
     ${messageEventFields}
-    ... on CommentAdded { edge { cursor node { ${messageFields} } } }
+    ... on CommentAdded { edge { cursor node { ${commentFields} } } }
     ... on PlaceUpdated { place { ... on Room { ${roomFields} } } }
   }
 }`;
 
 /** A room's comments, oldest first. */
-export class LiveRoom extends LivePlace<Message, Room> {
+export class LiveRoom extends LivePlace<Comment, Room> {
+  readonly #client: ParleyClient;
+
   constructor(client: ParleyClient, { id, position = "end", pageSize = 50, maxItems = 200 }: RoomOptions) {
     super(
       client,
@@ -60,7 +73,7 @@ export class LiveRoom extends LivePlace<Message, Room> {
         arrival: "end",
         pagesBackward: true,
         read: async (args) => {
-          const { room } = await client.request<{ room: (Room & { comments: Connection<Message> }) | null }>(page, {
+          const { room } = await client.request<{ room: (Room & { comments: Connection<Comment> }) | null }>(page, {
             id,
             ...args,
           });
@@ -77,9 +90,15 @@ export class LiveRoom extends LivePlace<Message, Room> {
           ),
       },
     );
+    this.#client = client;
   }
 
-  #interpret(event: RoomEvent): ListChange<Message, Room> | undefined {
+  protected override start(): () => void {
+    const stops = [super.start(), onRevision(this.#client, (update) => this.change({ update }))];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  #interpret(event: RoomEvent): ListChange<Comment, Room> | undefined {
     switch (event.__typename) {
       case "CommentAdded":
         this.messageAdded(event.edge.node);
@@ -88,8 +107,8 @@ export class LiveRoom extends LivePlace<Message, Room> {
         this.placeUpdated();
         return { updateOwner: () => event.place };
       default: {
-        const change = editOrDeletion(event);
-        const update = change?.update;
+        const change = editOrDeletion<Comment>(event);
+        const update = change?.update as Revision | undefined;
         return (
           update && {
             ...change,

@@ -2,7 +2,7 @@ import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
 import type { Destination } from "./delivery.js";
 import { followEvents, messageEventFields, type Event, type MessagesDeleted, type MessageUpdated } from "./events.js";
-import { deleted, edited, messageFields, replyFields, settingsFields } from "./messages.js";
+import { deleted, edited, messageFields, reactionFields, replyFields, settingsFields } from "./messages.js";
 import type { Likes, Message, Reply, Revision } from "./messages.js";
 import { LivePlace, type Place } from "./place.js";
 import { lacksAnswers, previewFields, previewOf, revised, withAnswer, withFewerAnswers } from "./preview.js";
@@ -43,7 +43,7 @@ const placeFields = `${settingsFields} pinnedReply { ${replyFields} }`;
 const pageOf = (names: string, post: string) =>
   `query ThreadPage(${names}, $order: ConversationOrder!, $first: Int, $after: String, $last: Int, $before: String) {
   found: ${post} {
-    ${messageFields} likeCount viewerHasLiked ${placeFields}
+    ${messageFields} ${reactionFields} likeCount viewerHasLiked ${placeFields}
     replies(first: 0) { totalCount eventCursor }
     conversations(order: $order, first: $first, after: $after, last: $last, before: $before) { ${connectionFields(previewFields)} }
   }

@@ -62,7 +62,7 @@ const screens = (page, t) => ({
     return t("For how long");
   },
   bans: async () => {
-    await page.getByLabel(t("Where")).selectOption("");
+    await page.getByRole("combobox", { name: t("Where") }).selectOption("");
     await button(page.getByRole("dialog"), t("Ban")).click();
     await link(page, t("Bans")).click();
     return t("Lift");

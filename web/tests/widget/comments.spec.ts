@@ -37,6 +37,13 @@ test("a guest writes first and gives a name after, and a page that had no commen
   await expect(writer.getByLabel("Write a comment")).toBeEmpty();
   await expect(writer.getByLabel("Write a comment")).toBeFocused();
 
+  await choose(comment(writer, "First"), "🎉");
+  await button(reader, "🎉 1").click();
+  await expect(reader.getByLabel("Your name")).toBeFocused();
+  await reader.keyboard.type("Bo\n");
+  await expect(button(reader, "🎉 2")).toHaveAttribute("aria-pressed", "true");
+  await expect(button(writer, "🎉 2")).toBeVisible();
+
   await writer.reload();
   await choose(comment(writer, "First"), "Edit");
   await write(writer, "Edit", "Second");

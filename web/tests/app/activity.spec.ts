@@ -1,0 +1,87 @@
+import { bodies, button, choose, edit, expect, link, message, numbered, remove, send, test } from "../support/fixtures";
+import { admin, token } from "../support/server";
+
+const reactions = (article) => article.getByRole("group", { name: "Reactions" }).getByRole("button");
+
+test("reactions and likes are counted live in a room, under a post and in a chat @nodes", async ({ server, open }) => {
+  const [roomId, postId] = [await server.createRoom(), await server.createPost()];
+  const [tomId, kayId] = [await server.userId(token("Tom")), await server.userId(token("Kay"))];
+  await server.say(roomId, "Look");
+  await server.mutate(token("Kay"), "sendDirectMessage", { toUserId: tomId, body: "Look" });
+  await server.reply({ postId, body: "Look" });
+  const [tom, kay] = [await open("Tom"), await open("Kay")];
+  for (const [toms, kays = toms] of [
+    [`/rooms/${roomId}`],
+    [`/chats/${kayId}`, `/chats/${tomId}`],
+    [`/posts/${postId}`],
+  ]) {
+    await Promise.all([tom.goto(`${tom.node.url}/demo${toms}`), kay.goto(`${kay.node.url}/demo${kays}`)]);
+    await expect(message(kay, "Look")).toBeVisible();
+    await choose(message(tom, "Look"), "🎉");
+    await button(kay, "🎉 1").click();
+    await expect(button(tom, "🎉 2")).toHaveAttribute("aria-pressed", "true");
+    await button(tom, "🎉 2").click();
+    await expect(button(kay, "🎉 1")).toHaveAttribute("aria-pressed", "true");
+    await tom.reload();
+    await expect(button(tom, "🎉 1")).toHaveAttribute("aria-pressed", "false");
+  }
+  await button(message(tom, "Look"), "Like").click();
+  await expect(button(message(kay, "Look"), "Like 1")).toHaveAttribute("aria-pressed", "false");
+
+  await server.mutate(admin, "banUser", { userId: tomId });
+  await choose(message(tom, "Look"), "😂");
+  await expect(tom.locator(".toast")).toHaveText("You are banned here.");
+  await expect(reactions(message(tom, "Look"))).toHaveText(["🎉 1"]);
+});
+
+test("others see my typing and my hearts, a moderator sees who is there, and the host deletes the room @nodes", async ({
+  server,
+  open,
+}) => {
+  const roomId = await server.createRoom(token("Kay"));
+  const [tom, kay] = [await open("Tom", `/rooms/${roomId}`), await open("Kay", `/rooms/${roomId}`)];
+  await expect(kay.getByText("2 watching")).toBeVisible();
+  await tom.getByLabel("Say something").pressSequentially("Hel");
+  await expect(kay.getByText("Tom is typing…")).toBeVisible();
+  await expect(tom.getByText("is typing")).toBeHidden();
+  await tom.keyboard.type("lo\n");
+  await expect(bodies(kay)).toHaveText(["Hello"]);
+  await expect(kay.getByText("is typing")).toBeHidden();
+
+  await Promise.all([
+    kay.locator(".hearts > svg").first().waitFor({ state: "attached" }),
+    button(tom, "Send a heart").click({ clickCount: 3 }),
+  ]);
+  await expect(kay.locator(".hearts > svg")).toHaveCount(0);
+
+  const root = await open(admin, "/console/places");
+  await button(root, "Who is here").click();
+  await expect(root.getByRole("dialog").getByRole("listitem")).toHaveCount(2);
+  await button(kay, "Moderate").click();
+  await button(kay, "Delete the room").click();
+  await button(kay, "Delete").click();
+  await expect(tom.getByText("This room does not exist.")).toBeVisible();
+});
+
+test("an answer in a room quotes its comment as that is now, and leads back to it", async ({ server, open }) => {
+  const roomId = await server.createRoom();
+  const kay = await open("Kay", `/rooms/${roomId}`);
+  await send(kay, "Say something", "Tea?");
+  const tom = await open("Tom", `/rooms/${roomId}`);
+  await choose(message(tom, "Tea?"), "Reply");
+  await tom.keyboard.type("Yes pl");
+  await server.say(roomId, ...numbered(1, 40));
+  await tom.keyboard.type("ease\nAnd cake\n");
+  await expect(message(tom, "And cake")).toBeVisible();
+  await expect(tom.locator(".answered")).toHaveText(["to Kay Tea?"]);
+
+  await button(kay, "Reminders: 1 unread").click();
+  await expect(link(kay, "Replies 1")).toBeVisible();
+  await kay.keyboard.press("Escape");
+  await button(kay, "to Kay Tea?").click();
+  await expect(message(kay, "Tea?")).toBeInViewport();
+  await edit(message(kay, "Tea?"), "Coffee?");
+  await expect(tom.locator(".answered")).toHaveText("to Kay Coffee?");
+  await remove(message(kay, "Coffee?"));
+  await expect(tom.locator(".answered")).toHaveText("This message was deleted.");
+});
