@@ -133,6 +133,8 @@ func TestSignInsAreLimitedByTheAddressThatATrustedProxyGives(t *testing.T) {
 		assert.Equal(t, []string{"", rateLimited}, []string{try(direct, "192.0.2.5"), try(direct, "192.0.2.6")})
 		s.database(t).run(t, "UPDATE sign_in_limits SET expires_at = 1")
 		assert.Empty(t, try(direct, ""))
+		s.addNode(t)
+		eventually(t, 2, func() int { return len(s.database(t).rows(t, "SELECT 1 FROM sign_in_limits")) }) // The last proof, and its address.
 	}, func(config *app.Config) {
 		config.SignInsPerHour, config.TrustedProxies = 1, []string{"127.0.0.1", "10.0.0.0/8"}
 	})

@@ -106,7 +106,7 @@ func (s *Service) count(method string, err error) {
 // Run deletes what has expired, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	const interval = 10 * time.Minute
-	for changelog.Sleep(ctx, interval); ctx.Err() == nil; changelog.Sleep(ctx, interval) {
+	for ; ctx.Err() == nil; changelog.Sleep(ctx, interval) {
 		if err := s.db.PruneSignIns(ctx); err != nil && ctx.Err() == nil {
 			s.log.Warn("a background job failed and will be retried", "job", "prune sign-ins", "error", err)
 		}
