@@ -25,6 +25,7 @@ for platform; do
 done
 
 # The package takes the release's version, in a copy that finds the same node_modules.
+mkdir -p dist
 client=$(mktemp -d web/.client.XXXXXX)
 trap 'rm -rf "$client"' EXIT
 cp -R web/client/. LICENSE "$client"

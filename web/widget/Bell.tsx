@@ -6,14 +6,12 @@ import { Failure, More, Problem, Time } from "./parts";
 
 const verbs = { MESSAGE: "sentMessage", REPLY: "answeredYou", MENTION: "mentionedYou", COMMENT: "commented" } as const;
 
-/** A guest sees nothing. */
 export function Bell() {
   const t = useTexts();
   const id = useId();
-  const { client, viewer } = useSession();
-  const reminders = useStore(useMemo(() => (viewer ? new LiveReminders(client) : undefined), [client, viewer]));
+  const { client } = useSession();
+  const reminders = useStore(useMemo(() => new LiveReminders(client), [client]));
   const [isOpen, setOpen] = useState(false);
-  if (!reminders) return null;
   const unread = reminders.reduce((sum, { count }) => sum + count, 0);
   return (
     <>

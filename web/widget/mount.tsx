@@ -1,9 +1,10 @@
 // What /embed.js loads. Each reader gets only the widgets and the language of their page.
 import { render, type ComponentChildren } from "preact";
 import { Comments } from "./comments/Comments";
-import { TextsContext } from "./hooks";
+import { TextsContext, useSession } from "./hooks";
 import counts from "./languages/counts.json";
 import en from "./languages/en.json";
+import { lazy } from "./lazy";
 import { linkedId, postNameOf } from "./page";
 import { startSession } from "./session";
 import css from "./styles.css?inline";
@@ -31,11 +32,14 @@ async function textsFor(host: Element): Promise<Record<string, Texts>> {
   return { en: { ...en, ...counts.en }, zh: { ...zh, ...counts.zh } };
 }
 
+const Bell = lazy(async () => (await import("./Bell")).Bell, { isQuiet: true });
+
+function UsersBell() {
+  return useSession().viewer ? <Bell /> : null;
+}
+
 async function widgetFor(host: Element): Promise<ComponentChildren> {
-  if (host.localName === "parley-bell") {
-    const { Bell } = await import("./Bell");
-    return <Bell />;
-  }
+  if (host.localName === "parley-bell") return <UsersBell />;
   if (host.localName === "parley-room") {
     const { Room } = await import("./Room");
     const [id, roomKey] = [host.getAttribute("room-id"), host.getAttribute("key")];

@@ -72,7 +72,7 @@ test("a space's moderator sees only their space: its queue, a user's history, it
 
 test("an admin makes a space for a room, and its rules tell a writer what to expect", async ({ server, open }) => {
   const roomId = await server.createRoom();
-  const root = await open(admin, "/console/places/spaces");
+  const root = await open(admin, "/console/places/spaces", (page) => page.clock.install());
   await button(root, "New space").click();
   await root.getByLabel("Name").fill("Club");
   await root.getByLabel("Only members can write").check();
@@ -101,6 +101,7 @@ test("an admin makes a space for a room, and its rules tell a writer what to exp
   await link(root, "Review").click();
   await expect(root.getByText("Held: a newcomer")).toBeVisible();
   await button(root, "Approve").click();
+  await root.clock.runFor(5000);
   await expect(bodies(tom)).toHaveText(["I am new"]);
   await expect(tom.getByText("appear once a moderator approves them")).toBeHidden();
 });

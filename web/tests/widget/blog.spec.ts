@@ -137,6 +137,8 @@ test("a Hugo blog shows its old comments, and a new one goes from a visitor to t
   await lily.goto(/http\S+\/console\S*/.exec(held.text)[0]);
   await expect(reader.getByRole("heading")).toHaveText("0 comments");
   await button(lily, "Approve").click();
+  // Leaving the page sends the decision at once.
+  await lily.reload();
   await expect(texts(reader)).toHaveText(["Which walk is the shortest?"]);
   await expect(visitor.getByText("Waiting for approval")).toBeHidden();
 

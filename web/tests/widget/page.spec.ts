@@ -102,7 +102,7 @@ test("they follow a single-page app's address, canonical link and elements, and 
   await expect(page.getByLabel("Write a comment")).toHaveValue("About one");
 });
 
-test("a room follows its newest comment, keeps my place when I scroll up, and has an overlay", async ({
+test("a room follows its newest comment, keeps my place when I scroll up, and has an overlay @scrolling", async ({
   server,
   site,
   visit,
