@@ -1553,7 +1553,7 @@ type RoomSample {
 
 """
 Posts and rooms that share their people and rules: a streamer's channel, a private group, one customer's site.
-A place is in at most one space, and never leaves it. A post that a first reply creates joins the space whose key is
+A place is in at most one space, and never leaves it. A new post with a key and no ` + "`" + `spaceId` + "`" + ` joins the space whose key is
 the configured prefix that it falls under.
 """
 type Space implements Node {

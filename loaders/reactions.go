@@ -35,9 +35,14 @@ func (s *Messages) allReactions(ctx context.Context) (map[domain.MessageID][]dom
 // Reactors returns the last users to give one of those reactions.
 func (s *Messages) Reactors(ctx context.Context, kind domain.ReactionKind, limit int) ([]*domain.User, error) {
 	reactors, err := s.reactors.get(limit, func() (map[domain.ReactionKind][]*domain.User, error) {
+		readable, err := s.Places.Readable(ctx)
+		if err != nil {
+			return nil, err
+		}
 		reactions, _ := s.allReactions(ctx) // It has succeeded, or there would be no kind.
 		var kinds []domain.ReactionKind
-		for _, id := range s.ids(always, ownID) {
+		// A report shows one direct message, and not who got it.
+		for _, id := range s.ids(func(m *domain.Message) bool { return readable.Get(m.Place) != nil }, ownID) {
 			for _, reaction := range reactions[id] {
 				kinds = append(kinds, reaction.ReactionKind)
 			}

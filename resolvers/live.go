@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/parley/parley/graph/model"
-	"github.com/parley/parley/internal/access"
 	"github.com/parley/parley/internal/domain"
 	"github.com/parley/parley/internal/fanout"
 	"github.com/parley/parley/internal/live"
@@ -30,12 +29,13 @@ func (r subscription) Activity(ctx context.Context, placeID string) (<-chan *mod
 	if err != nil {
 		return nil, err
 	}
-	place, err := r.service.PlaceOf(ctx, id)
+	place := domain.PlaceID(id.Owner)
+	grant, err := r.service.Access.StreamOf(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	ticks := func(wake func()) fanout.Ticker { return live.NewActivity(r.service.Hub, place, wake) }
-	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: access.GrantFor(place), Presenter: activityPresenter{r.service, place.ID}, Ticks: ticks}, nil)
+	ticks := func(wake func()) fanout.Ticker { return live.NewActivity(r.service.Hub, place, grant.Head(), wake) }
+	return nil, fanout.OfferLog(ctx, fanout.Log{Grant: grant, Presenter: activityPresenter{r.service, place}, Ticks: ticks}, nil)
 }
 
 type activityPresenter struct {

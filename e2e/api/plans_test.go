@@ -91,3 +91,15 @@ func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
 		})
 	}
 }
+
+// A wrong estimate once had PostgreSQL compile a statement that a node sends twice a second.
+func TestNoPlanIsCompiled(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, postgres)
+	db := s.database(t)
+	db.run(t, "ALTER TABLE messages ADD COLUMN jit TEXT DEFAULT current_setting('jit')")
+
+	s.member(t, "Lily").createPost(t, "post")
+
+	assert.Equal(t, []string{"off"}, db.rows(t, "SELECT jit FROM messages"))
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/parley/parley/internal/app"
 	"github.com/parley/parley/internal/testclient"
 )
 
@@ -127,5 +128,40 @@ func TestAPrivateRoomsMembersShareItsPagesAndEventsBeforeAndAfterARemoval(t *tes
 			})
 			return shared.Sum("parley_shared_responses_total", `result="hit"`) > 15
 		})
+	})
+}
+
+func TestNoSpellingOrWayOfCreatingAPrivatePageMakesItPublic(t *testing.T) {
+	const host, members = "https://site.example", "https://site.example/members"
+	onOwnSites(t, func(t *testing.T, s *site) {
+		c := newChannel(t, s, vars{"isPrivate": true, "key": members})
+		spaceOf := func(p person, mutation string, input vars, fields string) string {
+			return p.mutate(t, mutation, input, fields).Get("@dig:id|0").Str
+		}
+		for i, folder := range []string{host + "//members", host + "/%6dembers", host + "/a/../members", members + "/"} {
+			for _, field := range []string{"postUrl", "postKey"} {
+				input := vars{field: fmt.Sprint(folder, "/", field, i), "body": "x"}
+				c.outsider.refused(t, notFound, "addReply", input)
+				if field == "postUrl" {
+					assert.Equal(t, c.id, spaceOf(c.member, "addReply", input, "reply { post { space { id } } }"), folder)
+				}
+			}
+		}
+		assert.Equal(t, c.id, spaceOf(c.admin, "createPost", vars{"key": "http://SITE.example/members/made", "body": "x"}, "post { space { id } }"))
+		public := c.outsider.mutate(t, "addReply", vars{"postUrl": host + "/membership", "body": "x"}, "reply { post { id } }").Get("reply.post.id").Str
+		assert.Equal(t, "key", c.admin.refused(t, badInput, "movePost", vars{"postId": public, "key": members + "/moved"}).Field)
+	}, func(c *app.Config) { c.PostKeyPrefixes = []string{host, members} })
+}
+
+func TestABanTellsAnOutsiderNothingOfAPrivatePlace(t *testing.T) {
+	onOneSite(t, func(t *testing.T, s *site) {
+		c := newChannel(t, s, private)
+		before := c.outsider.viewerCursor(t)
+		for _, place := range []string{c.id, c.room, c.post} {
+			for _, name := range []string{"banUser", "unbanUser"} {
+				c.owner.do(t, name, vars{"userId": c.outsider.id, "placeId": place})
+			}
+		}
+		assert.Equal(t, before, c.outsider.viewerCursor(t))
 	})
 }

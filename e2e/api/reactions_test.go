@@ -53,9 +53,11 @@ func TestEveryKindOfMessageTakesReactionsAndRemindsItsAuthorOnce(t *testing.T) {
 
 		eventually(t, slices.Repeat([]string{"parley.reaction [Tom] 1 false"}, len(messages)), func() []string { return lily.notices(t) })
 		assertJSONf(t, lily.viewer(t, "notices { nodes { data } }").Get("notices.nodes.0.data"), `{"emoji":"❤\ufe0f"}`)
-		lily.delete(t, messages[1])
-		assert.Empty(t, tom.reactions(t, messages[1]))
-		eventually(t, len(messages)-1, func() int { return len(lily.notices(t)) })
+		for _, message := range slices.Backward(messages) {
+			lily.delete(t, message)
+			assert.Empty(t, tom.reactions(t, message))
+		}
+		eventually(t, 0, func() int { return len(lily.notices(t)) })
 	})
 }
 
@@ -164,5 +166,37 @@ func TestReactionsAreLoggedExceptInAChatAndGoWithErasure(t *testing.T) {
 		assert.Equal(t, []string{":mine:", "👍", ":mine:"}, valuesAt(changes, "details.emoji"))
 		assert.Equal(t, []string{"", post}, valuesAt(admin.awaitChanges(t, 2, "notice.added"), "details.group"))
 		assert.NotContains(t, s.database(t).contents(t), ":secret:")
+	})
+}
+
+func TestABansDeletionTakesBackTheReactionsThatItCovers(t *testing.T) {
+	onSharedSites(t, func(t *testing.T, s *site) {
+		c := newChannel(t, s, nil)
+		inside, outside := c.owner.comment(t, c.room, "inside"), c.owner.createPost(t, "outside")
+		for _, message := range []string{inside, outside} {
+			c.member.react(t, message, ":spam:", true)
+			c.steward.react(t, message, "👍", true)
+		}
+
+		c.owner.do(t, "banUser", vars{"userId": c.member.id, "placeId": c.id, "deleteMessages": true})
+
+		assert.Equal(t, []string{"👍 1"}, c.member.reactions(t, inside))
+		assert.Equal(t, []string{":spam: 1*", "👍 1"}, c.member.reactions(t, outside))
+	})
+}
+
+func TestNeitherReactionsNorTheLogTellOfAReport(t *testing.T) {
+	onOwnSites(t, func(t *testing.T, s *site) {
+		sc, moderator := newScene(t, s, s.member(t, "Lily")), s.moderator(t)
+		sc.author.react(t, sc.direct, "😡", true)
+		sc.author.do(t, "reportMessage", vars{"messageId": sc.direct, "reason": "rude"})
+		sc.other.do(t, "reportMessage", vars{"messageId": sc.reply, "reason": "dull"})
+		moderator.do(t, "approveMessage", vars{"messageId": sc.reply})
+
+		queue := moderator.Must(t, "{ reviewQueue(includeDirect: true) { nodes { message { reactions { count users { id } } } } } }", nil)
+		assertJSONf(t, queue.Get("reviewQueue.nodes.1.message.reactions"), `[{"count":1,"users":[]}]`)
+		const log = "query($id: ID) { moderationLog(placeId: $id) { nodes { type } } }"
+		assertList(t, moderator.Must(t, log, vars{"id": sc.post}).Get("@dig:type"), "message.approved")
+		assertList(t, sc.author.Must(t, log, vars{"id": sc.post}).Get("@dig:type"))
 	})
 }

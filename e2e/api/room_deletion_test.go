@@ -121,3 +121,25 @@ func TestTheDeletionOfALargeRoomCarriesOnAfterARestart(t *testing.T) {
 		eventually(t, []string{"0"}, left)
 	})
 }
+
+func TestADeletedRoomsRegularsStayRegularsAndItsQueueEmptiesAtOnce(t *testing.T) {
+	onOwnSites(t, func(t *testing.T, s *site) {
+		c, db := newChannel(t, s, nil), s.database(t)
+		c.admin.do(t, "setRules", vars{"spaceId": c.id, "holdsNewcomers": true})
+		c.owner.do(t, "approveMessage", vars{"messageId": c.member.comment(t, c.room, "first")})
+		c.outsider.comment(t, c.room, "held")
+		db.run(t, `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+			INSERT INTO reviews (place, number, queued_at, tiebreak, space) SELECT place, i, i, i, space FROM n, reviews`)
+
+		c.owner.do(t, "deleteRoom", vars{"roomId": c.room})
+
+		assertJSONf(t, c.owner.Must(t, "query($id: ID) { reviewQueue(placeId: $id) { totalCount } }", vars{"id": c.id}).Get("reviewQueue"), `{"totalCount":0}`)
+		eventually(t, []string{"0"}, func() []string { return db.rows(t, "SELECT COUNT(*) FROM purges") })
+		next := c.owner.createRoomIn(t, c.id)
+		for user, isNewcomer := range map[person]bool{c.member: false, c.outsider: true} {
+			assert.Equal(t, isNewcomer, user.room(t, next, "viewerNeedsApproval").Get("viewerNeedsApproval").Bool())
+		}
+		c.member.do(t, "eraseUser", vars{"userId": c.member.id})
+		assert.Empty(t, db.rows(t, "SELECT user_id FROM regulars"))
+	})
+}

@@ -52,6 +52,8 @@ func TestAVisitorMayCommentAndNoMore(t *testing.T) {
 		visitor.refused(t, forbidden, "createPost", vars{"body": "x"})
 		visitor.refused(t, forbidden, "createRoom", vars{"title": "x"})
 		visitor.refused(t, forbidden, "sendDirectMessage", vars{"toUserId": admin.id, "body": "x"})
+		admin.message(t, visitor, "Welcome")
+		assert.Equal(t, "NOT_ALLOWED", visitor.signalOutcome(t, visitor.chatWith(t, admin)))
 
 		office.signIn(t, s, "owner@mail.example", "Lily Moss")
 		proof := s.guest().proof(t)

@@ -63,6 +63,7 @@ func TestADeletedRoomStaysDeletedAndItsSuccessorKeepsItsID(t *testing.T) {
 		}
 		first := records(from.export(), "room")[0].Get("id").Str
 		fill(first, "Gone")
+		mutate(t, old.as("bo"), "addComment", vars{"roomId": first, "body": "Gone, but it made a regular"})
 		before := from.export()
 		mutate(t, root, "deleteRoom", vars{"roomId": first})
 		for _, repeat := range []string{file, before} {
@@ -77,6 +78,7 @@ func TestADeletedRoomStaysDeletedAndItsSuccessorKeepsItsID(t *testing.T) {
 		from.execute("UPDATE places SET deleted = TRUE WHERE key = 'doomed'") // As it is until its purge.
 		export, to := from.export(), newSite(t, from.stack.other())
 		assert.NotContains(t, export, "Gone")
+		assert.Len(t, records(export, "regular"), 2)
 
 		assert.Equal(t, to.importText(export, "--dry-run").tallies(), to.importText(export).tallies())
 

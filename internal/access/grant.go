@@ -26,12 +26,17 @@ func (c *Checker) PlaceStream(ctx context.Context, id domain.PlaceID, kind domai
 	if err != nil {
 		return Grant{}, err
 	}
-	return GrantFor(place), nil
+	return Grant{head: domain.EventCursor{Stream: id.Stream(), Version: place.Version}}, nil
 }
 
-// GrantFor is PlaceStream for a place that the viewer has been shown.
-func GrantFor(place *domain.Place) Grant {
-	return Grant{head: domain.EventCursor{Stream: place.ID.Stream(), Version: place.Version}}
+// StreamOf admits the viewer to the stream that has a post's, a room's or a chat's events.
+func (c *Checker) StreamOf(ctx context.Context, id domain.GlobalID) (Grant, error) {
+	place, kind := domain.PlaceID(id.Owner), domain.PlaceKindOf(id.Type)
+	grant, err := c.PlaceStream(ctx, place, kind)
+	if err != nil || kind != domain.PlaceChat {
+		return grant, err
+	}
+	return c.OwnStream(ctx, 0)
 }
 
 // OwnStream admits the viewer to their own events. A chat, if given, must be theirs.

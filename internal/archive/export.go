@@ -86,6 +86,7 @@ func (ex *exporter) export(ctx context.Context, dump store.Dump) error {
 		func() error { return dump.UnsubscribedRecipients(ctx, writing(ex, unsubscribedRecord)) },
 		func() error { return dump.Places(ctx, writing(ex, ex.placeRecord)) },
 		func() error { return dump.Members(ctx, writing(ex, memberRecord)) },
+		func() error { return dump.Regulars(ctx, writing(ex, regularRecord)) },
 		func() error { return dump.Rules(ctx, writing(ex, rulesRecord)) },
 		func() error { return dump.Bans(ctx, writing(ex, banRecord)) },
 		func() error { return dump.Blocks(ctx, writing(ex, blockRecord)) },

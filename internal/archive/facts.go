@@ -75,7 +75,7 @@ func (im *importer) resolveFact(d *factDraft) (err error) {
 		if r.Emoji, err = domain.ParseEmoji("emoji", r.Emoji); err == nil {
 			d.about, err = im.exported("message", r.Message, domain.MessageTypes...)
 		}
-	case typeMember, typeRules:
+	case typeMember, typeRules, typeRegular:
 		err = im.resolveSpaceFact(d)
 	case typeModeration:
 		err = im.resolveModeration(d)
@@ -263,6 +263,8 @@ func (d *factDraft) write(ctx context.Context, tx *commit.Tx) (bool, error) {
 		return tx.ImportErasure(ctx, store.ErasedSubject{Digest: r.Digest, Erasure: store.Erasure{UserID: user, ErasedAt: at}})
 	case typeRules:
 		return d.writeRules(ctx, tx)
+	case typeRegular:
+		return tx.AddRegular(ctx, domain.MemberID{UserID: user, Space: d.about.place})
 	case typeModeration:
 		return d.writeModeration(ctx, tx)
 	case typeReportedText:

@@ -132,7 +132,7 @@ func (im *importer) draft(e entry, r *record) error {
 	case typeDirectMessage:
 		return im.draftMessage(e, r, domain.PlaceChat)
 	case typeLike, typeReaction, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords, typeUnsubscribed,
-		typeMember, typeRules, typeReportedText, typeModeration:
+		typeMember, typeRules, typeRegular, typeReportedText, typeModeration:
 		return im.draftFact(e, r)
 	default:
 		return domain.Invalid("type", "must be user, post, reply, room, comment, chat, directMessage, space or member")

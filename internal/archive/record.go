@@ -37,6 +37,7 @@ const (
 	typeBan          recordType = "ban"
 	typeErasure      recordType = "erasure"
 	typeBlockedWords recordType = "blockedWords"
+	typeRegular      recordType = "regular"
 	typeUnsubscribed recordType = "unsubscribed"
 	typeRules        recordType = "rules"
 	typeReportedText recordType = "reportedText"

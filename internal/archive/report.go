@@ -41,7 +41,7 @@ func (e *entry) outcome() *entry { return e }
 var reportedTypes = []recordType{
 	typeUser, typeSpace, typeMember, typePost, typeReply, typeRoom, typeComment, typeChat, typeDirectMessage,
 	typeLike, typeReaction, typeReport, typeNotification, typeNotice, typeBlock, typeBan, typeErasure, typeBlockedWords,
-	typeRules, typeReportedText, typeModeration, typeUnsubscribed, "unknown",
+	typeRules, typeRegular, typeReportedText, typeModeration, typeUnsubscribed, "unknown",
 }
 
 type tally struct{ imported, present, skipped int }

@@ -79,6 +79,10 @@ func memberRecord(m *domain.Member) *record {
 	}
 }
 
+func regularRecord(id *domain.MemberID) *record {
+	return &record{Type: typeRegular, Space: placeID(domain.PlaceSpace, id.Space), User: userID(id.UserID)}
+}
+
 func rulesRecord(rules *domain.Rules) *record {
 	return &record{
 		Type: typeRules, Space: placeID(domain.PlaceSpace, rules.Space), RequiresApproval: rules.RequiresApproval, HoldsNewcomers: rules.HoldsNewcomers,

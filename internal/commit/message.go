@@ -110,7 +110,7 @@ func (p *Place) Disown(message *domain.Message) {
 // Delete turns messages into tombstones with one event, and takes back their reminders, reports and pin.
 func (p *Place) Delete(ctx context.Context, messages ...*domain.Message) (closedReview bool, err error) {
 	var numbers []int64
-	event := domain.Event{Kind: domain.EventMessagesDeleted}
+	event := domain.Event{Kind: domain.EventMessagesDeleted, Place: p.ID}
 	for _, message := range messages {
 		if message.IsDeleted {
 			continue
@@ -146,5 +146,18 @@ func (p *Place) Delete(ctx context.Context, messages ...*domain.Message) (closed
 		return false, err
 	}
 	p.Tx.deliveries.retracted = append(p.Tx.deliveries.retracted, retracted...)
+	if err := p.retractNotices(ctx, event.MessageIDs()); err != nil {
+		return false, err
+	}
 	return p.Tx.CloseReviews(ctx, p.ID, numbers)
+}
+
+// retractNotices does for a chat's deleted messages what a reader of the change log does for all others.
+func (p *Place) retractNotices(ctx context.Context, deleted []domain.MessageID) error {
+	if p.Kind != domain.PlaceChat {
+		return nil
+	}
+	outdated, err := p.Tx.NoticesAbout(ctx, []string{domain.ReactionTopic}, deleted)
+	p.Tx.deliveries.outdated = append(p.Tx.deliveries.outdated, outdated...)
+	return err
 }

@@ -153,22 +153,32 @@ func (in *Inboxes) MarkNoticesRead(ctx context.Context, user domain.UserID, mark
 	return len(topics), err
 }
 
-// lockNotices locks the inboxes that the notices are in, and then reads those that still exist.
-func (tx *Tx) lockNotices(ctx context.Context, ids []domain.NoticeID) ([]*domain.Notice, error) {
-	if _, err := tx.LockInboxes(ctx, domain.Map(ids, func(id domain.NoticeID) domain.UserID { return id.UserID })...); err != nil {
-		return nil, err
-	}
-	notices, err := tx.Notices(ctx, ids)
-	return slices.DeleteFunc(notices, func(n *domain.Notice) bool { return tx.inboxes.Get(n.UserID) == nil }), err
+// lockNotices locks the inboxes that the notices are in.
+func (tx *Tx) lockNotices(ctx context.Context, ids []domain.NoticeID) (*Inboxes, error) {
+	return tx.LockInboxes(ctx, domain.Map(ids, func(id domain.NoticeID) domain.UserID { return id.UserID })...)
+}
+
+// notices reads those that still exist.
+func (in *Inboxes) notices(ctx context.Context, ids []domain.NoticeID) ([]*domain.Notice, error) {
+	notices, err := in.tx.Notices(ctx, ids)
+	return slices.DeleteFunc(notices, func(n *domain.Notice) bool { return in.Get(n.UserID) == nil }), err
 }
 
 // RemoveNotices locks their inboxes, and deletes them.
 func (tx *Tx) RemoveNotices(ctx context.Context, ids []domain.NoticeID) error {
-	notices, err := tx.lockNotices(ctx, ids)
+	inboxes, err := tx.lockNotices(ctx, ids)
 	if err != nil {
 		return err
 	}
-	return tx.inboxes.removeNotices(ctx, notices)
+	return inboxes.removeByID(ctx, ids)
+}
+
+func (in *Inboxes) removeByID(ctx context.Context, ids []domain.NoticeID) error {
+	notices, err := in.notices(ctx, ids)
+	if err != nil {
+		return err
+	}
+	return in.removeNotices(ctx, notices)
 }
 
 func (in *Inboxes) removeNotices(ctx context.Context, notices []*domain.Notice) error {
@@ -187,7 +197,11 @@ func (tx *Tx) EraseNoticeActor(ctx context.Context, actor domain.UserID) (finish
 	if len(ids) == 0 {
 		return true, err
 	}
-	notices, err := tx.lockNotices(ctx, ids)
+	inboxes, err := tx.lockNotices(ctx, ids)
+	if err != nil {
+		return false, err
+	}
+	notices, err := inboxes.notices(ctx, ids)
 	if err != nil {
 		return false, err
 	}

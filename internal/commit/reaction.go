@@ -60,7 +60,7 @@ func (tx *Tx) saveToggles(ctx context.Context) (recounted []domain.MessageID, _ 
 	return domain.DistinctMessages(recounted), err
 }
 
-// toggleChange leaves the actor out of what an erasure takes back.
+// toggleChange leaves the actor out of what a purge takes back.
 func (tx *Tx) toggleChange(message domain.MessageID, user domain.UserID, to domain.Toggle, on, off domain.ChangeType) domain.Change {
 	change := domain.ChangeTo(message, off)
 	if to.IsOn {

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,6 +13,8 @@ type deliveries struct {
 	chatEvents []chatEvent
 	reminders  []reminder
 	retracted  []*domain.Notification
+	// outdated are notices of the users of a chat that has an event.
+	outdated []domain.NoticeID
 	// unowned are the replies to posts without an author.
 	unowned       []*domain.Message
 	accessChanges []accessChange
@@ -94,7 +97,7 @@ func (tx *Tx) deliver(ctx context.Context) error {
 		tx.inboxes.relay(one.chat.Owner, one)
 		tx.inboxes.relay(one.chat.Peer, one)
 	}
-	if err := tx.inboxes.retract(ctx, d.retracted); err != nil {
+	if err := cmp.Or(tx.inboxes.retract(ctx, d.retracted), tx.inboxes.removeByID(ctx, d.outdated)); err != nil {
 		return err
 	}
 	for _, left := range d.departures {

@@ -33,5 +33,5 @@ func (p *Place) ClearRoom(ctx context.Context) (finished bool, _ error) {
 	case len(notices) > 0:
 		return false, p.Tx.RemoveNotices(ctx, notices)
 	}
-	return p.Tx.EraseRoom(ctx, p.ID)
+	return p.Tx.EraseRoom(ctx, p.Place)
 }

@@ -88,7 +88,7 @@ func (p *Place) SetMembers(ctx context.Context, updates []MemberUpdate, leavers 
 		if set = append(set, &member); before.Role == 0 {
 			p.MemberCount++
 		}
-		p.Tx.TellOfAccess(update.User, p.Place)
+		p.Tx.tellOfAccess(update.User, p.Place)
 		isRoutine := member.Role == before.Role || max(member.Role, before.Role) == domain.SpaceMember
 		p.Log(domain.Change{Type: domain.MemberSet, User: update.User, Details: domain.ChangeDetails{Role: member.Role}, IsRoutine: isRoutine})
 	}
@@ -100,7 +100,7 @@ func (p *Place) SetMembers(ctx context.Context, updates []MemberUpdate, leavers 
 func (p *Place) remove(members []domain.UserID) {
 	for _, user := range members {
 		p.MemberCount--
-		p.Tx.TellOfAccess(user, p.Place)
+		p.Tx.tellOfAccess(user, p.Place)
 		p.Log(domain.Change{Type: domain.MemberRemoved, User: user})
 	}
 	if len(members) > 0 && p.IsPrivate {
@@ -109,8 +109,17 @@ func (p *Place) remove(members []domain.UserID) {
 	}
 }
 
-// TellOfAccess tells a user that their ban or their membership has changed in a place, a space, or the site for the zero Place.
-func (tx *Tx) TellOfAccess(user domain.UserID, where *domain.Place) {
+// TellOfBan tells a user that their ban was set or lifted, unless its place is one that they may not know of.
+func (tx *Tx) TellOfBan(ctx context.Context, user domain.UserID, where *domain.Place) error {
+	members, err := readAudience(ctx, tx, []domain.UserID{user}, func(domain.UserID) (domain.UserID, *domain.Place) { return user, where })
+	if members.includes(user, where) {
+		tx.tellOfAccess(user, where)
+	}
+	return err
+}
+
+// tellOfAccess tells a user that their ban or their membership has changed in a place, a space, or the site for the zero Place.
+func (tx *Tx) tellOfAccess(user domain.UserID, where *domain.Place) {
 	changed := accessChange{user: user, event: domain.Event{Kind: domain.EventAccessChanged}}
 	if where.ID != 0 {
 		changed.event.Where = where.GlobalID()

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -48,6 +49,16 @@ func PageOf(key string) PageID {
 		return PageID(DerivedID("key", key))
 	}
 	origin, segments, parameters := splitURL(key)
+	for i, parameter := range parameters {
+		name, value, _ := strings.Cut(strings.ReplaceAll(parameter, "+", " "), "=")
+		parameters[i] = url.QueryEscape(unescape(name)) + "=" + url.QueryEscape(unescape(value))
+	}
+	slices.Sort(parameters)
+	return PageID(DerivedID("page", hostOf(origin), strings.Join(pathOf(segments), "/"), strings.Join(parameters, "&")))
+}
+
+// pathOf returns the one spelling of a path's segments.
+func pathOf(segments []string) []string {
 	segments = slices.DeleteFunc(segments, func(segment string) bool { return segment == "" })
 	for i, segment := range segments {
 		segments[i] = url.PathEscape(unescape(segment))
@@ -55,12 +66,22 @@ func PageOf(key string) PageID {
 	if last := len(segments) - 1; last >= 0 && slices.Contains(indexPages, segments[last]) {
 		segments = segments[:last]
 	}
-	for i, parameter := range parameters {
-		name, value, _ := strings.Cut(strings.ReplaceAll(parameter, "+", " "), "=")
-		parameters[i] = url.QueryEscape(unescape(name)) + "=" + url.QueryEscape(unescape(value))
-	}
-	slices.Sort(parameters)
-	return PageID(DerivedID("page", hostOf(origin), strings.Join(segments, "/"), strings.Join(parameters, "&")))
+	return segments
+}
+
+// PrefixesOver returns those of the prefixes that a key lies under, in any spelling of its page, the narrowest first.
+func PrefixesOver(key string, prefixes []string) []string {
+	over := slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool {
+		return !UnderPrefix(key, prefix) && !(IsURL(key) && IsURL(prefix) && !strings.Contains(prefix, "?") && strings.HasPrefix(folderOf(key), folderOf(prefix)))
+	})
+	slices.SortFunc(over, func(a, b string) int { return cmp.Or(len(folderOf(b))-len(folderOf(a)), len(b)-len(a)) })
+	return over
+}
+
+// folderOf returns the one spelling of an address's host and path, with a slash after each part.
+func folderOf(address string) string {
+	origin, segments, _ := splitURL(address)
+	return strings.Join(append([]string{hostOf(origin)}, pathOf(segments)...), "/") + "/"
 }
 
 // splitURL leaves out what KeyOfURL does. The first segment is the empty one before the path's first slash.

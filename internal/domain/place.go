@@ -32,6 +32,16 @@ var placeTypes = map[PlaceKind]Type{PlacePost: TypePost, PlaceRoom: TypeRoom, Pl
 // Type returns the type of the global IDs of such places.
 func (k PlaceKind) Type() Type { return placeTypes[k] }
 
+// PlaceKindOf is the inverse of Type. It is zero for the ID of anything else.
+func PlaceKindOf(t Type) PlaceKind {
+	for kind, one := range placeTypes {
+		if one == t {
+			return kind
+		}
+	}
+	return 0
+}
+
 // MessageKind returns the kind of the messages written in such places.
 func (k PlaceKind) MessageKind() MessageKind { return MessageKind(k) }
 

@@ -10,25 +10,19 @@ import (
 // Activity is a fanout.Ticker of a place's signals and recounts.
 type Activity struct {
 	watcher *stream.Watcher
-	// room is set for one, to learn of its deletion.
-	room *follower
+	// events are read only to learn of a room's deletion, or of a new epoch.
+	events *follower
 }
 
-// NewActivity starts now.
-func NewActivity(hub *stream.Hub, place *domain.Place, wake func()) *Activity {
-	a := &Activity{watcher: hub.Watch(place.ID, wake)}
-	if place.Kind == domain.PlaceRoom {
-		a.room = follow(hub, domain.EventCursor{Stream: place.ID.Stream(), Version: place.Version}, wake)
-	}
-	return a
+// NewActivity starts now. The cursor is the head of the stream that has the place's events.
+func NewActivity(hub *stream.Hub, place domain.PlaceID, head domain.EventCursor, wake func()) *Activity {
+	return &Activity{watcher: hub.Watch(head.Epoch, place, wake), events: follow(hub, head, wake)}
 }
 
 // Next implements fanout.Ticker.
 func (a *Activity) Next(ctx context.Context) ([]domain.Event, error) {
-	if a.room != nil {
-		if _, err := a.room.read(ctx, func(domain.Event) bool { return true }); err != nil {
-			return nil, err
-		}
+	if _, err := a.events.read(ctx, func(domain.Event) bool { return true }); err != nil {
+		return nil, err
 	}
 	if activity := a.watcher.Take(); activity != nil {
 		return []domain.Event{{Activity: activity}}, nil
@@ -38,7 +32,6 @@ func (a *Activity) Next(ctx context.Context) ([]domain.Event, error) {
 
 // Close implements fanout.Ticker.
 func (a *Activity) Close() {
-	if a.watcher.Close(); a.room != nil {
-		a.room.listener.Close()
-	}
+	a.watcher.Close()
+	a.events.listener.Close()
 }

@@ -11,7 +11,7 @@ import (
 // ErrRoomDeleted ends every subscription to the room.
 var ErrRoomDeleted = domain.NotFound("room")
 
-// follower reads a room's events.
+// follower reads a stream's events.
 type follower struct {
 	listener *stream.Listener
 	after    int64

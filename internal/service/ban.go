@@ -37,7 +37,9 @@ func (s *Service) BanUser(ctx context.Context, ban *domain.Ban, deleteMessages b
 	purge := domain.Purge{UserID: ban.UserID, Place: ban.Place}
 	err = s.commits.Run(ctx, viewer.Actor(), func(tx *commit.Tx) error {
 		if isUpgraded { // A node of the previous release cannot show the event.
-			tx.TellOfAccess(ban.UserID, place)
+			if err := tx.TellOfBan(ctx, ban.UserID, place); err != nil {
+				return err
+			}
 		}
 		if err := saveBan(ctx, tx, ban, place.Space); err != nil || !deleteMessages {
 			return err
@@ -100,7 +102,7 @@ func (s *Service) UnbanUser(ctx context.Context, id domain.UserID, place domain.
 			tx.Log(domain.Change{Type: domain.UserUnbanned, Place: place, Space: row.Space, User: id})
 		}
 		if lifted && isUpgraded {
-			tx.TellOfAccess(id, row)
+			return tx.TellOfBan(ctx, id, row)
 		}
 		return err
 	})

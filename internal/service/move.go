@@ -25,6 +25,10 @@ func (s *Service) MovePost(ctx context.Context, id domain.PlaceID, key string) (
 	if err := s.limiter.spend(ctx, moderating, viewer); err != nil {
 		return nil, err
 	}
+	space, err := s.spaceOver(ctx, key)
+	if err != nil {
+		return nil, err
+	}
 	err = s.commits.Run(ctx, domain.Server, func(tx *commit.Tx) error {
 		holder, err := lockKey(ctx, tx, key, id)
 		if err != nil {
@@ -36,6 +40,9 @@ func (s *Service) MovePost(ctx context.Context, id domain.PlaceID, key string) (
 		}
 		if moved = post.Message(0); post.HasKey(key) {
 			return nil
+		}
+		if space != nil && space.IsPrivate && space.ID != post.Space {
+			return domain.Invalid("key", "is that of a page of a private space, which the post is not in")
 		}
 		if holder != nil && holder != post {
 			if err := release(ctx, holder, key); err != nil {

@@ -58,16 +58,6 @@ func (s *Service) checkHostData(ctx context.Context, viewer domain.Viewer) error
 	return s.db.RequireUpgraded(ctx, "data")
 }
 
-// PlaceOf is for anyone. It returns the post, room or chat that an ID names, or NOT_FOUND.
-func (s *Service) PlaceOf(ctx context.Context, id domain.GlobalID) (*domain.Place, error) {
-	readable, err := s.Access.Places(ctx, []domain.PlaceID{domain.PlaceID(id.Owner)})
-	place := readable.Get(domain.PlaceID(id.Owner))
-	if err == nil && (place == nil || place.Kind.Type() != id.Type) {
-		return nil, domain.NotFound(string(id.Type))
-	}
-	return place, err
-}
-
 // PlaceList names a list of posts or rooms. Its space must be one that the viewer has been shown.
 type PlaceList = store.PlaceList
 

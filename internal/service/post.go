@@ -31,6 +31,9 @@ func (s *Service) CreatePost(ctx context.Context, draft Draft, key *string, reop
 	if w.Create, err = s.newPlace(ctx, w.Actor, domain.PlacePost, key, space); err != nil {
 		return nil, err
 	}
+	if err := s.joinByPrefix(ctx, w.Create); err != nil {
+		return nil, err
+	}
 	w.Place, w.Naming, w.Reads, w.Missing = w.Create.ID, commit.ByKey, []int64{0}, access.ErrNoPlace
 	w.Apply = func(_ context.Context, place *commit.Place) (commit.Result, error) {
 		if post := place.Message(0); !place.IsNew && (!reopen || !post.IsDeleted) {
@@ -105,21 +108,31 @@ func (s *Service) aim(ctx context.Context, w *commit.Write, target ReplyTarget) 
 			return domain.Invalid("postUrl", "is larger than %d bytes without its fragment and tracking parameters", domain.MaxKeySize)
 		}
 	}
-	prefixes := slices.DeleteFunc(slices.Clone(s.config.PostKeyPrefixes), func(prefix string) bool { return !domain.UnderPrefix(*target.PostKey, prefix) })
-	if len(prefixes) == 0 {
+	if !slices.ContainsFunc(s.config.PostKeyPrefixes, func(prefix string) bool { return domain.UnderPrefix(*target.PostKey, prefix) }) {
 		return nil
 	}
 	w.Create = &domain.Place{ID: target.Post, Kind: domain.PlacePost, Key: target.PostKey, Unlisted: true}
-	return s.joinByPrefix(ctx, w.Create, prefixes)
+	return s.joinByPrefix(ctx, w.Create)
 }
 
-// joinByPrefix puts a post that a reply may create in the space whose key is the longest of its prefixes, if there is one.
-func (s *Service) joinByPrefix(ctx context.Context, post *domain.Place, prefixes []string) error {
-	slices.SortFunc(prefixes, func(a, b string) int { return len(b) - len(a) })
-	ids := domain.Map(prefixes, func(prefix string) domain.PlaceID { return domain.KeyedPlaceID(domain.PlaceSpace, prefix) })
-	spaces, err := s.Heads.Places(ctx, ids...)
-	if i := slices.IndexFunc(ids, func(id domain.PlaceID) bool { return spaces[id] != nil }); i >= 0 {
-		post.Space, post.IsPrivate = ids[i], spaces[ids[i]].IsPrivate
+// joinByPrefix puts a new post that has a key, and no space yet, in that key's space.
+func (s *Service) joinByPrefix(ctx context.Context, post *domain.Place) error {
+	if post.Key == nil || post.Space != 0 {
+		return nil
+	}
+	space, err := s.spaceOver(ctx, *post.Key)
+	if space != nil {
+		post.Space, post.IsPrivate = space.ID, space.IsPrivate
 	}
 	return err
+}
+
+// spaceOver returns the space whose key is the narrowest of the prefixes that a post's key lies under, or nil.
+func (s *Service) spaceOver(ctx context.Context, key string) (*domain.Place, error) {
+	ids := domain.Map(domain.PrefixesOver(key, s.config.PostKeyPrefixes), func(prefix string) domain.PlaceID { return domain.KeyedPlaceID(domain.PlaceSpace, prefix) })
+	spaces, err := s.Heads.Places(ctx, ids...)
+	if i := slices.IndexFunc(ids, func(id domain.PlaceID) bool { return spaces[id] != nil }); i >= 0 {
+		return spaces[ids[i]], nil
+	}
+	return nil, err
 }

@@ -134,18 +134,16 @@ func (s *Service) purgeUser(ctx context.Context, purge domain.Purge) error {
 		}
 		after = ids[len(ids)-1]
 	}
-	if purge.Erase {
-		if err := cmp.Or(s.leaveSpaces(ctx, purge.UserID), s.eraseLikes(ctx, purge.UserID), s.eraseReactions(ctx, purge.UserID)); err != nil {
-			return err
-		}
-		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseNoticeActor(ctx, purge.UserID) }); err != nil {
-			return err
-		}
-		if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseTraces(ctx, purge.UserID) }); err != nil {
-			return err
-		}
+	if err := s.purgeReactions(ctx, purge); err != nil || !purge.Erase {
+		return err
 	}
-	return nil
+	if err := cmp.Or(s.leaveSpaces(ctx, purge.UserID), s.eraseLikes(ctx, purge.UserID)); err != nil {
+		return err
+	}
+	if err := s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseNoticeActor(ctx, purge.UserID) }); err != nil {
+		return err
+	}
+	return s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) { return tx.EraseTraces(ctx, purge.UserID) })
 }
 
 // purgeStep deletes messages of one place. A post with a key stands for a page of the host application,

@@ -79,11 +79,15 @@ func (s *Service) ReviewState(ctx context.Context, place domain.PlaceID, withDir
 
 // ModerationLog is for the moderators of a place, a space, or the site when the ID is zero.
 func (s *Service) ModerationLog(ctx context.Context, id domain.PlaceID, w domain.Window) (domain.Page[*domain.Change], error) {
-	_, place, err := s.Access.Moderator(ctx, id)
+	viewer, place, err := s.Access.Moderator(ctx, id)
 	if err = cmp.Or(err, s.db.RequireUpgraded(ctx, "the moderation log")); err != nil {
 		return domain.Page[*domain.Change]{}, err
 	}
-	return s.db.ModerationPage(ctx, place, w)
+	page, err := s.db.ModerationPage(ctx, place, w)
+	// The approval of their own message would tell them that it was reported.
+	return page.Without(func(c *domain.Change) bool {
+		return c.Type == domain.MessageApproved && c.User == viewer.ID && !access.SeesOwnReports(viewer.Viewer)
+	}), err
 }
 
 // UserHistory is for the moderators of a space, or of the site when that is zero.

@@ -72,10 +72,9 @@ func (s *Service) Reactors(ctx context.Context, kinds []domain.ReactionKind, lim
 	return s.db.Reactors(ctx, kinds, limit)
 }
 
-// eraseReactions takes back all of an erased user's reactions.
-func (s *Service) eraseReactions(ctx context.Context, user domain.UserID) error {
+func (s *Service) purgeReactions(ctx context.Context, purge domain.Purge) error {
 	return s.inSteps(ctx, domain.Server, func(tx *commit.Tx) (bool, error) {
-		reactions, err := tx.NextReactions(ctx, user)
+		reactions, err := tx.NextReactions(ctx, purge)
 		if len(reactions) == 0 {
 			return true, err
 		}

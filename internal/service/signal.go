@@ -40,7 +40,10 @@ func (s *Service) checkSignaller(ctx context.Context, id domain.GlobalID) (*doma
 	if err = cmp.Or(err, s.db.RequireUpgraded(ctx, "signals")); err != nil {
 		return nil, err
 	}
-	place, err := s.PlaceOf(ctx, id)
+	if viewer.IsVisitor && id.Type == domain.TypeChat {
+		return nil, access.ErrVisitor
+	}
+	place, err := s.Access.Place(ctx, domain.PlaceID(id.Owner), domain.PlaceKindOf(id.Type))
 	if err != nil || place.Deleted {
 		return nil, cmp.Or(err, errNoPost)
 	}

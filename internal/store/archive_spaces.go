@@ -12,6 +12,11 @@ func (d Dump) Members(ctx context.Context, visit func(*domain.Member) error) err
 	return each(ctx, d, visit, "SELECT "+memberTable.columns+" FROM members WHERE ? AND NOT (SELECT erased FROM users WHERE id = user_id) ORDER BY space, user_id", "user_id")
 }
 
+// Regulars visits those whose published comments went with a deleted room.
+func (d Dump) Regulars(ctx context.Context, visit func(*domain.MemberID) error) error {
+	return each(ctx, d, visit, "SELECT user_id, space FROM regulars WHERE ? AND NOT (SELECT erased FROM users WHERE id = user_id) ORDER BY user_id, space", "user_id")
+}
+
 // Rules visits those that hold anything: the site's without their words, and then each space's.
 func (d Dump) Rules(ctx context.Context, visit func(*domain.Rules) error) error {
 	type stored struct {

@@ -25,26 +25,27 @@ type connector struct {
 	first    atomic.Int64
 	dialer   deadlineDialer
 	readOnly bool
-	// timeouts keep a node that is cut off in mid-transaction from holding its room's lock.
-	timeouts map[string]string
+	// settings have timeouts, which keep a node that is cut off in mid-transaction from holding its room's lock. They also turn off
+	// the compilation of plans, which takes far longer than any statement of Parley's, and which a wrong estimate sets off.
+	settings map[string]string
 }
 
 type host struct {
 	config pq.Config
-	// refusesTimeouts is set once the host has refused them as startup parameters, as PgBouncer does.
-	refusesTimeouts atomic.Bool
+	// refusesSettings is set once the host has refused them as startup parameters, as PgBouncer does.
+	refusesSettings atomic.Bool
 }
 
 func newConnector(config pq.Config, timeout time.Duration, readOnly bool) *connector {
-	c := &connector{readOnly: readOnly, timeouts: map[string]string{}}
+	c := &connector{readOnly: readOnly, settings: map[string]string{"jit": "off"}}
 	if timeout > 0 {
 		c.dialer.patience = timeout + time.Second
 	}
 	config = config.Clone()
 	for _, name := range []string{"statement_timeout", "idle_in_transaction_session_timeout"} {
-		c.timeouts[name] = strconv.FormatInt(timeout.Milliseconds(), 10)
+		c.settings[name] = strconv.FormatInt(timeout.Milliseconds(), 10)
 		if chosen, ok := config.Runtime[name]; ok {
-			c.timeouts[name] = chosen
+			c.settings[name] = chosen
 			delete(config.Runtime, name)
 		}
 	}
@@ -75,9 +76,9 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 }
 
 func (c *connector) connectTo(ctx context.Context, h *host) (*session, error) {
-	if !h.refusesTimeouts.Load() {
+	if !h.refusesSettings.Load() {
 		config := h.config.Clone()
-		maps.Copy(config.Runtime, c.timeouts)
+		maps.Copy(config.Runtime, c.settings)
 		s, err := c.open(ctx, config)
 		if pq.As(err, pqerror.ProtocolViolation, pqerror.FeatureNotSupported) == nil {
 			return s, err
@@ -85,7 +86,7 @@ func (c *connector) connectTo(ctx context.Context, h *host) (*session, error) {
 	}
 	s, err := c.open(ctx, h.config)
 	if err == nil {
-		h.refusesTimeouts.Store(true)
+		h.refusesSettings.Store(true)
 	}
 	return s, err
 }
@@ -100,7 +101,7 @@ func (c *connector) open(ctx context.Context, config pq.Config) (*session, error
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSession(ctx, conn.(pqConn), c.timeouts, c.readOnly)
+	s, err := newSession(ctx, conn.(pqConn), c.settings, c.readOnly)
 	if err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("%s:%d: %w", config.Host, config.Port, err)

@@ -52,7 +52,7 @@ type session struct {
 const inspectSession = `SELECT source <> 'client', current_setting('transaction_read_only') = 'on'
 	FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'`
 
-func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, readOnly bool) (*session, error) {
+func newSession(ctx context.Context, conn pqConn, settings map[string]string, readOnly bool) (*session, error) {
 	rows, err := conn.QueryContext(ctx, inspectSession, nil)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func newSession(ctx context.Context, conn pqConn, timeouts map[string]string, re
 	}
 	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly, prepared: map[string]preparedStatement{}}
 	if pooled {
-		for name, value := range timeouts {
+		for name, value := range settings {
 			s.setup += "; SET LOCAL " + name + " = " + pq.QuoteLiteral(value)
 		}
 	}

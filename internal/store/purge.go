@@ -26,10 +26,7 @@ func (t Tx) FinishPurge(ctx context.Context, p domain.Purge) error {
 
 // NextToPurge returns the next messages after one, all in one place, that an order still has to deal with.
 func (r Reader) NextToPurge(ctx context.Context, p domain.Purge, after domain.MessageID) ([]domain.MessageID, error) {
-	which := part("author = ? AND (place, number) > ? AND number <= ?", p.UserID, row{after.Place, after.Number}, p.Through)
-	if p.Place != 0 {
-		which = part("? AND (SELECT ? IN (id, space) FROM places WHERE id = place)", which, p.Place)
-	}
+	which := part("author = ? AND (place, number) > ? AND number <= ? AND ?", p.UserID, row{after.Place, after.Number}, p.Through, isCovered(p))
 	if !p.Erase {
 		which = part("? AND NOT is_deleted", which)
 	}
@@ -41,4 +38,12 @@ func (r Reader) NextToPurge(ctx context.Context, p domain.Purge, after domain.Me
 		}
 	}
 	return ids, err
+}
+
+// isCovered is a condition for a row whose place an order reaches.
+func isCovered(p domain.Purge) statement {
+	if p.Place == 0 {
+		return part("TRUE")
+	}
+	return part("(SELECT ? IN (id, space) FROM places WHERE id = place)", p.Place)
 }

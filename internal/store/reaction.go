@@ -47,9 +47,10 @@ func (r Reader) Reactors(ctx context.Context, kinds []domain.ReactionKind, limit
 	return users, err
 }
 
-// NextReactions returns some of a user's.
-func (r Reader) NextReactions(ctx context.Context, user domain.UserID) ([]domain.Reaction, error) {
-	return all[domain.Reaction](ctx, r, query("erase_traces", "SELECT "+reactionColumns+" FROM reactions WHERE user_id = ? ORDER BY place, number LIMIT 100", user))
+// NextReactions returns some of those that an order is to take back.
+func (r Reader) NextReactions(ctx context.Context, p domain.Purge) ([]domain.Reaction, error) {
+	return all[domain.Reaction](ctx, r, query("next_to_purge",
+		"SELECT "+reactionColumns+" FROM reactions WHERE user_id = ? AND at <= ? AND ? ORDER BY place, number LIMIT 100", p.UserID, p.Through, isCovered(p)))
 }
 
 // SetReacted adds and removes reactions. It returns those that were not so already, and has counted them.

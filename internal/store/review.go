@@ -33,6 +33,8 @@ func reviewsOf(queue ReviewQueue) keyset {
 	case !queue.Direct:
 		list.from = part("reviews WHERE NOT is_direct")
 	}
+	// Those of a deleted room wait for its purge.
+	list.from = part("? AND place NOT IN (SELECT place FROM purges WHERE user_id = 0)", list.from)
 	if queue.Without != 0 {
 		list.from = part("? AND (SELECT author <> ? OR held FROM messages m WHERE m.place = reviews.place AND m.number = reviews.number)", list.from, queue.Without)
 	}

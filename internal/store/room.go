@@ -22,8 +22,15 @@ func (r Reader) RemindersOf(ctx context.Context, place domain.PlaceID) ([]*domai
 	return notifications, notices, err
 }
 
-// EraseRoom deletes some of the rows of a deleted room that is locked, and reports whether none is left.
-func (t Tx) EraseRoom(ctx context.Context, room domain.PlaceID) (finished bool, _ error) {
+// EraseRoom deletes some of the rows of a deleted room that is locked, and reports whether none is left. Their authors stay regulars.
+func (t Tx) EraseRoom(ctx context.Context, room *domain.Place) (finished bool, _ error) {
+	err := t.run(ctx, query("delete_room", `
+		INSERT INTO regulars (user_id, space) SELECT DISTINCT author, ? FROM (SELECT author, held FROM messages WHERE place = ? ORDER BY number ?) AS next
+		WHERE NOT held AND author <> ? AND NOT (SELECT erased FROM users WHERE id = author) ORDER BY 1 ON CONFLICT DO NOTHING`,
+		param(room.Space), room.ID, blindLimit(roomChunk, 0), room.Owner))
+	if err != nil {
+		return false, err
+	}
 	match := "rowid IN (SELECT rowid FROM ? ?)"
 	if t.dialect == postgresDialect {
 		match = "ctid = ANY (ARRAY (SELECT ctid FROM ? ?))"
@@ -32,7 +39,7 @@ func (t Tx) EraseRoom(ctx context.Context, room domain.PlaceID) (finished bool, 
 		{"reviews", "number"}, {"reports", "number"}, {"bans", "created_at"}, {"messages", "number"},
 		{"reactions", "number"}, {"reaction_counts", "number"}, {"milestones", "at"},
 	} {
-		first := part(table.name+" WHERE place = ? ORDER BY "+table.order, room)
+		first := part(table.name+" WHERE place = ? ORDER BY "+table.order, room.ID)
 		deleted, err := t.exec(ctx, query("delete_room", "DELETE FROM "+table.name+" WHERE "+match, first, blindLimit(roomChunk, 0)))
 		if err != nil || deleted == roomChunk {
 			return false, err

@@ -66,7 +66,8 @@ func (t Tx) SaveRules(ctx context.Context, rules *domain.Rules) error {
 func (r Reader) Regulars(ctx context.Context, ids []domain.MemberID) (map[domain.MemberID]bool, error) {
 	found, err := allFor[domain.MemberID](ctx, r, sortedMembers(ids), func(ids []domain.MemberID) statement {
 		return query("regulars", `
-			WITH wanted (user_id, space) AS (VALUES ?) SELECT user_id, space FROM wanted WHERE (
+			WITH wanted (user_id, space) AS (VALUES ?) SELECT user_id, space FROM wanted
+			WHERE (SELECT 1 FROM regulars r WHERE r.user_id = wanted.user_id AND wanted.space IN (0, r.space) LIMIT 1) IS NOT NULL OR (
 				WITH RECURSIVE visited (id) AS (
 					SELECT MIN(place) FROM messages WHERE author = wanted.user_id
 					UNION ALL
@@ -83,4 +84,10 @@ func (r Reader) Regulars(ctx context.Context, ids []domain.MemberID) (map[domain
 		regulars[id] = true
 	}
 	return regulars, err
+}
+
+// AddRegular reports whether the user was not yet stored as one.
+func (t Tx) AddRegular(ctx context.Context, id domain.MemberID) (bool, error) {
+	added, err := t.exec(ctx, query("regulars", "INSERT INTO regulars (user_id, space) VALUES ? ON CONFLICT DO NOTHING", row{id.UserID, id.Space}))
+	return added > 0, err
 }

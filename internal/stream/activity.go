@@ -25,13 +25,13 @@ type activityBoard struct {
 	unpublished map[cache.Topic]*domain.Activity
 }
 
-func (h *Hub) activityTopic(place domain.PlaceID) cache.Topic {
-	return cache.Topic{Epoch: h.db.Epoch(), Stream: place.Stream(), IsActivity: true}
+func activityTopic(epoch int64, place domain.PlaceID) cache.Topic {
+	return cache.Topic{Epoch: epoch, Stream: place.Stream(), IsActivity: true}
 }
 
 // Spread hands activity to a place's watchers on every node. It reads nothing, and does not block.
 func (h *Hub) Spread(place domain.PlaceID, activity domain.Activity) {
-	name, b := h.activityTopic(place), &h.activity
+	name, b := activityTopic(h.db.Epoch(), place), &h.activity
 	if h.ReceiveActivity(name, activity); !h.cache.Up() {
 		return
 	}
@@ -81,8 +81,8 @@ type Watcher struct {
 }
 
 // Watch has wake, which must not block, called whenever Take may have something.
-func (h *Hub) Watch(place domain.PlaceID, wake func()) *Watcher {
-	w, b := &Watcher{hub: h, name: h.activityTopic(place), wake: wake}, &h.activity
+func (h *Hub) Watch(epoch int64, place domain.PlaceID, wake func()) *Watcher {
+	w, b := &Watcher{hub: h, name: activityTopic(epoch, place), wake: wake}, &h.activity
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.watchers[w.name] = append(b.watchers[w.name], w); len(b.watchers[w.name]) == 1 {

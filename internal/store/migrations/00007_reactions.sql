@@ -20,3 +20,10 @@ CREATE TABLE reaction_counts (
 -- Zero is a like that was given when nobody could see who likes what. It stays anonymous.
 ALTER TABLE likes ADD COLUMN at BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX likes_latest ON likes (place, number, at, user_id) WHERE at > 0;
+
+-- Those who had a comment published in a room that is deleted, and so are no newcomers in its space, or on the site.
+CREATE TABLE regulars (
+    user_id BIGINT NOT NULL,
+    space   BIGINT NOT NULL,
+    PRIMARY KEY (user_id, space)
+);
