@@ -6,6 +6,9 @@ import { connectionFields, type Connection, type Edge } from "./range.js";
 import type { ReminderKind } from "./reminders.js";
 import type { ListChange } from "./source.js";
 
+// Only the edits of direct messages are among the viewer's events.
+const pollMs = 60_000;
+
 export interface Notification {
   id: string;
   kind: ReminderKind;
@@ -55,6 +58,7 @@ export class LiveInbox extends LiveList<Notification> {
     type Answer = { viewer: { notifications: Connection<Notification> } | null };
     super({
       pageSize,
+      pollMs,
       arrival: "start",
       read: async (args) => (await client.request<Answer>(page, { kind, ...args })).viewer?.notifications,
       follow: (_, after, observer) =>

@@ -104,6 +104,8 @@ const scenes = {
         return {
           ...scene,
           list,
+          // No event tells the inbox that a reply was edited. This stands in for its next poll.
+          afterEdit: (id) => id.startsWith("reply") && list.refresh(),
           others: [...scene.others, () => list.markAllRead(), () => list.markRead(some())],
           read: `{ owner: viewer { list: notifications(first: 100, kind: ${kind ?? null}) { totalCount nodes { id kind isRead message { ${message} } } } } }`,
         };
@@ -186,7 +188,10 @@ async function play(server, makeScene, seed, expireCursors) {
   const writes = [
     ...Array(6).fill(add),
     ...Array(2).fill(() => asEach("deleteMessage", { id: recent() })),
-    () => asEach("editMessage", { id: recent(), body: `edit ${random.below(1000)}` }),
+    async (id = recent()) => {
+      await asEach("editMessage", { id, body: `edit ${random.below(1000)}` });
+      void scene.afterEdit?.(id);
+    },
     () => random.pick(scene.others)(),
   ];
   const moves = [
