@@ -1,5 +1,5 @@
-// Visits every screen, checks it, and leaves its picture among the test's results.
-// PARLEY_TEST_ALL_SCREENS=1 adds the other colour scheme on each device, in Chinese.
+// Visits every screen and checks it. PARLEY_TEST_ALL_SCREENS=1 adds the other colour scheme on each device, in Chinese,
+// and leaves pictures among the tests' results.
 import AxeBuilder from "@axe-core/playwright";
 import { zh } from "../../app/language/zh";
 import { button, expect, link, message, test } from "../support/fixtures";
@@ -145,7 +145,7 @@ for (const [device, options] of Object.entries(devices)) {
       await page.goto(`${server.url}/demo`);
       for (const [name, visit] of Object.entries(screens(page, (text) => (options.locale ? zh[text] : text)))) {
         await expect(page.getByText(await visit()).last()).toBeVisible();
-        await page.screenshot({ path: `${outputDir}/${name}.png` });
+        if (process.env.PARLEY_TEST_ALL_SCREENS) await page.screenshot({ path: `${outputDir}/${name}.png` });
 
         expect
           .soft(await page.locator("main").evaluate((main) => main.scrollWidth - innerWidth), name)

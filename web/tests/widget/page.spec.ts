@@ -144,7 +144,8 @@ test.describe("with --demo", () => {
       const page = await visit(`${server.url}/demo/article`, undefined, options);
 
       async function check(name) {
-        await page.screenshot({ path: `${outputDir}/${name}.png`, fullPage: name !== "bell" });
+        if (process.env.PARLEY_TEST_ALL_SCREENS)
+          await page.screenshot({ path: `${outputDir}/${name}.png`, fullPage: name !== "bell" });
         expect
           .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
           .toBeLessThanOrEqual(options.viewport.width);
