@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -15,15 +14,13 @@ import (
 	"github.com/lib/pq/pqerror"
 )
 
-const connectTimeout = 5 * time.Second
-
 // connector opens sessions on whichever of the URL's hosts is writable. It does not leave that to pq's
 // target_session_attrs, which trusts the greeting that a pooler has kept from before a failover.
 type connector struct {
 	hosts []*host
 	// first is the host to try first, so that a dead one delays few connections.
 	first    atomic.Int64
-	dialer   deadlineDialer
+	dialer   *dialer
 	readOnly bool
 	// settings have timeouts, which keep a node that is cut off in mid-transaction from holding its room's lock. They also turn off
 	// the compilation of plans, which takes far longer than any statement of Parley's, and which a wrong estimate sets off.
@@ -37,7 +34,7 @@ type host struct {
 }
 
 func newConnector(config pq.Config, timeout time.Duration, readOnly bool) *connector {
-	c := &connector{readOnly: readOnly, settings: map[string]string{"jit": "off"}}
+	c := &connector{dialer: &dialer{}, readOnly: readOnly, settings: map[string]string{"jit": "off"}}
 	if timeout > 0 {
 		c.dialer.patience = timeout + time.Second
 	}
@@ -59,6 +56,12 @@ func newConnector(config pq.Config, timeout time.Duration, readOnly bool) *conne
 }
 
 func (c *connector) Driver() driver.Driver { return pq.Driver{} }
+
+// Close is called by database/sql, once it has closed its connections.
+func (c *connector) Close() error {
+	c.dialer.close()
+	return nil
+}
 
 func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 	var failures error
@@ -107,33 +110,4 @@ func (c *connector) open(ctx context.Context, config pq.Config) (*session, error
 		return nil, fmt.Errorf("%s:%d: %w", config.Host, config.Port, err)
 	}
 	return s, nil
-}
-
-// deadlineDialer bounds the wait for each answer, unless its patience is zero. On a stalled link pq ignores a context's deadline.
-type deadlineDialer struct {
-	patience time.Duration
-}
-
-func (d deadlineDialer) Dial(network, address string) (net.Conn, error) {
-	return d.DialTimeout(network, address, connectTimeout)
-}
-
-func (d deadlineDialer) DialTimeout(network, address string, timeout time.Duration) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: timeout}).Dial(network, address)
-	if err != nil || d.patience == 0 {
-		return conn, err
-	}
-	return &deadlineConn{Conn: conn, patience: d.patience}, nil
-}
-
-type deadlineConn struct {
-	net.Conn
-	patience time.Duration
-}
-
-func (c *deadlineConn) Write(p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.patience)); err != nil {
-		return 0, err
-	}
-	return c.Conn.Write(p)
 }
