@@ -72,7 +72,8 @@ func pathOf(segments []string) []string {
 // PrefixesOver returns those of the prefixes that a key lies under, in any spelling of its page, the narrowest first.
 func PrefixesOver(key string, prefixes []string) []string {
 	over := slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool {
-		return !UnderPrefix(key, prefix) && !(IsURL(key) && IsURL(prefix) && !strings.Contains(prefix, "?") && strings.HasPrefix(folderOf(key), folderOf(prefix)))
+		namesFolder := IsURL(key) && IsURL(prefix) && !strings.Contains(prefix, "?")
+		return !UnderPrefix(key, prefix) && (!namesFolder || !strings.HasPrefix(folderOf(key), folderOf(prefix)))
 	})
 	slices.SortFunc(over, func(a, b string) int { return cmp.Or(len(folderOf(b))-len(folderOf(a)), len(b)-len(a)) })
 	return over

@@ -45,12 +45,14 @@ func classOf(r rune) class {
 	return spaced
 }
 
+// wordsOf returns each word once.
 func wordsOf(text string) (words []word) {
 	folded, start, current := domain.Fold(text)+" ", 0, separator
+	seen := map[word]bool{}
 	for i, r := range folded {
 		if next := classOf(r); next != current || current == symbol {
-			if current != separator {
-				words = append(words, word{text: folded[start:i], isRun: current == unspaced})
+			if w := (word{text: folded[start:i], isRun: current == unspaced}); current != separator && !seen[w] {
+				words, seen[w] = append(words, w), true
 			}
 			start, current = i, next
 		}
