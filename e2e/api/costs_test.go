@@ -20,7 +20,7 @@ var largestBody = strings.Repeat("👍\ufe0f", 64<<10/7)
 
 func TestAnswersThatGrowTooLargeAreRefusedUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	s, process := startCapped(t, 256)
+	s, process := startCapped(t, 240)
 	lily, guest := s.admin(t), s.guest()
 	post := lily.createPost(t, "post")
 	replies := []string{lily.reply(t, post, largestBody)}
@@ -54,7 +54,7 @@ func TestAnswersThatGrowTooLargeAreRefusedUnderAMemoryCap(t *testing.T) {
 
 func TestLargeAnswersThatNobodyReadsDoNotPileUp(t *testing.T) {
 	t.Parallel()
-	s, process := startCapped(t, 320)
+	s, process := startCapped(t, 272)
 	lily := s.member(t, "Lily")
 	ids := toJSON(t, slices.Repeat([]string{lily.createPost(t, largestBody)}, 100))
 
