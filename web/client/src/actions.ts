@@ -13,30 +13,10 @@ import {
   type Revision,
 } from "./messages.js";
 import { withMentionIds } from "./people.js";
+import { announce } from "./revisions.js";
 
-interface Shared {
-  listeners: Set<(revise: Revision) => void>;
-  /** Likes and reactions go one at a time, so that quick clicks reach the server in order. */
-  lastToggle: Promise<unknown>;
-}
-
-const sharedByClient = new WeakMap<ParleyClient, Shared>();
-
-function shared(client: ParleyClient): Shared {
-  if (!sharedByClient.has(client)) sharedByClient.set(client, { listeners: new Set(), lastToggle: Promise.resolve() });
-  return sharedByClient.get(client)!;
-}
-
-export function announce(client: ParleyClient, revise: Revision): void {
-  for (const listener of shared(client).listeners) listener(revise);
-}
-
-/** Reports this client's own edits and deletions, and changes to likes and reactions, until the returned function is called. */
-export function onRevision(client: ParleyClient, listener: (revise: Revision) => void): () => void {
-  const { listeners } = shared(client);
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+/** Likes and reactions go one at a time, so that quick clicks reach the server in order. */
+const lastToggles = new WeakMap<ParleyClient, Promise<unknown>>();
 
 /** Calls a mutation by its name, and gives these fields of its payload. */
 export async function mutate<Result>(
@@ -99,12 +79,12 @@ async function toggle(
   send: () => Promise<{ message: Partial<Message> }>,
 ): Promise<void> {
   announce(client, expected);
-  const queue = shared(client);
-  const request = queue.lastToggle.then(send);
-  const done = (queue.lastToggle = request.catch(() => undefined));
+  const request = Promise.resolve(lastToggles.get(client)).then(send);
+  const done = request.catch(() => undefined);
+  lastToggles.set(client, done);
   try {
     const { message: counts } = await request;
-    if (queue.lastToggle === done) announce(client, (each) => (each.id === id ? { ...each, ...counts } : each));
+    if (lastToggles.get(client) === done) announce(client, (each) => (each.id === id ? { ...each, ...counts } : each));
   } catch (error) {
     announce(client, undo);
     throw error;

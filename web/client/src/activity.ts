@@ -1,6 +1,6 @@
-import { announce } from "./actions.js";
 import type { ParleyClient } from "./client.js";
-import { recounted, type Mention, type Recount } from "./messages.js";
+import { recounted, recountFields, type Mention, type Recount } from "./messages.js";
+import { announce } from "./revisions.js";
 import { Store } from "./store.js";
 
 const tapsMergedMs = 400;
@@ -26,7 +26,7 @@ export interface ActivityState {
 const events = `subscription Activity($placeId: ID!) {
   activity(placeId: $placeId) {
     signals { kind count users { id name } }
-    recounted { id reactions { emoji count } ... on Post { likeCount } ... on Reply { likeCount } }
+    recounted { ${recountFields} }
   }
 }`;
 

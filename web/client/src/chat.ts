@@ -1,4 +1,3 @@
-import { onRevision } from "./actions.js";
 import { Activity } from "./activity.js";
 import type { ParleyClient } from "./client.js";
 import { addition, editOrDeletion, followEvents, messageEventFields } from "./events.js";
@@ -7,6 +6,7 @@ import { LiveList } from "./list.js";
 import { messageFields, reactionFields, userFields, type Message, type User } from "./messages.js";
 import type { Outbox } from "./outbox.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
+import { onRevision } from "./revisions.js";
 import type { ListChange, Page, PageArguments, Position } from "./source.js";
 
 export interface Chat {

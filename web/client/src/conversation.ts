@@ -1,10 +1,10 @@
-import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
 import { addition, editOrDeletion, followEvents, messageEventFields } from "./events.js";
 import type { Event, MessagesDeleted, MessageUpdated } from "./events.js";
 import { LiveList } from "./list.js";
 import { replyFields, type Reply } from "./messages.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
+import { onRevision } from "./revisions.js";
 import type { Position } from "./source.js";
 
 export interface Conversation {

@@ -1,13 +1,4 @@
-export {
-  deleteMessage,
-  editMessage,
-  mutate,
-  onRevision,
-  reportMessage,
-  setLiked,
-  setPinned,
-  setReaction,
-} from "./actions.js";
+export { deleteMessage, editMessage, mutate, reportMessage, setLiked, setPinned, setReaction } from "./actions.js";
 export type { Activity, ActivityState, Signal } from "./activity.js";
 export { showBody } from "./body.js";
 export { LiveChat, type Chat, type ChatOptions } from "./chat.js";
@@ -39,6 +30,7 @@ export { findUsers } from "./people.js";
 export type { ConversationPreview } from "./preview.js";
 export { LiveReminders, type Reminder, type ReminderKind } from "./reminders.js";
 export type { Observer } from "./resume.js";
+export { onRevision } from "./revisions.js";
 export { LiveRoom, type Room, type RoomOptions } from "./room.js";
 export type { Status } from "./socket.js";
 export type { ListSource, Page, PageArguments, Position } from "./source.js";

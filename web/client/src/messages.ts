@@ -130,6 +130,7 @@ export interface Recount {
   likeCount?: number;
   reactions: Omit<Reaction, "viewerHasReacted">[];
 }
+export const recountFields = "id reactions { emoji count } ... on Post { likeCount } ... on Reply { likeCount }";
 
 /** Counts come without the viewer's part in them, so that one event serves the whole audience. */
 export function recounted(recounts: Recount[]): Revision {

@@ -1,4 +1,3 @@
-import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
 import { addition, editOrDeletion, followEvents, messageEventFields } from "./events.js";
 import type { Event, MessagesDeleted, MessageUpdated } from "./events.js";
@@ -15,6 +14,7 @@ import {
 } from "./messages.js";
 import { LivePlace, type Place } from "./place.js";
 import { connectionFields, type Connection, type Edge } from "./range.js";
+import { onRevision } from "./revisions.js";
 import type { ListChange, Position } from "./source.js";
 
 export interface Room extends Place {

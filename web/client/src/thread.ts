@@ -1,4 +1,3 @@
-import { onRevision } from "./actions.js";
 import type { ParleyClient } from "./client.js";
 import type { Destination } from "./delivery.js";
 import { followEvents, messageEventFields, type Event, type MessagesDeleted, type MessageUpdated } from "./events.js";
@@ -8,6 +7,7 @@ import { LivePlace, type Place } from "./place.js";
 import { lacksAnswers, previewFields, previewOf, revised, withAnswer, withFewerAnswers } from "./preview.js";
 import type { ConversationPreview } from "./preview.js";
 import { connectionFields, type Arrival, type Connection, type Edge } from "./range.js";
+import { onRevision } from "./revisions.js";
 import type { ListChange } from "./source.js";
 
 export interface Post extends Message, Likes, Place {
