@@ -33,12 +33,12 @@ func ReadSample(result []byte, _ int, timed func(time.Time)) (messages int, ok b
 		return 0, true, errResult
 	}
 	for messages, rest = chatter.CutNumber(rest); ; messages++ {
-		mark := bytes.IndexByte(rest, chatter.Mark)
-		if mark < 0 {
+		_, marked, found := bytes.Cut(rest, []byte{chatter.Mark})
+		if !found {
 			return messages, ok, nil
 		}
 		var sentAt int
-		_, rest = chatter.CutNumber(rest[mark+1:])
+		_, rest = chatter.CutNumber(marked)
 		sentAt, rest = chatter.CutNumber(rest)
 		timed(time.UnixMicro(int64(sentAt)))
 	}

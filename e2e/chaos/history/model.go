@@ -128,7 +128,7 @@ func toggle[K comparable](lives map[K]life, key K, on bool, when Span) {
 	lives[key] = l
 }
 
-// purge ends a message with its author's ban or erasure, and its likes and reactions with their givers' erasures.
+// purge ends a message and a reaction with its author's ban or erasure, and a like with its giver's erasure.
 func (m *model) purge(msg *message) {
 	for _, w := range m.oustings[msg.author] {
 		if w.covers(msg) {
@@ -140,7 +140,11 @@ func (m *model) purge(msg *message) {
 		toggle(msg.likes, user, false, m.erasure(user))
 	}
 	for reaction := range msg.reactions {
-		toggle(msg.reactions, reaction, false, m.erasure(reaction.actor))
+		for _, w := range m.oustings[reaction.actor] {
+			if w.covers(msg) {
+				toggle(msg.reactions, reaction, false, w.effect())
+			}
+		}
 	}
 }
 
