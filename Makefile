@@ -1,6 +1,8 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+TEST_BROWSER ?= chromium
+
 LINTER_VERSION := 2.12.2
 LINTER_HOME    := bin/golangci-lint-$(LINTER_VERSION)
 LINTER         := $(LINTER_HOME)/bin/golangci-lint
@@ -15,12 +17,12 @@ CLIENT_PACKAGES := e2e/clients/node_modules/.package-lock.json
 QUICK_GRAPH := -gcflags=github.com/parley/parley/graph=-N -l -dwarf=false
 # SQLite is C turned into Go, so checking its pointers only slows the tests. It must stay under -race, though:
 # the linker may pick its copy of a generic function, such as sync.Map's, for the whole program.
-RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' '$(QUICK_GRAPH)'
+RACE := -race -gcflags='modernc.org/...=-d=checkptr=0 -dwarf=false' '$(QUICK_GRAPH)'
 # These tests move a lot of data, or wait for long.
 SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand|ManySubscriptions
 SLOW_TESTS := $(SLOW_TESTS)|EveryFieldGives|PlainModel|InTheManual|TooLarge|LargeEvents|LargeAnswers|LengthOfTheList|InBatches|QuietClients
 # The first pattern that fits a test decides, so the one for subtests comes last.
-SKIP_SLOW := -skip '$(SLOW_TESTS)|Test/sqlite'
+NOT_QUICK := '$(SLOW_TESTS)|Test/sqlite'
 # The linter runs vet.
 GO_TEST := go test -vet=off
 
@@ -73,13 +75,14 @@ check: lint check-generated test ## Everything that CI checks
 quick: export GOFLAGS := '$(QUICK_GRAPH)'
 quick: export PARLEY_TEST_BINARY :=
 quick: tools ## The unit tests, and all but the slowest API tests on PostgreSQL, without the race detector
-	$(GO_TEST) $(SKIP_SLOW) $$(go list ./internal/... | grep -v /testenv) ./e2e/api
+	$(GO_TEST) -skip $(NOT_QUICK) $$(go list ./internal/... | grep -v /testenv) ./e2e/api
 
 test: test-go test-faults test-clients test-web ## All four of these:
 
-test-go: tools build ##   Go tests on both stacks; then those of `make quick` under the race detector
-	$(GO_TEST) -count=1 -p 1 ./e2e/api ./e2e/archive
-	$(GO_TEST) -count=1 $(RACE) $(SKIP_SLOW) $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
+test-go: tools build ##   Go tests on both stacks, those of `make quick` under the race detector
+	$(GO_TEST) -count=1 -run $(NOT_QUICK) ./e2e/api
+	$(GO_TEST) -count=1 -parallel 4 ./e2e/archive
+	$(GO_TEST) -count=1 $(RACE) -skip $(NOT_QUICK) $$(go list ./... | grep -vE '/e2e/(archive|chaos|proxy|upgrade)')
 
 test-faults: tools build ##   a short chaos run, a rolling restart behind nginx, and an upgrade from the last release
 	$(GO_TEST) -count=1 ./e2e/chaos/... ./e2e/upgrade ./e2e/proxy
@@ -110,10 +113,10 @@ check-generated:
 
 # For CI, which compiles while it downloads.
 prebuild:
-	go build $(RACE) ./internal/transport
+	go build $(RACE) ./resolvers ./internal/transport ./internal/archive/...
 
 tools: ## Install the servers and the browsers that tests need, where missing
-	@$(INSTALL) postgres pgbouncer redis-server nginx chromium firefox hugo pgrep
+	@$(INSTALL) postgres pgbouncer redis-server nginx $(TEST_BROWSER) firefox hugo pgrep
 
 ## Measure (ARGS adds flags)
 

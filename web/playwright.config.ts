@@ -17,7 +17,7 @@ const chromium = {
   launchOptions: {
     executablePath: findBrowser(
       "CHROMIUM",
-      ["chromium", "chromium-browser", "google-chrome"],
+      ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"],
       ["Chromium", "Google Chrome"],
     ),
     // The pages must work with no network.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever of the named programs are missing, with apt or Homebrew.
-# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium] [firefox] [hugo] [pgrep] [zip]
+# Usage: install.sh [postgres] [pgbouncer] [redis-server] [nginx] [chromium|chromium-headless-shell] [firefox] [hugo] [pgrep] [zip]
 set -euo pipefail
 
 # The same folders as testenv.Program searches.
@@ -9,7 +9,7 @@ for folder in /usr/lib/postgresql/*/bin /usr/sbin /opt/homebrew/opt/postgresql*/
 done
 
 installed() {
-  if [[ $1 == chromium && -n ${CHROMIUM:-} ]]; then return; fi
+  if [[ $1 == chromium* && -n ${CHROMIUM:-} ]]; then return; fi
   if [[ $1 == firefox && (-n ${FIREFOX:-} || -d /Applications/Firefox.app) ]]; then return; fi
   command -v "$1" >/dev/null
 }
