@@ -201,7 +201,7 @@ func TestNodesStartTogetherBehindAPoolerAndLeaveNothingInItsSession(t *testing.T
 	t.Parallel()
 	for name, setting := range map[string]string{
 		"that refuses the timeouts": "",
-		"that drops the timeouts":   "ignore_startup_parameters = statement_timeout, idle_in_transaction_session_timeout, jit",
+		"that drops the timeouts":   "ignore_startup_parameters = statement_timeout, idle_in_transaction_session_timeout, jit, max_parallel_workers_per_gather",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -80,6 +80,7 @@ func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
 				"ancestors and likes":  func() { lily.read(t, "Reply", replies[1], "ancestors { likeCount viewerHasLiked }") },
 				"notifications":        inInbox("notifications(first: 100)" + page),
 				"those of a kind":      inInbox("notifications(first: 100, kind: MENTION)" + page),
+				"users by name":        func() { kay.Must(t, `query($post: ID) { users(namePrefix: "t", placeId: $post) { id } }`, vars{"post": post}) },
 				"comment in slow mode": func() { kay.comment(t, room, "first", lily) },
 				"answer":               func() { kay.answer(t, post, root, "answer") },
 				"deletion":             func() { tom.delete(t, replies[3]) },
@@ -92,14 +93,16 @@ func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
 	}
 }
 
-// A wrong estimate once had PostgreSQL compile a statement that a node sends twice a second.
-func TestNoPlanIsCompiled(t *testing.T) {
+// Wrong estimates once had PostgreSQL compile a statement that a node sends twice a second,
+// and have three processes read a million replies to find the newest 200.
+func TestNoPlanIsCompiledOrParallel(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, postgres)
 	db := s.database(t)
-	db.run(t, "ALTER TABLE messages ADD COLUMN jit TEXT DEFAULT current_setting('jit')")
+	db.run(t, `ALTER TABLE messages ADD COLUMN settings TEXT
+		DEFAULT current_setting('jit') || ' ' || current_setting('max_parallel_workers_per_gather')`)
 
 	s.member(t, "Lily").createPost(t, "post")
 
-	assert.Equal(t, []string{"off"}, db.rows(t, "SELECT jit FROM messages"))
+	assert.Equal(t, []string{"off 0"}, db.rows(t, "SELECT settings FROM messages"))
 }

@@ -23,7 +23,7 @@ type connector struct {
 	dialer   *dialer
 	readOnly bool
 	// settings have timeouts, which keep a node that is cut off in mid-transaction from holding its room's lock. They also turn off
-	// the compilation of plans, which takes far longer than any statement of Parley's, and which a wrong estimate sets off.
+	// compiled and parallel plans. Those suit no statement of Parley's, and a wrong estimate has one read a whole table.
 	settings map[string]string
 }
 
@@ -34,7 +34,7 @@ type host struct {
 }
 
 func newConnector(config pq.Config, timeout time.Duration, readOnly bool) *connector {
-	c := &connector{dialer: &dialer{}, readOnly: readOnly, settings: map[string]string{"jit": "off"}}
+	c := &connector{dialer: &dialer{}, readOnly: readOnly, settings: map[string]string{"jit": "off", "max_parallel_workers_per_gather": "0"}}
 	if timeout > 0 {
 		c.dialer.patience = timeout + time.Second
 	}
