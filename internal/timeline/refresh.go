@@ -49,6 +49,7 @@ func (t *Timelines) Run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			t.small.kept.Close()
+			t.singles.kept.Close()
 			t.demand.reads.Close()
 			t.horizons.cuts.Close()
 			return

@@ -5,7 +5,6 @@ package timeline
 import (
 	"context"
 	"log/slog"
-	"maps"
 	"slices"
 	"time"
 
@@ -26,6 +25,7 @@ type Timelines struct {
 	// window is how many of a place's newest messages Redis holds.
 	window   int
 	small    *smallPosts
+	singles  singles
 	demand   demand
 	horizons horizons
 	stale    chan staleCache
@@ -35,7 +35,8 @@ type Timelines struct {
 func New(db *store.Store, redis *cache.Cache, window int, timeout time.Duration, m *metrics.Metrics, log *slog.Logger) *Timelines {
 	return &Timelines{
 		db: db, cache: redis, metrics: m, log: log, timeout: timeout, window: window,
-		small: newSmallPosts(db, window, timeout), demand: newDemand(), horizons: newHorizons(), stale: make(chan staleCache, maxWaitingRefreshes),
+		small: newSmallPosts(db, window, timeout), singles: newSingles(),
+		demand: newDemand(), horizons: newHorizons(), stale: make(chan staleCache, maxWaitingRefreshes),
 	}
 }
 
@@ -80,17 +81,33 @@ func (t *Timelines) Messages(ctx context.Context, places []*domain.Place, ids []
 	if err != nil {
 		return nil, err
 	}
+	large := map[domain.PlaceID]*domain.Place{}
+	for _, place := range places {
+		if place.Kind == domain.PlacePost && !t.small.admits(place) {
+			large[place.ID] = place
+		}
+	}
 	found := make(map[domain.MessageID]*domain.Message, len(ids))
 	var missing []domain.MessageID
 	for _, id := range ids {
-		if post := posts[id.Place]; post != nil && post.byNumber[id.Number] != nil {
-			found[id] = post.byNumber[id.Number]
+		var kept *domain.Message
+		if post := posts[id.Place]; post != nil {
+			kept = post.byNumber[id.Number]
+		} else if post := large[id.Place]; post != nil {
+			kept = t.singles.get(post, id)
+		}
+		if kept != nil {
+			found[id] = kept
 		} else {
 			missing = append(missing, id)
 		}
 	}
 	stored, err := t.db.Messages(ctx, missing)
-	maps.Copy(found, stored)
+	for id, m := range stored {
+		if found[id] = m; large[id.Place] != nil {
+			t.singles.keep(large[id.Place], m)
+		}
+	}
 	return found, err
 }
 
