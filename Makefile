@@ -21,6 +21,7 @@ RACE := -race -gcflags='modernc.org/...=-d=checkptr=0 -dwarf=false' '$(QUICK_GRA
 # These tests move a lot of data, or wait for long.
 SLOW_TESTS := Spammer|KilledHalfway|StopReading|TooFarBehind|PlannersStatistics|MemoryCap|LongAbsence|TenThousand|ManySubscriptions
 SLOW_TESTS := $(SLOW_TESTS)|EveryFieldGives|PlainModel|InTheManual|TooLarge|LargeEvents|LargeAnswers|LengthOfTheList|InBatches|QuietClients
+SLOW_TESTS := $(SLOW_TESTS)|EveryOperationAsGuest|EveryOperationOnASpace|NoRouteTells|DeletionOfALargeRoom
 # The first pattern that fits a test decides, so the one for subtests comes last.
 NOT_QUICK := '$(SLOW_TESTS)|Test/sqlite'
 # The linter runs vet.
@@ -126,7 +127,7 @@ chaos: tools build ## Check the promises under injected faults, over many seeds
 bench: tools build ## Compare Parley with its baselines
 	go run -C bench . table $(ARGS)
 
-crowd: tools build ## Hold a crowd in one room over several nodes, and kill one: as guests, then signed in
+crowd: tools build ## Hold a crowd in one room over several nodes, and kill one: as guests, signed in, and on a sample
 	go run -C bench . crowd $(ARGS)
 
 soak: tools build ## Churn connections, rooms and users, and check that nothing grows

@@ -48,7 +48,7 @@ func Root() (string, error) {
 
 var (
 	readyLine     = regexp.MustCompile(`Parley is ready at http://(\S+)\n`)
-	parleySetting = regexp.MustCompile(`^(PARLEY_\w+|OTEL_\w+|DATABASE_URL|REDIS_URL)=`)
+	parleySetting = regexp.MustCompile(`^(PARLEY_\w+|OTEL_\w+|DATABASE_URL|REDIS_URL|GOGC)=`)
 )
 
 // Environ returns an environment for the parley binary: Secret as its signing key, then the given
