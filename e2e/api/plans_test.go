@@ -69,20 +69,18 @@ func TestAListThatOutgrewThePlannersStatisticsIsNotReadWhole(t *testing.T) {
 			inInbox := func(fields string) func() { return func() { lily.viewer(t, fields) } }
 			const page = " { nodes { id } }"
 			for name, operation := range map[string]func(){
-				"newest comments":     inRoom("comments(first: 100)" + page),
-				"oldest comments":     inRoom("comments(last: 20)" + page),
-				"numbered page":       inRoom(`commentPage(page: 3, at: "2100-01-01T00:00:00Z") { totalCount }`),
-				"replies":             inPost("replies(first: 100)" + page),
-				"conversations":       inPost("conversations(first: 100)" + page),
-				"most liked":          inPost("conversations(first: 50, order: MOST_LIKED)" + page),
-				"conversation":        inConversation("replies(first: 100)" + page),
-				"without its root":    inConversation("replies(last: 20, includeRoot: false)" + page),
-				"ancestors and likes": func() { lily.read(t, "Reply", replies[1], "ancestors { likeCount viewerHasLiked }") },
-				"notifications":       inInbox("notifications(first: 100)" + page),
-				"those of a kind":     inInbox("notifications(first: 100, kind: MENTION)" + page),
-				"users by name": func() {
-					kay.Must(t, `query($post: ID) { users(namePrefix: "t", placeId: $post) { id } }`, vars{"post": post})
-				},
+				"newest comments":      inRoom("comments(first: 100)" + page),
+				"oldest comments":      inRoom("comments(last: 20)" + page),
+				"numbered page":        inRoom(`commentPage(page: 3, at: "2100-01-01T00:00:00Z") { totalCount }`),
+				"replies":              inPost("replies(first: 100)" + page),
+				"conversations":        inPost("conversations(first: 100)" + page),
+				"most liked":           inPost("conversations(first: 50, order: MOST_LIKED)" + page),
+				"conversation":         inConversation("replies(first: 100)" + page),
+				"without its root":     inConversation("replies(last: 20, includeRoot: false)" + page),
+				"ancestors and likes":  func() { lily.read(t, "Reply", replies[1], "ancestors { likeCount viewerHasLiked }") },
+				"notifications":        inInbox("notifications(first: 100)" + page),
+				"those of a kind":      inInbox("notifications(first: 100, kind: MENTION)" + page),
+				"users by name":        func() { kay.usersNamed(t, "t", post) },
 				"comment in slow mode": func() { kay.comment(t, room, "first", lily) },
 				"answer":               func() { kay.answer(t, post, root, "answer") },
 				"deletion":             func() { tom.delete(t, replies[3]) },
