@@ -127,7 +127,7 @@ chaos: tools build ## Check the promises under injected faults, over many seeds
 bench: tools build ## Compare Parley with its baselines
 	go run -C bench . table $(ARGS)
 
-crowd: tools build ## Hold a crowd in one room over several nodes, and kill one: as guests, signed in, and on a sample
+crowd: tools build ## Hold a crowd in one room over several nodes: as guests and signed in, killing a node, then on a sample
 	go run -C bench . crowd $(ARGS)
 
 soak: tools build ## Churn connections, rooms and users, and check that nothing grows

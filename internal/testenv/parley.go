@@ -53,6 +53,7 @@ var (
 
 // Environ returns an environment for the parley binary: Secret as its signing key, then the given
 // NAME=value settings. The developer's own settings are left out, so no test reaches their database.
+// So is GOGC, which CI raises for its compilers.
 func Environ(settings ...string) []string {
 	inherited := slices.DeleteFunc(os.Environ(), parleySetting.MatchString)
 	return slices.Concat(inherited, []string{"PARLEY_JWT_SECRET=" + Secret}, settings)
