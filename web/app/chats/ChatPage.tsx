@@ -50,7 +50,7 @@ export function ChatPage({ userId, messageId }: { userId: string; messageId?: st
           draftName={draftName}
           whenEmpty={t("Only the two of you can read this chat.")}
         >
-          {items.map((message) => (
+          {(message) => (
             <Fragment key={message.id}>
               {message.id === firstUnreadId && (
                 <p className="unread-mark" role="separator" aria-label={uiTexts("unreadFromHere")}>
@@ -64,7 +64,7 @@ export function ChatPage({ userId, messageId }: { userId: string; messageId?: st
                 isLinked={message.id === messageId}
               />
             </Fragment>
-          ))}
+          )}
         </Timeline>
         <Typing activity={live.activity} />
         <footer>

@@ -1,4 +1,4 @@
-import { bodies, button, edit, expect, link, message, numbered, remove, send, test } from "../support/fixtures";
+import { bodies, button, choose, edit, expect, link, message, numbered, remove, send, test } from "../support/fixtures";
 import { admin, token } from "../support/server";
 
 const bell = (page, unread) => button(page, `Reminders: ${unread} unread`);
@@ -54,6 +54,18 @@ test("direct messages arrive, and reading them in one tab clears the other @node
   await remove(message(chat, "At one"));
   await expect(bodies(tom)).toHaveText(["Lunch?"]);
   await expect(list.getByRole("link", { name: "Lunch?" })).toBeVisible();
+
+  // An edit keeps its text when its message is deleted elsewhere.
+  const id = await message(tom, "Lunch?").getAttribute("data-id");
+  const editor = tom.getByRole("textbox", { name: "Edit" });
+  await choose(message(tom, "Lunch?"), "Edit");
+  await editor.fill("Half an edit");
+  await server.mutate(token("Tom"), "deleteMessage", { id });
+  await send(chat, "Message Tom", "Later");
+  await expect(bodies(tom)).toHaveText(["Later"]);
+  await expect(editor).toHaveValue("Half an edit");
+  await button(tom, "Cancel").click();
+  await expect(tom.getByRole("article")).toHaveCount(1);
 });
 
 test("a reminder opens at its message, however old, also after spam has come and gone", async ({ server, open }) => {

@@ -1,26 +1,31 @@
+import type { Message } from "parley-client";
 import type { MouseEvent, ReactNode } from "react";
 import { useUi } from "../context";
 import { Icon } from "../Icon";
 import { focusComposer } from "../writing/focus";
 import { More, type AnyList } from "./More";
 import { Scroller, showNewest } from "./Scroller";
+import { useWithEdited } from "./useWithEdited";
 
 const down = "M12 5v14M6 13l6 6 6-6";
 
-interface Props {
+interface Props<Item> {
   list: AnyList;
-  state: AnyList["state"];
+  state: Omit<AnyList["state"], "items"> & { items: Item[] };
   label: string;
   whenEmpty: string;
   /** That of the box under the list. */
   draftName: string;
-  children: ReactNode;
+  /** Gives a message's row, with its key. */
+  children: (message: Item) => ReactNode;
 }
 
 /** The messages of a room or a chat, with a way back to the newest. */
-export function Timeline({ list, state, label, whenEmpty, draftName, children }: Props) {
+export function Timeline<Item extends Message>(props: Props<Item>) {
+  const { list, state, label, whenEmpty, draftName, children } = props;
   const { t } = useUi();
-  const { items, isFollowing, newCount } = state;
+  const { isFollowing, newCount } = state;
+  const messages = useWithEdited(state.items, (message) => [message]);
 
   function goToNewest({ currentTarget }: MouseEvent) {
     // The button is about to go, and would take the focus with it.
@@ -36,8 +41,8 @@ export function Timeline({ list, state, label, whenEmpty, draftName, children }:
       </button>
       <Scroller list={list} state={state} label={label}>
         <More list={list} earlier />
-        {items.length === 0 && <p className="empty">{whenEmpty}</p>}
-        {children}
+        {messages.length === 0 && <p className="empty">{whenEmpty}</p>}
+        {messages.map(children)}
         <More list={list} />
       </Scroller>
       {!isFollowing && (

@@ -6,7 +6,6 @@ import { useIsBlocked } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import { showNewest } from "../../ui/list/Scroller";
 import { Timeline } from "../../ui/list/Timeline";
-import { useWithEdited } from "../../ui/list/useWithEdited";
 import { authorName } from "../../ui/message/Byline";
 import { MessageRow } from "../../ui/message/MessageRow";
 import { Failure } from "../../ui/Problem";
@@ -61,7 +60,6 @@ function OpenRoom({ room, state, details, linkedId, back, account, controls, con
   const { id, settings, host, pinnedComment } = details;
   const { canModerate } = standing;
   const rules = rulesOf(t, client, settings, standing);
-  const comments = useWithEdited(state.items, (comment) => [comment]);
 
   const box = useRef<HTMLDivElement>(null);
   const { anchor } = state;
@@ -108,7 +106,7 @@ function OpenRoom({ room, state, details, linkedId, back, account, controls, con
         </section>
       )}
       <Timeline list={room} state={state} label={details.title} whenEmpty={t("nobodyYet")} draftName={draftName}>
-        {comments.map((comment) => (
+        {(comment) => (
           <RoomComment
             key={comment.id}
             comment={comment}
@@ -120,7 +118,7 @@ function OpenRoom({ room, state, details, linkedId, back, account, controls, con
             isLinked={comment.id === state.anchor.id}
             onAnswer={rules.refusal ? undefined : onAnswer}
           />
-        ))}
+        )}
       </Timeline>
       <Typing activity={room.activity} />
       <footer>
