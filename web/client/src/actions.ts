@@ -1,6 +1,7 @@
 // What a user does to one message. The lists of the same client show each result without waiting for its event.
 import type { ParleyClient } from "./client.js";
 import type { Draft } from "./delivery.js";
+import { ignore } from "./ignore.js";
 import {
   deleted,
   edited,
@@ -89,7 +90,7 @@ async function toggle(
 ): Promise<void> {
   announce(client, expected);
   const request = Promise.resolve(lastToggles.get(client)).then(send);
-  const done = request.catch(() => undefined);
+  const done = request.catch(ignore);
   lastToggles.set(client, done);
   try {
     const { message: counts } = await request;

@@ -1,5 +1,6 @@
 import type { ParleyClient } from "./client.js";
 import { watchCounts } from "./counts.js";
+import { ignore } from "./ignore.js";
 import type { Mention } from "./messages.js";
 import { Store } from "./store.js";
 
@@ -24,8 +25,6 @@ export interface ActivityState {
 }
 
 export const sendSignal = "mutation Signal($input: SendSignalInput!) { sendSignal(input: $input) { __typename } }";
-
-const ignore = () => undefined;
 
 /** Typing and hearts in a post, a room or a chat. It also keeps the counts of likes and reactions current there. */
 export class Activity extends Store<ActivityState> {

@@ -1,5 +1,6 @@
 import type { Signal } from "./activity.js";
 import type { ParleyClient } from "./client.js";
+import { ignore } from "./ignore.js";
 import { recounted, recountFields, type Recount } from "./messages.js";
 import { announce } from "./revisions.js";
 
@@ -9,8 +10,6 @@ export const events = `subscription Activity($placeId: ID!) {
     recounted { ${recountFields} }
   }
 }`;
-
-const ignore = () => undefined;
 
 /** Keeps a place's counts of likes and reactions current, until the returned function is called. Its signals come with them. */
 export function watchCounts(

@@ -1,5 +1,6 @@
 import type { ParleyClient } from "./client.js";
 import { ParleyError } from "./errors.js";
+import { ignore } from "./ignore.js";
 import { messageFields, type Message } from "./messages.js";
 import type { ChangeObserver, ListChange } from "./source.js";
 
@@ -41,7 +42,7 @@ export function followEvents<Incoming, Item, Owner>(
       else if (batch.push(data.event) >= maxBatch || !timer) flush();
     },
     error: observer.error,
-    complete: () => undefined,
+    complete: ignore,
   });
   return () => {
     clearTimeout(timer);

@@ -1,5 +1,6 @@
 import type { ParleyClient } from "./client.js";
 import { followEvents, type Event } from "./events.js";
+import { ignore } from "./ignore.js";
 import { LiveList } from "./list.js";
 import { userFields, type User } from "./messages.js";
 import { mutate } from "./mutate.js";
@@ -64,8 +65,6 @@ export const receiptEvents = `subscription ReadReceiptEvents($placeId: ID!) {
 
 const maxReceipts = 100;
 const activityStartMs = 1000;
-
-const ignore = () => undefined;
 
 /** How the viewer follows one place. It is undefined until it has been read, and null until they set a level. */
 export class LiveFollowing extends Store<Following | null | undefined> {

@@ -1,5 +1,6 @@
 import type { ParleyClient } from "./client.js";
 import { followEvents } from "./events.js";
+import { ignore } from "./ignore.js";
 import { LiveList } from "./list.js";
 import { linkedMessageFields, userFields, type LinkedMessage, type User } from "./messages.js";
 import type { Connection } from "./range.js";
@@ -93,7 +94,7 @@ export class LiveNoticeCounts extends Store<NoticeCount[]> {
   protected override start(): () => void {
     return this.#client.subscribe<{ data?: { event: NoticeCount[] } | null }>(
       { query: counts },
-      { next: ({ data }) => data && this.set(data.event), error: () => this.set([]), complete: () => undefined },
+      { next: ({ data }) => data && this.set(data.event), error: () => this.set([]), complete: ignore },
     );
   }
 }

@@ -1,4 +1,5 @@
 import type { ParleyClient } from "./client.js";
+import { ignore } from "./ignore.js";
 import { Store } from "./store.js";
 
 export type ReminderKind = "MESSAGE" | "REPLY" | "MENTION" | "COMMENT";
@@ -24,7 +25,7 @@ export class LiveReminders extends Store<Reminder[]> {
   protected override start(): () => void {
     return this.#client.subscribe<{ data?: { reminders: Reminder[] } | null }>(
       { query },
-      { next: ({ data }) => data && this.set(data.reminders), error: () => this.set([]), complete: () => undefined },
+      { next: ({ data }) => data && this.set(data.reminders), error: () => this.set([]), complete: ignore },
     );
   }
 }

@@ -1,5 +1,6 @@
 // Changes to messages that come by no list's own events, passed to all the lists of one client.
 import type { ParleyClient } from "./client.js";
+import { ignore } from "./ignore.js";
 import { reactionFields, type Message, type Revision } from "./messages.js";
 import { backoffMs, keepTrying, sleep } from "./retry.js";
 import { onOtherTab } from "./tab.js";
@@ -48,7 +49,7 @@ function recountWhenNeeded(client: ParleyClient): () => void {
   });
   const stopOtherTabs = onOtherTab(({ messageId }) => {
     const ids = shownIds(client).filter((id) => id === messageId);
-    recount(client, ids).catch(() => undefined);
+    recount(client, ids).catch(ignore);
   });
   return () => {
     stopStatus();

@@ -1,6 +1,7 @@
 // A room that is too fast to read is followed through `roomSample`, until it calms down.
 import type { ParleyClient } from "./client.js";
 import { ParleyError } from "./errors.js";
+import { ignore } from "./ignore.js";
 import { commentFields, deleted, edited, type Comment } from "./messages.js";
 import type { Outbox } from "./outbox.js";
 import type { Room } from "./room.js";
@@ -100,7 +101,7 @@ export function followSample(
     outbox.subscribe((all) => {
       for (const sent of all.filter((each) => each.status === "sent" && !asked.has(each))) {
         asked.add(sent);
-        showOwn(sent.messageId).catch(() => undefined);
+        showOwn(sent.messageId).catch(ignore);
       }
     }),
   ];

@@ -1,3 +1,5 @@
+import { ignore } from "./ignore.js";
+
 /** Such as `localStorage`, or React Native's AsyncStorage. */
 export interface KeyValueStorage {
   getItem(key: string): string | null | Promise<string | null>;
@@ -68,7 +70,7 @@ export class Saved<Entry> {
   #write(): void {
     try {
       const written = this.#storage?.setItem(this.#key, JSON.stringify(this.#inMemory));
-      if (this.loading) Promise.resolve(written).catch(() => undefined);
+      if (this.loading) Promise.resolve(written).catch(ignore);
       else if (this.#storage) this.#inMemory = undefined;
     } catch {
       // The entries stay in memory.

@@ -1,5 +1,6 @@
 import { createParleyClient, type ParleyClient, type ParleyOptions } from "./client.js";
 import { ParleyError } from "./errors.js";
+import { ignore } from "./ignore.js";
 import { userFields, type User } from "./messages.js";
 import { keepTrying, Retry } from "./retry.js";
 import type { KeyValueStorage } from "./saved.js";
@@ -203,7 +204,7 @@ export class Session extends Store<SessionState> {
 
   #tellOtherTabs(): void {
     const { storage, storageKey } = this.#options;
-    (async () => await storage.setItem(storageKey, this.#owner))().catch(() => undefined);
+    (async () => await storage.setItem(storageKey, this.#owner))().catch(ignore);
   }
 
   #keyOf(owner: string): string {

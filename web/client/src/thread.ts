@@ -8,6 +8,7 @@ import {
   type MessagesDeleted,
   type MessageUpdated,
 } from "./events.js";
+import { ignore } from "./ignore.js";
 import { deleted, edited, messageFields, reactionFields, replyFields, settingsFields } from "./messages.js";
 import type { Likes, Message, Reply, Revision } from "./messages.js";
 import { LivePlace, type Place, type Watcher } from "./place.js";
@@ -150,8 +151,6 @@ export class Thread<Watching extends Watcher = Watcher> extends LivePlace<Conver
     }
   }
 }
-
-const ignore = () => undefined;
 
 /** Where the replies to a post go. */
 export function destinationOf(name: PostName): Destination {
