@@ -13,7 +13,7 @@ export { showBody } from "./body.js";
 export { LiveChat, type Chat, type ChatOptions } from "./chat.js";
 export { LiveChats, type ChatSummary } from "./chats.js";
 export { createParleyClient, type Operation, type ParleyClient, type ParleyOptions } from "./client.js";
-export { completeMention, hasName, partialMention } from "./completion.js";
+export { completeMention, hasName, partialMention, partialName } from "./completion.js";
 export { LiveConversation, type Conversation, type ConversationOptions } from "./conversation.js";
 export type { Destination, Draft } from "./delivery.js";
 export type { Drafts } from "./drafts.js";

@@ -206,6 +206,20 @@ test("anyone who has written is mentioned by their name, in any case or width", 
   await field(tom).pressSequentially("Hi @z");
   await tom.getByRole("option", { name: "Zoë" }).click();
   await expect(field(tom)).toHaveValue("Hi @Zoë ");
+
+  // A name may have spaces, whether it is typed key by key or comes all at once.
+  const ravi = tom.getByRole("option", { name: "Ravi Rao" });
+  await field(tom).fill("Hi @ravi r");
+  await ravi.click();
+  await expect(field(tom)).toHaveValue("Hi @Ravi Rao ");
+  await expect(ravi).toHaveCount(0);
+  await field(tom).pressSequentially("and @Ravi");
+  for (const key of " Ra") {
+    await tom.keyboard.type(key);
+    await expect(ravi).toBeVisible();
+  }
+  await tom.keyboard.type("n off\n");
+  await expect(message(tom, "Hi @Ravi Rao and @Ravi Ran off").locator("mark")).toHaveText(["@Ravi Rao"]);
 });
 
 test("a message that is too long stays in the box, with the number of characters to cut", async ({ server, open }) => {

@@ -1,4 +1,4 @@
-import { completeMention, findUsers, hasName, partialMention, type Mention } from "parley-client";
+import { completeMention, findUsers, hasName, partialName, type Mention } from "parley-client";
 import { useId, useLayoutEffect, useState, type RefObject } from "react";
 import { Avatar } from "../Avatar";
 import { useUi } from "../context";
@@ -21,9 +21,10 @@ interface Props {
 export function Suggestions({ beforeCaret, people, placeId, fieldRef, takeKeyRef, onPick }: Props) {
   const { t, client } = useUi();
   const id = useId();
-  const mention = partialMention(beforeCaret);
+  const mention = partialName(beforeCaret);
   const typed = mention ?? "";
-  const found = useFoundUsers(mention, placeId);
+  const namePrefix = typed.trimEnd();
+  const found = useFoundUsers(namePrefix, placeId);
   // It holds only while the text stays as it was.
   const [arrowed, setArrowed] = useState<{ beforeCaret: string; id: string }>();
 
@@ -38,8 +39,8 @@ export function Suggestions({ beforeCaret, people, placeId, fieldRef, takeKeyRef
 
   /** Someone who is not on the page may have exactly the name that was typed, and only the server knows. */
   async function askServer(shown: Mention): Promise<Mention> {
-    const users = await findUsers(client, typed, placeId).catch(() => []);
-    return users.find((user) => hasName(user, typed)) ?? shown;
+    const users = await findUsers(client, namePrefix, placeId).catch(() => []);
+    return users.find((user) => hasName(user, namePrefix)) ?? shown;
   }
 
   function takeKey(key: string): boolean {
