@@ -14,8 +14,8 @@ const languages = Object.fromEntries(
   ]),
 );
 
-// The entry has these words for other things, or for a room, which loads all the texts.
-const notForReaders = /^(sending|held|rejected|failed|typing|host)$/;
+// The entry has these words for other things, or for a room or an upload, which load all the texts.
+const notForReaders = /^(sending|held|rejected|failed|typing|host|sendsAfterUpload)$/;
 
 let entryName = "";
 

@@ -1,6 +1,6 @@
 import { button, choose, expect, send } from "../support/fixtures";
 import { admin, token } from "../support/server";
-import { comment, test } from "../support/site";
+import { comment, test, texts } from "../support/site";
 
 test.use({
   settings: ({ parleyUrl }, use) =>
@@ -59,6 +59,56 @@ test("a visitor pastes a picture and takes it as theirs, beside badges and the s
   await send(page, "Your name", "Viola");
   await expect(comment(page, "My cup").locator(".name")).toHaveText("Viola");
   await expect.poll(() => widthOf(comment(page, "My cup").locator("img.avatar"))).toBe(60);
+});
+
+test("a comment that is sent during an upload waits for its picture, and stays if that fails or I type on", async ({
+  site,
+  visit,
+}) => {
+  const page = await visit(site.page("/tea", "<parley-comments></parley-comments>"), token("Tom"));
+  const box = page.getByLabel("Write a comment");
+  const note = page.getByRole("status").getByText("This will be sent when the upload has finished.");
+  const progress = page.getByRole("progressbar");
+  const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 60, height: 40 } });
+  let release;
+  let released;
+  await page.route("**/images", (route) => released.then(() => route.continue()));
+
+  /** The upload is held back until `release` is called. */
+  async function sendDuringUpload(text, buffer) {
+    released = new Promise((resolve) => (release = resolve));
+    await box.fill(text);
+    await page.locator("[type=file]").setInputFiles({ name: "cup.png", mimeType: "image/png", buffer });
+    await expect(progress).toBeVisible();
+    await box.press("Control+Enter");
+    await expect(note).toBeVisible();
+  }
+
+  await expect(page.getByText("Signed in as Tom")).toBeVisible();
+  await sendDuringUpload("Broken", Buffer.from("text"));
+  release();
+  await expect(page.getByRole("alert")).toContainText("Choose a JPEG");
+  await expect(note).toHaveCount(0);
+  await expect(box).toHaveValue("Broken");
+
+  await sendDuringUpload("Half", picture);
+  await page.keyboard.type(" a thought");
+  await expect(note).toHaveCount(0);
+  release();
+  await expect(progress).toHaveCount(0);
+  await expect(box).toHaveValue(/^Half a thought\n!\[cup\]/);
+
+  await sendDuringUpload("My cup", picture);
+  await box.press("Control+Enter");
+  release();
+  await expect(comment(page, "My cup").getByRole("img", { name: "cup" })).toBeVisible();
+  await expect(box).toHaveValue("");
+  await expect(note).toHaveCount(0);
+
+  // A picture needs no text. Messages go out in order, so any that was sent by mistake would show by now.
+  await sendDuringUpload("", picture);
+  release();
+  await expect(texts(page)).toHaveText(["", "My cup"]);
 });
 
 test("a reaction whose name the site no longer lists is not shown", async ({ server, site, newWindow }) => {

@@ -1,6 +1,6 @@
 import { splitMentions, type BodyFormat, type Draft, type Mention, type ParleyClient } from "parley-client";
 import { useDraft } from "parley-client/react";
-import { useEffect, useState, type ReactNode, type SyntheticEvent } from "react";
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode, type SyntheticEvent } from "react";
 import { useUi } from "../context";
 import { useRequest } from "../hooks";
 import { lazy } from "../lazy";
@@ -60,14 +60,18 @@ export function Composer(props: ComposerProps) {
   const [whenSignedIn, signInForm] = useSignIn();
   const { run, isBusy, problem } = useRequest();
   const uploads = useRequest();
+  // The client of whoever pressed Send during an upload. If the login changes, the box shows another user's draft.
+  const [waitingSender, setWaitingSender] = useState<ParleyClient>();
+  const sendsAfterUpload = waitingSender === client;
   usePreparedUnsent(text !== "");
   const waitSeconds = useSecondsUntil(props.waitUntil);
 
   const refusal = props.refusal ?? (viewer === null && !canSignIn ? t("signInOnSite") : undefined);
   const people = props.people && [...chosen, ...props.people];
   const excess = text.length > limit ? [...new Intl.Segmenter().segment(text)].length - limit : 0;
-  const isValid = text.trim() !== "" && excess <= 0;
-  const canSend = isValid && !refusal && !isBusy && !uploads.isBusy && waitSeconds === 0;
+  const hasText = text.trim() !== "";
+  const isValid = (hasText || uploads.isBusy) && excess <= 0;
+  const canSend = isValid && !refusal && !isBusy && waitSeconds === 0;
 
   function send(signedIn: ParleyClient) {
     // A guest may go on typing while they sign in. But the user may have an older draft too, which they must see first.
@@ -85,11 +89,20 @@ export function Composer(props: ComposerProps) {
   function submit(event: SyntheticEvent<HTMLFormElement>) {
     event.preventDefault();
     event.currentTarget.querySelector("textarea")!.focus();
-    if (canSend) whenSignedIn(send);
+    if (!canSend) return;
+    if (uploads.isBusy) setWaitingSender(client);
+    else whenSignedIn(send);
   }
+
+  useOnFinish(uploads.isBusy, () => {
+    setWaitingSender(undefined);
+    if (sendsAfterUpload && canSend && !uploads.problem) send(client);
+  });
 
   function change(typed: string) {
     setText(typed || (onCancel ? "" : undefined));
+    // Someone who types on must not have half a sentence sent.
+    setWaitingSender(undefined);
     if (uploads.problem) uploads.dismiss();
     if (typed && viewer && !refusal) onType?.();
   }
@@ -104,6 +117,7 @@ export function Composer(props: ComposerProps) {
       <div role="status">
         {refusal && <p className="refusal">{refusal}</p>}
         {!refusal && props.needsApproval && <p className="note">{t("needsApproval")}</p>}
+        {sendsAfterUpload && <p className="note">{t("sendsAfterUpload")}</p>}
       </div>
       {props.hint && <p className="note">{props.hint}</p>}
       {/* What was typed before a lock or a ban stays in view. */}
@@ -124,7 +138,7 @@ export function Composer(props: ComposerProps) {
             onPick={(person) => setChosen((earlier) => [person, ...earlier].slice(0, maxChosen))}
             onEscape={onCancel && !text ? cancel : undefined}
           />
-          {wantsPreview && isValid && <Preview text={text} />}
+          {wantsPreview && hasText && isValid && <Preview text={text} />}
           <div className="toolbar">
             {format === "MARKDOWN" && (
               <button
@@ -146,7 +160,7 @@ export function Composer(props: ComposerProps) {
                 {t("cancel")}
               </button>
             )}
-            <button className="primary" part="button" aria-disabled={!canSend}>
+            <button className="primary" part="button" aria-disabled={!canSend || sendsAfterUpload}>
               {waitSeconds > 0 ? t("wait", { count: waitSeconds }) : (props.action ?? t("send"))}
             </button>
           </div>
@@ -158,6 +172,15 @@ export function Composer(props: ComposerProps) {
       {signInForm}
     </div>
   );
+}
+
+/** Calls `onFinish` once the component has rendered with the outcome of some work. */
+function useOnFinish(isBusy: boolean, onFinish: () => void): void {
+  const wasBusyRef = useRef(false);
+  useLayoutEffect(() => {
+    if (wasBusyRef.current && !isBusy) onFinish();
+    wasBusyRef.current = isBusy;
+  });
 }
 
 function useSecondsUntil(time: number | undefined): number {

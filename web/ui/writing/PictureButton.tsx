@@ -19,7 +19,7 @@ function wordsIn(fileName: string): string | undefined {
 
 interface Props {
   draftName: string;
-  /** The box's own way to run a request, so that it shows a failure and sends nothing meanwhile. */
+  /** The box's own way to run a request, so that it shows a failure and waits for the pictures before it sends. */
   run: (request: () => Promise<unknown>) => void;
 }
 
