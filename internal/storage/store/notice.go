@@ -159,7 +159,7 @@ type NoticeMarks struct {
 func (t Tx) MarkNoticesRead(ctx context.Context, user domain.UserID, marks NoticeMarks, limit int) ([]string, error) {
 	if marks.Numbers != nil {
 		return all[string](ctx, t.Reader, queryEach("mark_notices",
-			"UPDATE notices SET is_read = TRUE WHERE user_id = $1 AND number = $2 AND NOT is_read RETURNING topic", keysUnder(user, marks.Numbers)))
+			"UPDATE notices SET is_read = TRUE WHERE user_id = $1 AND number = $2 AND is_read = $3 RETURNING topic", unreadKeys(user, marks.Numbers)))
 	}
 	// Naming every topic lets the index on topic and revision find the unread ones.
 	filter := "topic IN (SELECT topic FROM notice_counts WHERE user_id = $1 AND unread > 0) AND revision <= $3"

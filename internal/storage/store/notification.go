@@ -44,6 +44,16 @@ func (t Tx) DeleteNotifications(ctx context.Context, notifications []*domain.Not
 		"DELETE FROM notifications WHERE user_id = $1 AND number = $2 RETURNING "+notificationColumns, rowsOf(notifications, notificationKey)))
 }
 
+// markNotification takes rows from unreadKey.
+const markNotification = "UPDATE notifications SET is_read = TRUE WHERE user_id = $1 AND number = $2 AND is_read = $3"
+
+// unreadKey has the value of is_read after the key, since queryEach wants no condition on the table alone.
+func unreadKey(user domain.UserID, number int64) row { return row{user, number, false} }
+
+func unreadKeys(user domain.UserID, numbers []int64) rows {
+	return rowsOf(domain.Distinct(numbers), func(number int64) row { return unreadKey(user, number) })
+}
+
 // MarkedRead is a notification that was unread.
 type MarkedRead struct {
 	Kind  domain.ReminderKind
@@ -53,9 +63,7 @@ type MarkedRead struct {
 // MarkRead marks what a NotificationsRead event describes, in a locked inbox.
 func (t Tx) MarkRead(ctx context.Context, user domain.UserID, read domain.Event) ([]MarkedRead, error) {
 	if read.Notifications != nil {
-		return all[MarkedRead](ctx, t.Reader, queryEach("mark_read",
-			"UPDATE notifications SET is_read = TRUE WHERE user_id = $1 AND number = $2 AND NOT is_read RETURNING kind, place",
-			keysUnder(user, read.Notifications)))
+		return all[MarkedRead](ctx, t.Reader, queryEach("mark_read", markNotification+" RETURNING kind, place", unreadKeys(user, read.Notifications)))
 	}
 	condition, args := unread(user, read)
 	return all[MarkedRead](ctx, t.Reader, query("mark_read", "UPDATE notifications SET is_read = TRUE WHERE "+condition+" RETURNING kind, place", args...))

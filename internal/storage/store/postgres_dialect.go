@@ -69,14 +69,20 @@ func forEachRow(text, source string) string {
 		return text[:start] + "SELECT one.* FROM " + source + ", LATERAL (" + text[start:end] + ") AS one " + text[end:]
 	case strings.HasPrefix(text, "UPDATE"):
 		where := clauseIndex(text, "WHERE")
-		return text[:where] + "FROM " + source + " " + text[where:]
+		return text[:where] + "FROM " + asOneRow(source) + " " + text[where:]
 	case strings.HasPrefix(text, "DELETE"):
 		where := clauseIndex(text, "WHERE")
-		return text[:where] + "USING " + source + " " + text[where:]
+		return text[:where] + "USING " + asOneRow(source) + " " + text[where:]
 	default:
 		// OFFSET keeps the planner from making a join of it, so each row is looked up by itself whatever the statistics say.
 		return "SELECT one.* FROM " + source + ", LATERAL (SELECT * FROM (" + text + ") AS found OFFSET 0) AS one"
 	}
+}
+
+// asOneRow has the planner expect a single row of a source, so that it starts from there. Otherwise it starts from a
+// table that had a few rows at its last ANALYZE, and compares each row that the table has now with each of the source's.
+func asOneRow(source string) string {
+	return "(SELECT * FROM " + source + " LIMIT (SELECT NULL::bigint)) AS given"
 }
 
 // clauseIndex finds the first of some keywords that is outside parentheses, or else the end of the text.

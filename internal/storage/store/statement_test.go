@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -121,17 +122,8 @@ func TestAPlanForASmallTableIsNotKeptOnceThatHasGrown(t *testing.T) {
 	write(t, db, query("test", "ANALYZE milestones"))
 	change := queryEach("test", "UPDATE milestones SET earlier = 1 WHERE place = $1 AND at = $2", rows{{1, 1}, {2, 1}})
 	lookUp := queryEach("test", "SELECT earlier FROM milestones WHERE place = $1 AND at = $2", rows{{1, 1}, {2, 1}})
-	rowsRead := func(s statement) (count int) {
-		counter := query("test", "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'milestones'")
-		require.NoError(t, db.Write(t.Context(), func(tx Tx) error {
-			before, err := first[int](t.Context(), tx.Reader, counter)
-			require.NoError(t, err)
-			require.NoError(t, tx.run(t.Context(), s))
-			after, err := first[int](t.Context(), tx.Reader, counter)
-			count = after - before
-			return err
-		}))
-		return count
+	rowsRead := func(s statement) int {
+		return rowsReadFrom(t, db, "milestones", func(tx Tx) error { return tx.run(t.Context(), s) })
 	}
 	assert.Zero(t, rowsRead(change)+rowsRead(lookUp))
 
@@ -142,4 +134,60 @@ func TestAPlanForASmallTableIsNotKeptOnceThatHasGrown(t *testing.T) {
 		read[int](t, db, query("test", "SELECT 1"))
 	}
 	assert.Equal(t, 2, rowsRead(change))
+}
+
+// rowsReadFrom counts the rows of a PostgreSQL table that some work reads.
+func rowsReadFrom(t *testing.T, db *Store, table string, work func(Tx) error) (count int) {
+	t.Helper()
+	counter := query("test", "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = $1", table)
+	require.NoError(t, db.Write(t.Context(), func(tx Tx) error {
+		before, err := first[int](t.Context(), tx.Reader, counter)
+		require.NoError(t, err)
+		require.NoError(t, work(tx))
+		after, err := first[int](t.Context(), tx.Reader, counter)
+		count = after - before
+		return err
+	}))
+	return count
+}
+
+func TestChangingAFewRowsReadsNoOthersWhateverTheLastAnalyzeSaw(t *testing.T) {
+	const fill = `INSERT INTO notifications (user_id, number, kind, place, message_number, is_read)
+		SELECT n, 1, 'REPLY', n, 1, $3 FROM generate_series($1, $2) n`
+	const user = 5000
+	mine := &domain.Notification{UserID: user, Number: 1}
+	changes := map[string]func(context.Context, Tx) (int, error){
+		"an answer": func(ctx context.Context, tx Tx) (int, error) {
+			marked, err := tx.MarkAnswered(ctx, []Answered{{FollowingID: domain.FollowingID{UserID: user, Place: user}, Through: 1}})
+			return len(marked), err
+		},
+		"a mark by number": func(ctx context.Context, tx Tx) (int, error) {
+			marked, err := tx.MarkRead(ctx, user, domain.Event{Notifications: []int64{1}})
+			return len(marked), err
+		},
+		"a deletion": func(ctx context.Context, tx Tx) (int, error) {
+			deleted, err := tx.DeleteNotifications(ctx, []*domain.Notification{mine})
+			return len(deleted), err
+		},
+	}
+	db := open(t, Options{URL: testenv.PostgresURL(t), Connections: 1})
+	write(t, db, query("test", "ALTER TABLE notifications SET (autovacuum_enabled = false)"))
+	for seen, count := range map[string]int{"a few rows": 5, "many rows, none of them unread": 2000} {
+		for name, change := range changes {
+			write(t, db, query("test", "TRUNCATE notifications"))
+			write(t, db, query("test", fill, 1, count, true))
+			write(t, db, query("test", "ANALYZE notifications"))
+			run := func(tx Tx, want int) error {
+				changed, err := change(t.Context(), tx)
+				assert.Equal(t, want, changed, name)
+				return err
+			}
+			require.NoError(t, db.Write(t.Context(), func(tx Tx) error { return run(tx, 0) })) // This makes the plan.
+			write(t, db, query("test", fill, user, user+500, false))
+
+			read := rowsReadFrom(t, db, "notifications", func(tx Tx) error { return run(tx, 1) })
+
+			assert.LessOrEqual(t, read, 2, "%s, after ANALYZE saw %s", name, seen)
+		}
+	}
 }

@@ -98,9 +98,14 @@ type Answered struct {
 
 // MarkAnswered marks the notifications about answered messages, in locked inboxes, and returns those that were unread.
 func (t Tx) MarkAnswered(ctx context.Context, answered []Answered) ([]*domain.Notification, error) {
-	return all[*domain.Notification](ctx, t.Reader, queryEach("mark_answered", `
-		UPDATE notifications SET is_read = TRUE WHERE user_id = $1 AND place = $2 AND message_number BETWEEN $3 AND $4 AND NOT is_read
-		RETURNING `+notificationColumns, rowsOf(answered, func(a Answered) row { return row{a.UserID, a.Place, a.From, a.Through} })))
+	unread, err := all[*domain.Notification](ctx, t.Reader, queryEach("mark_answered",
+		"SELECT "+notificationColumns+" FROM notifications WHERE user_id = $1 AND place = $2 AND message_number BETWEEN $3 AND $4 AND NOT is_read",
+		rowsOf(answered, func(a Answered) row { return row{a.UserID, a.Place, a.From, a.Through} })))
+	if err != nil {
+		return nil, err
+	}
+	keys := rowsOf(unread, func(n *domain.Notification) row { return unreadKey(n.UserID, n.Number) })
+	return all[*domain.Notification](ctx, t.Reader, queryEach("mark_answered", markNotification+" RETURNING "+notificationColumns, keys))
 }
 
 // MarkPlaceRead marks up to limit of a locked user's notifications about a place's messages up to a time, and returns them.
