@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -54,9 +55,12 @@ func (p *Place) Message(number int64) *domain.Message { return p.messages[number
 // User returns a write's actor or one of its Users, or nil for one who is erased.
 func (p *Place) User(id domain.UserID) *domain.User { return p.Tx.writers[id] }
 
-// Blocks reports whether one of a write's Users has blocked its actor.
-func (p *Place) Blocks(user, actor domain.UserID) bool {
-	return slices.ContainsFunc(p.Tx.blocks, func(b *domain.Block) bool { return b.UserID == user && b.Blocked == actor })
+// Blocks reports whether a user has blocked a write's actor. For one of the write's Users, that takes no statement.
+func (p *Place) Blocks(ctx context.Context, user, actor domain.UserID) (bool, error) {
+	if blocks, wasRead := p.Tx.blocks[blockKey{user, actor}]; wasRead {
+		return blocks, nil
+	}
+	return p.Tx.IsBlocked(ctx, user, actor)
 }
 
 // Standing returns that of a write's actor.

@@ -26,7 +26,7 @@ type Tx struct {
 	site      *store.Site
 	places    map[domain.PlaceID]*Place
 	writers   map[domain.UserID]*domain.User
-	blocks    []*domain.Block
+	blocks    map[blockKey]bool
 	standings access.Standings
 	spaces    map[domain.PlaceID]*domain.Place
 	receipts  map[domain.ReceiptID]*domain.Receipt
@@ -42,9 +42,11 @@ type Tx struct {
 	HidesReactions bool
 }
 
+type blockKey struct{ user, blocked domain.UserID }
+
 func newTx(sql store.Tx, isImport bool, pageOwner string) *Tx {
 	tx := &Tx{
-		Tx: sql, isImport: isImport,
+		Tx: sql, isImport: isImport, blocks: map[blockKey]bool{},
 		places: map[domain.PlaceID]*Place{}, writers: map[domain.UserID]*domain.User{}, spaces: map[domain.PlaceID]*domain.Place{},
 		receipts: map[domain.ReceiptID]*domain.Receipt{}, likes: map[domain.Like]domain.Toggle{}, reactions: map[domain.Reaction]domain.Toggle{},
 	}
@@ -80,7 +82,12 @@ func (tx *Tx) Lock(ctx context.Context, needs store.Needs) error {
 		tx.writers[user.ID] = user
 	}
 	tx.standings.AddBans(locked.Bans)
-	tx.blocks = append(tx.blocks, locked.Blocks...)
+	for _, asked := range needs.Blocks {
+		tx.blocks[blockKey{asked.UserID, asked.Blocked}] = false
+	}
+	for _, found := range locked.Blocks {
+		tx.blocks[blockKey{found.UserID, found.Blocked}] = true
+	}
 	for _, receipt := range locked.Receipts {
 		tx.receipts[receipt.ReceiptID] = receipt
 	}

@@ -28,8 +28,9 @@ func (s *Service) SendDirectMessage(ctx context.Context, draft Draft, to domain.
 			return commit.Result{}, errNoUser
 		case recipient.Subject == "":
 			return commit.Result{}, domain.Invalid("toUserId", "is an imported author, who cannot sign in to read a message")
-		case chat.Blocks(to, w.Actor.ID):
-			return commit.Result{}, errBlocked
+		}
+		if err := checkNotBlocked(ctx, chat, w.Actor.ID); err != nil {
+			return commit.Result{}, err
 		}
 		return s.add(ctx, chat, w.Actor.Viewer, message)
 	}
@@ -37,7 +38,7 @@ func (s *Service) SendDirectMessage(ctx context.Context, draft Draft, to domain.
 }
 
 func checkNotBlocked(ctx context.Context, chat *commit.Place, sender domain.UserID) error {
-	return refuseBlocked(chat.Tx.IsBlocked(ctx, chat.Other(sender), sender))
+	return refuseBlocked(chat.Blocks(ctx, chat.Other(sender), sender))
 }
 
 func refuseBlocked(blocked bool, err error) error {
