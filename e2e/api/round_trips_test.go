@@ -223,3 +223,36 @@ func TestALinkToThePostOfAReplyShowsWhatTheWholePostDoes(t *testing.T) {
 		assert.Contains(t, reply.Get("conversation.transcript.0").Str, "Admin: Tea")
 	})
 }
+
+func TestAPopularLargePostsPageComesFromMemoryUntilThePostChanges(t *testing.T) {
+	onEachStack(t, func(t *testing.T, stack stack) {
+		s := newSite(t, stack, tinyWindow)
+		lily := s.member(t, "Lily")
+		post := lily.createPost(t, "post")
+		replies := times(4, func(i int) string { return lily.reply(t, post, fmt.Sprint(i)) })
+		try := 0
+		newest := func() string {
+			try++
+			query := fmt.Sprintln(nodeQuery("Post", "replies(first: 2, order: NEWEST_FIRST) { totalCount nodes { body } }"), "#", try)
+			return s.guest().Must(t, query, vars{"id": post}).Get("node.replies.[totalCount,nodes.#.body]").Raw
+		}
+		expect := func(want string) {
+			t.Helper()
+			assert.Equal(t, want, newest())
+			eventually(t, 10, func() int {
+				change := s.during(t, func() { assert.Equal(t, slices.Repeat([]string{want}, 10), times(10, func(int) string { return newest() })) })
+				return int(change.Sum("parley_timeline_pages_total", `source="memory"`))
+			})
+		}
+		expect(`[4,["3","2"]]`)
+
+		lily.do(t, "editMessage", vars{"id": replies[3], "body": "edited"})
+		expect(`[4,["edited","2"]]`)
+
+		lily.do(t, "deleteMessage", vars{"id": replies[2]})
+		expect(`[3,["edited","1"]]`)
+
+		lily.reply(t, post, "new")
+		expect(`[4,["new","edited"]]`)
+	})
+}

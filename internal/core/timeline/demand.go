@@ -47,6 +47,12 @@ func (d *demand) countRead() int {
 	return d.reads
 }
 
+func (d *demand) isWorthMemory() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.reads >= readsForWindow
+}
+
 func (d *demand) noteTooOld(r Request) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

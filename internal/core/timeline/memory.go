@@ -93,14 +93,27 @@ func (m *memory) loadPosts(ctx context.Context, ids []domain.PlaceID) (map[domai
 // remember keeps a large post's messages until the post changes. Every page of such a post
 // starts from a few of them: the post itself, a linked reply, or a conversation's root.
 func (m *memory) remember(post *domain.Place, messages map[domain.MessageID]*domain.Message) {
-	w, found := m.windows.Get(post.ID)
-	if !found || !w.currentVersion().Covers(post.Version) {
-		w = newWindow(post.Version, 0)
-	}
+	w := m.windowOf(post)
 	for id, message := range messages {
 		if id.Place == post.ID {
 			w.remember(post.Version, message)
 		}
 	}
 	m.windows.Set(post.ID, w)
+}
+
+// rememberPage keeps a page of a large post until the post changes.
+func (m *memory) rememberPage(r *read) {
+	w := m.windowOf(r.Place)
+	w.rememberPage(r.Timeline, r.Window.Slice(), *r.excerpt)
+	m.windows.Set(r.Place.ID, w)
+}
+
+// windowOf returns a large post's window, or a new one if the post has changed.
+func (m *memory) windowOf(post *domain.Place) *window {
+	w, found := m.windows.Get(post.ID)
+	if !found || !w.currentVersion().Covers(post.Version) {
+		return newWindow(post.Version, 0)
+	}
+	return w
 }

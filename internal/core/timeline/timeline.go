@@ -69,6 +69,9 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 	}
 	pages := make([]domain.Page[*domain.Message], len(reads))
 	for i, r := range reads {
+		if r.Place.Kind == domain.PlacePost && r.demand != nil && r.demand.isWorthMemory() {
+			t.memory.rememberPage(r)
+		}
 		pages[i] = domain.Paginate(r.Window, r.excerpt.Entries)
 		pages[i].Total = r.excerpt.Total
 		pages[i].Cursor = domain.EventCursor{Stream: r.Stream, Version: r.excerpt.Version}

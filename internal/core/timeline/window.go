@@ -13,7 +13,7 @@ const messageOverhead = 288
 // window is the messages of one place that a node has in memory, as they are at one version of the place.
 //
 // A small post's window is the whole post. A room's is its newest comments, and moves on with the room's events.
-// A large post's has no lists, but only the messages that were read by ID. It is safe for concurrent use.
+// A large post's has no lists, but only the messages and the pages that were read. It is safe for concurrent use.
 type window struct {
 	// capacity is the most comments that a room's window holds. It is zero for a post.
 	capacity int
@@ -29,6 +29,13 @@ type window struct {
 	// roots and conversations are a small post's. Like listed, each list is in time order.
 	roots         []*domain.Message
 	conversations map[int64][]*domain.Message
+	// pages are a large post's.
+	pages map[pageKey]domain.Excerpt
+}
+
+type pageKey struct {
+	timeline domain.Timeline
+	slice    domain.Slice
 }
 
 func newWindow(version domain.Version, expected int) *window {
@@ -114,6 +121,10 @@ func (w *window) message(number int64) *domain.Message {
 func (w *window) excerpt(t domain.Timeline, slice domain.Slice) *domain.Excerpt {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
+	if page, found := w.pages[pageKey{t, slice}]; found {
+		page.Entries = slices.Clone(page.Entries) // Its reader sorts them.
+		return &page
+	}
 	list, total := w.list(t)
 	cut := rank(list, slice.Cut)
 	belowEnd := cut - slice.Skip
@@ -159,6 +170,23 @@ func (w *window) remember(version domain.Version, m *domain.Message) {
 	if fits && version == w.version && !m.Held && !m.IsDeleted && w.byNumber[m.Number] == nil {
 		w.index(m)
 	}
+}
+
+// rememberPage adds a page of a large post, if it shows the window's version.
+func (w *window) rememberPage(t domain.Timeline, slice domain.Slice, page domain.Excerpt) {
+	key := pageKey{t, slice}
+	size := messageOverhead*(1+len(page.Entries)) + page.TextSize()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, isKnown := w.pages[key]; isKnown || page.Version != w.version || w.size+size > maxWindowSize {
+		return
+	}
+	if w.pages == nil {
+		w.pages = map[pageKey]domain.Excerpt{}
+	}
+	page.Entries = slices.Clone(page.Entries)
+	w.pages[key] = page
+	w.size += size
 }
 
 // follow moves a room's window on by events, for as long as they come in order and carry all that they changed.
