@@ -5,6 +5,7 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/api/fanout"
+	"github.com/parley/parley/internal/core/access"
 	"github.com/parley/parley/internal/core/inbox"
 	"github.com/parley/parley/internal/core/service"
 	"github.com/parley/parley/internal/domain"
@@ -66,7 +67,7 @@ func (r mutation) MarkNoticesRead(ctx context.Context, input model.MarkNoticesRe
 }
 
 func (r subscription) NoticeCounts(ctx context.Context) (fanout.Source, error) {
-	_, err := r.service.Access.OwnStream(ctx, 0)
+	_, err := access.SignedIn(ctx) // The gauge's first reading refuses a user who is erased.
 	return fanout.Source{Gauge: noticeGauge{r.service}}, err
 }
 

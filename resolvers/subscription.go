@@ -6,6 +6,7 @@ import (
 
 	"github.com/parley/parley/graph/model"
 	"github.com/parley/parley/internal/api/fanout"
+	"github.com/parley/parley/internal/core/access"
 	"github.com/parley/parley/internal/core/service"
 	"github.com/parley/parley/internal/domain"
 )
@@ -80,7 +81,7 @@ func (r subscription) ViewerEvents(ctx context.Context, chatID, after *string) (
 }
 
 func (r subscription) Reminders(ctx context.Context) (fanout.Source, error) {
-	_, err := r.service.Access.OwnStream(ctx, 0)
+	_, err := access.SignedIn(ctx) // The gauge's first reading refuses a user who is erased.
 	return fanout.Source{Gauge: reminderGauge{r.service}}, err
 }
 

@@ -228,7 +228,7 @@ func (a *App) startGraphQL(ctx context.Context) error {
 	})
 	a.graphql = transport.New(transport.Config{
 		Engine: executions, Sessions: sessions, Presence: a.service.Presence, Metrics: a.metrics, Log: a.log, Traces: tracer != nil,
-		Proxies: a.proxies, AllowedOrigins: c.AllowedOrigins, SocketTimeout: c.SocketTimeout, OnlineTimeout: c.OnlineTimeout, MaxConnections: c.MaxConnections,
+		Proxies: a.proxies, AllowedOrigins: c.AllowedOrigins, SocketTimeout: c.SocketTimeout, MaxConnections: c.MaxConnections,
 	})
 	return nil
 }

@@ -36,7 +36,6 @@ type Config struct {
 	Proxies        *scope.Proxies
 	// SocketTimeout bounds each write to a lasting connection, and is the period of its pings.
 	SocketTimeout  time.Duration
-	OnlineTimeout  time.Duration
 	MaxConnections int
 }
 
@@ -59,8 +58,7 @@ func New(config Config) *Server {
 	}
 	s.sockets = ws.New(ws.Config{
 		Engine: config.Engine, Sessions: config.Sessions, Presence: config.Presence, Connections: s.connections, Sending: s.sending,
-		Metrics: config.Metrics, Log: config.Log, SocketTimeout: config.SocketTimeout, OnlineTimeout: config.OnlineTimeout,
-		Proxies: config.Proxies,
+		Metrics: config.Metrics, Log: config.Log, SocketTimeout: config.SocketTimeout, Proxies: config.Proxies,
 	})
 	if len(config.AllowedOrigins) > 0 {
 		s.cors = cors.New(cors.Options{

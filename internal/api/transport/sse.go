@@ -78,7 +78,7 @@ func (x *exchange) openEvents() eventStream {
 // forward sends the subscription's results until it ends, the client leaves, or its token is no longer good.
 func (e eventStream) forward(subscription *fanout.Subscription, woken <-chan struct{}) error {
 	config := e.server.config
-	ticker := time.NewTicker(min(config.SocketTimeout, config.OnlineTimeout/3))
+	ticker := time.NewTicker(config.SocketTimeout)
 	defer ticker.Stop()
 	var expiry <-chan time.Time
 	if e.viewer.SignedIn() {
@@ -92,12 +92,12 @@ func (e eventStream) forward(subscription *fanout.Subscription, woken <-chan str
 		select {
 		case <-woken:
 		case now := <-ticker.C:
-			err = config.Sessions.Renew(e.viewer, now)
+			err = config.Sessions.Check(e.viewer, now)
 			if err == nil {
 				err = e.keepAlive(subscription)
 			}
 		case <-expiry:
-			return config.Sessions.Renew(e.viewer, e.viewer.ExpiresAt.Std())
+			return config.Sessions.Check(e.viewer, e.viewer.ExpiresAt.Std())
 		case <-e.r.Context().Done():
 			return nil
 		case <-e.server.connections.Closing():

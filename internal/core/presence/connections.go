@@ -9,24 +9,28 @@ import (
 	"github.com/parley/parley/internal/storage/cache"
 )
 
-// Redis hears at the next report that a user has connected or left, and in between only every renewInterval.
-// So the users of a node that dies count as connected for up to connectionLease. One who leaves this node and stays
-// on another counts as gone until that node renews them, which errs towards a push too many.
 const (
-	renewInterval   = 5 * time.Second
-	connectionLease = 3 * renewInterval
+	// leaseRenewal is the longest pause between a node's reports while it has connections.
+	leaseRenewal = cache.ConnectionLease / 3
+	// seenInterval is how often a connected user who makes no request counts as seen.
+	seenInterval = 30 * time.Second
 )
 
 // connections knows which users have a websocket or an event stream open on this node.
 type connections struct {
 	mu    sync.Mutex
-	users map[domain.UserID]connected
+	users map[domain.UserID]*connected
+	// changed are the users who have come or gone since the last report.
+	changed map[domain.UserID]struct{}
+
+	// Only the Job uses these. reports counts those that Redis has.
+	reports    int
+	reportedAt time.Time
 }
 
 type connected struct {
-	// count is zero for a user whose leaving has not been reported yet.
-	count      int
-	reportedAt time.Time
+	count  int
+	seenAt time.Time
 }
 
 // AddConnection notes that a user's websocket or event stream has opened, with +1, or closed, with -1. It ignores guests.
@@ -34,49 +38,80 @@ func (t *Tracker) AddConnection(user domain.UserID, step int) {
 	if user == 0 {
 		return
 	}
+	now := time.Now()
+	t.Seen(user, now)
 	c := &t.connections
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.users[user] = connected{count: c.users[user].count + step}
-}
-
-func (t *Tracker) reportConnections(ctx context.Context) {
-	if news := t.connections.takeNews(); len(news) > 0 {
-		// What Redis misses or loses is mended by the next renewal, or by the lease.
-		_, _ = t.cache.ReportSightings(ctx, t.epoch(), cache.Connected, connectionLease, news)
+	if c.users[user] == nil {
+		c.users[user] = &connected{seenAt: now}
+		c.changed[user] = struct{}{}
+	}
+	c.users[user].count += step
+	if c.users[user].count == 0 {
+		delete(c.users, user)
+		c.changed[user] = struct{}{}
 	}
 }
 
-func (c *connections) takeNews() (news []cache.Sighting) {
+// seeConnected keeps the connected users online.
+func (t *Tracker) seeConnected(now time.Time) {
+	interval := min(seenInterval, t.timeout/3)
+	c := &t.connections
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := time.Now()
 	for user, known := range c.users {
-		switch {
-		case known.count == 0:
-			news = append(news, cache.Sighting{User: user, Age: connectionLease})
-			delete(c.users, user)
-		case now.Sub(known.reportedAt) >= renewInterval:
-			news = append(news, cache.Sighting{User: user})
-			c.users[user] = connected{count: known.count, reportedAt: now}
+		if now.Sub(known.seenAt) >= interval {
+			known.seenAt = now
+			t.Seen(user, now)
 		}
 	}
-	return news
+}
+
+func (t *Tracker) reportConnections(ctx context.Context, now time.Time) {
+	c := &t.connections
+	isUp := t.cache.Up()
+	changes, hasUsers := c.takeChanges(isUp && c.reports == 0)
+	if !isUp {
+		c.reports = 0
+		return
+	}
+	needsRenewal := hasUsers && now.Sub(c.reportedAt) >= leaseRenewal
+	if len(changes) == 0 && !needsRenewal {
+		return
+	}
+	c.reportedAt = now
+	c.reports, _ = t.cache.ReportConnections(ctx, t.epoch(), c.reports, changes) // After a failure there are none, so the next has everyone.
+	if !hasUsers {
+		c.reports = 0 // The lease will run out.
+	}
+}
+
+// takeChanges returns who has come or gone, and if asked also all who have stayed.
+func (c *connections) takeChanges(everyone bool) (changes []cache.Connection, hasUsers bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if everyone {
+		for user := range c.users {
+			c.changed[user] = struct{}{}
+		}
+	}
+	for user := range c.changed {
+		changes = append(changes, cache.Connection{User: user, IsOpen: c.users[user] != nil})
+	}
+	c.changed = map[domain.UserID]struct{}{}
+	return changes, len(c.users) > 0
 }
 
 // AreConnected reports which of the users have a websocket or an event stream open. Without Redis it knows only of this node.
 func (t *Tracker) AreConnected(ctx context.Context, users []domain.UserID) map[domain.UserID]bool {
-	areConnected := map[domain.UserID]bool{}
-	reported, _ := t.cache.SeenAmong(ctx, t.epoch(), cache.Connected, connectionLease, users)
-	for _, user := range reported {
-		areConnected[user] = true
-	}
+	areConnected := t.cache.ConnectedElsewhere(ctx, t.epoch(), users)
 	c := &t.connections
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, user := range users {
-		if known, found := c.users[user]; found {
-			areConnected[user] = known.count > 0
+		if c.users[user] != nil {
+			areConnected[user] = true
 		}
 	}
 	return areConnected

@@ -38,23 +38,29 @@ type sighting struct {
 func New(redis *cache.Cache, epoch func() int64, timeout time.Duration) *Tracker {
 	return &Tracker{
 		cache: redis, epoch: epoch, timeout: timeout, viewers: map[domain.PlaceID]audience{},
-		connections: connections{users: map[domain.UserID]connected{}},
+		connections: connections{users: map[domain.UserID]*connected{}, changed: map[domain.UserID]struct{}{}},
 	}
 }
 
 // Job reports to Redis.
 func (t *Tracker) Job() jobs.Job {
 	resend := false
-	return jobs.Job{Name: "report presence", Every: reportInterval, Run: func(ctx context.Context) error {
+	interval := min(reportInterval, t.timeout/3)
+	return jobs.Job{Name: "report presence", Every: interval, Run: func(ctx context.Context) error {
+		now := time.Now()
+		t.seeConnected(now)
 		resend = t.reportUsers(ctx, resend)
-		t.reportConnections(ctx)
+		t.reportConnections(ctx, now)
 		t.reportViewers(ctx)
 		return nil
 	}}
 }
 
-// Seen notes a user's request or open socket.
+// Seen notes a user's request. It ignores guests.
 func (t *Tracker) Seen(user domain.UserID, now time.Time) {
+	if user == 0 {
+		return
+	}
 	if known, ok := t.users.Load(user); ok {
 		known.(*sighting).seenAt.Store(now.UnixMicro()) //nolint:forcetypeassert // All that the map holds.
 		return
@@ -92,7 +98,7 @@ func (t *Tracker) reportUsers(ctx context.Context, everyone bool) bool {
 	if !anyone {
 		return false
 	}
-	lost, err := t.cache.ReportSightings(ctx, t.epoch(), cache.Online, t.timeout, sightings)
+	lost, err := t.cache.ReportSightings(ctx, t.epoch(), t.timeout, sightings)
 	return lost || err != nil
 }
 
@@ -113,7 +119,7 @@ func (t *Tracker) Online(ctx context.Context, w domain.Window) domain.Page[*doma
 // AreOnline reports which of the users are.
 func (t *Tracker) AreOnline(ctx context.Context, users []domain.UserID) map[domain.UserID]bool {
 	online := map[domain.UserID]bool{}
-	reported, _ := t.cache.SeenAmong(ctx, t.epoch(), cache.Online, t.timeout, users) // Without Redis, this node's own sightings are all there is.
+	reported, _ := t.cache.OnlineAmong(ctx, t.epoch(), t.timeout, users) // Without Redis, this node's own sightings are all there is.
 	for _, user := range reported {
 		online[user] = true
 	}

@@ -43,7 +43,10 @@ func (l *Listener) join(cursor domain.EventCursor) {
 		l.topic = newTopic(cursor.Head)
 		h.topics[l.name] = l.topic
 		h.subscriber.Set(l.name, true)
-		h.checkLater(l.name)
+		// Otherwise the check follows Redis's answer.
+		if !h.cache.Up() {
+			h.checkLater(l.name)
+		}
 	}
 	l.topic.learn(cursor.Head)
 	l.topic.add(l)

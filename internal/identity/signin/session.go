@@ -49,7 +49,8 @@ func (s *Sessions) Viewer(ctx context.Context, authorization string, now time.Ti
 	}
 	epoch := s.service.Epoch()
 	known, found := s.byToken.Get(authorization)
-	if found && known.epoch == epoch && s.Renew(known.viewer, now) == nil {
+	if found && known.epoch == epoch && s.Check(known.viewer, now) == nil {
+		s.service.Presence.Seen(known.viewer.ID, now)
 		return known.viewer, nil
 	}
 	viewer, err := batch.Within(ctx, func() (domain.Viewer, error) { return s.signIn(ctx, authorization) })
@@ -60,13 +61,9 @@ func (s *Sessions) Viewer(ctx context.Context, authorization string, now time.Ti
 	return viewer, err
 }
 
-// Renew fails if a connected viewer's token has expired or the user is erased, and else notes that they are online.
-func (s *Sessions) Renew(viewer domain.Viewer, now time.Time) error {
-	err := s.service.CheckSession(viewer, now)
-	if err == nil && viewer.SignedIn() {
-		s.service.Presence.Seen(viewer.ID, now)
-	}
-	return err
+// Check fails if a connected viewer's token has expired or the user is erased.
+func (s *Sessions) Check(viewer domain.Viewer, now time.Time) error {
+	return s.service.CheckSession(viewer, now)
 }
 
 func (s *Sessions) signIn(ctx context.Context, authorization string) (domain.Viewer, error) {

@@ -64,11 +64,18 @@ func TestNoCommandHasMoreArgumentsThanAHostedRedisTakes(t *testing.T) {
 			assert.ElementsMatch(t, comments[many-2:], []*domain.Message{found[0].Excerpt.Entries[0].Item, found[0].Excerpt.Entries[1].Item})
 		},
 		"presence": func(t *testing.T, c *Cache) {
-			_, err := c.ReportSightings(t.Context(), epoch, Online, time.Minute, sightings)
+			_, err := c.ReportSightings(t.Context(), epoch, time.Minute, sightings)
 			require.NoError(t, err)
-			online, err := c.SeenAmong(t.Context(), epoch, Online, time.Minute, users)
+			online, err := c.OnlineAmong(t.Context(), epoch, time.Minute, users)
 			require.NoError(t, err)
 			assert.Len(t, online, many)
+		},
+		"connections": func(t *testing.T, c *Cache) {
+			opened := domain.Map(users, func(user domain.UserID) Connection { return Connection{User: user, IsOpen: true} })
+			_, err := c.ReportConnections(t.Context(), epoch, 0, opened)
+			require.NoError(t, err)
+			c.node = "another"
+			assert.Len(t, c.ConnectedElsewhere(t.Context(), epoch, users), many)
 		},
 		"viewers": func(t *testing.T, c *Cache) {
 			c.ReportViewers(t.Context(), epoch, map[domain.PlaceID]Audience{room.ID: {Count: many, Users: users}})

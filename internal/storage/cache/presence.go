@@ -6,11 +6,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/parley/parley/internal/domain"
 )
 
-// sightingsPerScript keeps a command well under the 3,999 arguments that a hosted Redis may allow.
-const sightingsPerScript = 1000
+// usersPerCommand keeps a command well under the 3,999 arguments that a hosted Redis may allow.
+const usersPerCommand = 1000
 
 var (
 	presenceReport = loadScript("presence_report")
@@ -18,47 +20,44 @@ var (
 	presenceRead   = loadScript("presence_read")
 )
 
-// Roll names a list of users, each with the time at which they were last seen.
-type Roll string
+func onlineKey(epoch int64) string { return key(epoch, "online", 0) }
 
-// The users who have made a request, and those who have a connection open.
-const (
-	Online    Roll = "online"
-	Connected Roll = "connected"
-)
-
-// Sighting is an age and not a time, so that nodes' clocks need not agree. One as old as the timeout takes its user off the roll.
+// Sighting is an age and not a time, so that nodes' clocks need not agree.
 type Sighting struct {
 	User domain.UserID
 	Age  time.Duration
 }
 
 // ReportSightings refreshes users' last-seen times. If it reports a loss, all earlier ones must be sent again.
-func (c *Cache) ReportSightings(ctx context.Context, epoch int64, roll Roll, timeout time.Duration, sightings []Sighting) (lost bool, err error) {
+func (c *Cache) ReportSightings(ctx context.Context, epoch int64, timeout time.Duration, sightings []Sighting) (lost bool, _ error) {
 	if !c.Up() {
 		return false, ErrDown
 	}
-	keys := []string{key(epoch, string(roll), 0), key(epoch, string(roll)+":"+c.node, 0)}
-	for first := true; first || len(sightings) > 0; first = false {
-		chunk := sightings[:min(len(sightings), sightingsPerScript)]
-		sightings = sightings[len(chunk):]
+	keys := []string{onlineKey(epoch), key(epoch, "online:"+c.node, 0)}
+	var invocations []invocation
+	for _, chunk := range chunksOrEmpty(sightings) {
 		args := []any{timeout.Microseconds()}
 		for _, sighting := range chunk {
 			args = append(args, hex(int64(sighting.User)), sighting.Age.Microseconds())
 		}
-		answers, err := c.run(ctx, presenceReport, invocation{keys: keys, args: args})
-		if err != nil {
-			return false, err
-		}
-		lost = lost || answers[0].Val() == int64(1)
+		invocations = append(invocations, invocation{keys: keys, args: args})
 	}
-	return lost, nil
+	answers, err := c.runInTurns(ctx, presenceReport, invocations)
+	return slices.ContainsFunc(answers, func(answer *redis.Cmd) bool { return integer(answer.Val()) == 1 }), err
+}
+
+// chunksOrEmpty cuts a list of users into commands. An empty list gets one too, which renews the lease of the earlier ones.
+func chunksOrEmpty[T any](list []T) [][]T {
+	if len(list) == 0 {
+		return [][]T{nil}
+	}
+	return slices.Collect(slices.Chunk(list, usersPerCommand))
 }
 
 // OnlineUsers returns at least the users of a slice taken from the most recent down, and how many are online.
 func (c *Cache) OnlineUsers(ctx context.Context, epoch int64, timeout time.Duration, slice domain.Slice) ([]*domain.OnlineUser, int, error) {
 	answers, err := c.run(ctx, presenceRead, invocation{
-		keys: []string{key(epoch, string(Online), 0)}, args: []any{timeout.Microseconds(), slice.Cut.Major, slice.Below},
+		keys: []string{onlineKey(epoch)}, args: []any{timeout.Microseconds(), slice.Cut.Major, slice.Below},
 	})
 	if err != nil {
 		return nil, 0, err
@@ -77,11 +76,11 @@ func (c *Cache) OnlineUsers(ctx context.Context, epoch int64, timeout time.Durat
 	return users, int(integer(values[0])), nil
 }
 
-// SeenAmong returns those of the users who are on the roll.
-func (c *Cache) SeenAmong(ctx context.Context, epoch int64, roll Roll, timeout time.Duration, users []domain.UserID) (online []domain.UserID, _ error) {
-	for chunk := range slices.Chunk(users, sightingsPerScript) {
+// OnlineAmong returns those of the users who are online.
+func (c *Cache) OnlineAmong(ctx context.Context, epoch int64, timeout time.Duration, users []domain.UserID) (online []domain.UserID, _ error) {
+	for chunk := range slices.Chunk(users, usersPerCommand) {
 		args := append([]any{timeout.Microseconds()}, domain.Map(chunk, func(user domain.UserID) any { return hex(int64(user)) })...)
-		answers, err := c.run(ctx, presenceCheck, invocation{keys: []string{key(epoch, string(roll), 0)}, args: args})
+		answers, err := c.run(ctx, presenceCheck, invocation{keys: []string{onlineKey(epoch)}, args: args})
 		if err != nil {
 			return online, err
 		}

@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"embed"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -51,4 +52,17 @@ func (c *Cache) run(ctx context.Context, s script, invocations ...invocation) ([
 		}
 		return send(ctx, s.Eval)
 	})
+}
+
+// runInTurns is run for long invocations, of which Redis might not finish all within its patience.
+func (c *Cache) runInTurns(ctx context.Context, s script, invocations []invocation) (answers []*redis.Cmd, _ error) {
+	const perTurn = 8
+	for turn := range slices.Chunk(invocations, perTurn) {
+		some, err := c.run(ctx, s, turn...)
+		if err != nil {
+			return nil, err
+		}
+		answers = append(answers, some...)
+	}
+	return answers, nil
 }

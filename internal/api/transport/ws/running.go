@@ -45,6 +45,7 @@ func (s *socket) start(m message) {
 		s.close(closeDuplicateID, "Subscriber for "+m.ID+" already exists")
 		return
 	}
+	s.server.Presence.Seen(viewer.ID, began)
 	ctx := s.server.Engine.Deadline(began)
 	r := &running{id: m.ID, next: newEnvelope(s.protocol.next, m.ID)}
 	op, err := s.prepare(m)

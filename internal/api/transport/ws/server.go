@@ -30,8 +30,6 @@ type Config struct {
 	Proxies     *scope.Proxies
 	// SocketTimeout bounds the wait for connection_init and for each write, and is the period of pings.
 	SocketTimeout time.Duration
-	// OnlineTimeout is how long a user stays online after they were last seen.
-	OnlineTimeout time.Duration
 }
 
 // Server holds the open sockets, and keeps time for them: they have no timers of their own.
@@ -47,7 +45,7 @@ func New(config Config) *Server { return &Server{Config: config, sockets: map[*s
 
 // Job pings the sockets, and closes those whose time is up.
 func (s *Server) Job() jobs.Job {
-	interval := min(time.Second, s.SocketTimeout/4, s.OnlineTimeout/3)
+	interval := min(time.Second, s.SocketTimeout/4)
 	return jobs.Job{Name: "check the sockets", Every: interval, Run: func(context.Context) error {
 		now := time.Now()
 		for _, open := range s.all() {

@@ -162,7 +162,7 @@ func (s *socket) check(now time.Time) {
 
 // closeIfSignedOut closes the socket if its token has expired or its user has been erased. It does not block.
 func (s *socket) closeIfSignedOut(viewer domain.Viewer, now time.Time) bool {
-	err := s.server.Sessions.Renew(viewer, now)
+	err := s.server.Sessions.Check(viewer, now)
 	if err != nil {
 		go s.close(closeForbidden, err.Error())
 	}

@@ -7,11 +7,7 @@ local now, ttl = time[1] * 1000000 + time[2], math.ceil(timeout / 1000) + 10000
 local intact = redis.call('EXISTS', online, marker) == 2
 for i = 2, #ARGV, 2 do
   local user, age = ARGV[i], tonumber(ARGV[i + 1])
-  if age < timeout then
-    redis.call('ZADD', online, 'GT', now - age, user)
-  else
-    redis.call('ZREM', online, user)
-  end
+  redis.call('ZADD', online, 'GT', now - age, user)
 end
 redis.call('ZREMRANGEBYSCORE', online, '-inf', now - timeout)
 redis.call('PEXPIRE', online, ttl)
