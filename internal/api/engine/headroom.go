@@ -43,11 +43,8 @@ func (e *Engine) Job() jobs.Job {
 		signalNextCollection(collected)
 		answers := float64(e.sharing.queries.Weight())
 		live := float64(readMetric("/gc/heap/live:bytes"))
-		percent := collectorPercent(operatorsPercent(), answers, live)
-		if answers < leastAnswerBytes {
-			roots := float64(readMetric("/gc/scan/stack:bytes") + readMetric("/gc/scan/globals:bytes"))
-			percent = withLeastRoom(percent, live+roots)
-		}
+		roots := float64(readMetric("/gc/scan/stack:bytes") + readMetric("/gc/scan/globals:bytes"))
+		percent := wantedPercent(operatorsPercent(), answers, live, roots)
 		// Setting it stops the world for a moment, so small changes are left out.
 		const leastChange = 5
 		if max(percent-current, current-percent) >= leastChange {
@@ -68,14 +65,17 @@ func signalNextCollection(collected chan<- struct{}) {
 	}, collected)
 }
 
-// withLeastRoom raises a percentage until it gives leastRoom. An operator who has set GOGC below Go's default wants no such room.
-func withLeastRoom(percent int, markedBytes float64) int {
+// wantedPercent gives at least leastRoom to a node that keeps no answers. That shrinks to nothing as the answers fill their cache.
+// An operator who has set GOGC below Go's default wants no such room.
+func wantedPercent(operators int, answerBytes, liveBytes, rootBytes float64) int {
 	// Go takes any heap to be at least this large.
 	const smallestHeap = 4 << 20
-	if percent < 100 {
+	percent := collectorPercent(operators, answerBytes, liveBytes)
+	if operators < 100 {
 		return percent
 	}
-	return max(percent, int(100*leastRoom/max(markedBytes, smallestHeap)))
+	room := leastRoom * (1 - answerBytes/maxSharedMemory)
+	return max(percent, int(100*room/max(liveBytes+rootBytes, smallestHeap)))
 }
 
 func collectorPercent(operators int, answerBytes, liveBytes float64) int {

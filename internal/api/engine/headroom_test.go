@@ -11,18 +11,20 @@ import (
 func TestOnlyASmallHeapEarnsMoreRoom(t *testing.T) {
 	const mb = 1 << 20
 	for name, test := range map[string]struct {
-		percent int
-		marked  float64
-		want    int
+		operators       int
+		answers, marked float64
+		want            int
 	}{
-		"a small heap":                   {100, 8 * mb, 400},
-		"a large one":                    {100, 90 * mb, 100},
-		"before the first collection":    {100, 0, 800},
-		"a GOGC that gives more":         {400, 16 * mb, 400},
-		"a GOGC that saves memory":       {50, 8 * mb, 50},
-		"a collector that is turned off": {-1, 8 * mb, -1},
+		"a small heap":                   {100, 0, 8 * mb, 400},
+		"a large one":                    {100, 0, 90 * mb, 100},
+		"before the first collection":    {100, 0, 0, 800},
+		"a GOGC that gives more":         {400, 0, 16 * mb, 400},
+		"a GOGC that saves memory":       {50, 0, 8 * mb, 50},
+		"a collector that is turned off": {-1, 0, 8 * mb, -1},
+		"the answers of a small blog":    {100, 16 * mb, 24 * mb, 100},
+		"a full cache of answers":        {100, 64 * mb, 64 * mb, 25},
 	} {
-		assert.Equal(t, test.want, withLeastRoom(test.percent, test.marked), name)
+		assert.Equal(t, test.want, wantedPercent(test.operators, test.answers, test.marked, 0), name)
 	}
 }
 

@@ -124,11 +124,11 @@ func TestWhomAResultCanServe(t *testing.T) {
 }
 
 func TestOnlyAQuestionThatWasAskedBeforeIsKept(t *testing.T) {
-	asked := newAskedBefore()
+	asked := new(askedBefore)
 	const questions = 2000
 	repeats := func() (count int) {
 		for i := range questions {
-			if asked.note(Question{Text: strconv.Itoa(i)}) {
+			if asked.note(Question{Text: []byte(strconv.Itoa(i))}.hash()) {
 				count++
 			}
 		}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"hash/maphash"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -27,65 +26,30 @@ const (
 
 // sharing keeps the queries that were asked more than once.
 type sharing struct {
-	queries      memo.Cache[Question, *SharedQuery]
+	// queries are kept under the hashes of their questions.
+	queries      memo.Cache[uint64, *SharedQuery]
 	asked        *askedBefore
 	hits, misses prometheus.Counter
 }
 
 func newSharing(m *metrics.Metrics) *sharing {
-	weigh := func(_ Question, q *SharedQuery) int {
-		return sharedOverhead + len(q.question.Text) + int(q.answerSize.Load())
+	weigh := func(_ uint64, q *SharedQuery) int {
+		return sharedOverhead + q.question.size() + int(q.answerSize.Load())
 	}
 	return &sharing{
 		queries: memo.NewWeighed(memo.Limits{Size: maxSharedMemory, Age: maxSharedAge}, weigh),
-		asked:   newAskedBefore(),
+		asked:   new(askedBefore),
 		hits:    m.SharedResponses.WithLabelValues("hit"),
 		misses:  m.SharedResponses.WithLabelValues("miss"),
 	}
-}
-
-// askedBefore remembers the hashes of recent questions. Many are asked only once, as when a crowd pages
-// through a room's history, and keeping their answers would cost time and push out those that are used.
-type askedBefore struct {
-	seed   maphash.Seed
-	hashes [1 << 16]atomic.Uint64
-}
-
-func newAskedBefore() *askedBefore { return &askedBefore{seed: maphash.MakeSeed()} }
-
-// note reports whether the question was noted before. It may have forgotten.
-func (a *askedBefore) note(question Question) bool {
-	hash := maphash.Comparable(a.seed, question)
-	// With two slots, two questions that meet in one do not hide each other for ever.
-	size := uint64(len(a.hashes))
-	first, second := &a.hashes[hash%size], &a.hashes[hash/size%size]
-	wasNoted := first.Load() == hash || second.Load() == hash
-	first.Store(hash)
-	second.Store(hash)
-	return wasNoted
-}
-
-// Question is a request as it came over HTTP, so that a repeat is recognised without being parsed.
-type Question struct {
-	Text  string
-	IsGet bool
-	// Guests are all alike, so they share even what depends on the viewer.
-	ByGuest bool
-}
-
-// Request parses the question.
-func (q Question) Request() (Request, error) {
-	if q.IsGet {
-		return ParseQueryString(q.Text)
-	}
-	return ParseJSON("request", []byte(q.Text))
 }
 
 // SharedQuery lets the callers of one query share an execution. A caller takes the result of one that
 // began after they arrived, or of one that the database shows, after they arrived, to be still true.
 type SharedQuery struct {
 	engine   *Engine
-	question Question
+	question keptQuestion
+	hash     uint64
 	// personal is set once an execution has asked who the viewer is. From then on each caller runs alone.
 	personal   atomic.Bool
 	answerSize atomic.Int64
@@ -108,19 +72,26 @@ type execution struct {
 
 // Known returns nil unless the question is a query that was asked lately, and more than once.
 func (e *Engine) Known(question Question) *SharedQuery {
-	found, _ := e.sharing.queries.Get(question)
-	return found
+	known, found := e.sharing.queries.Get(question.hash())
+	if !found || !known.question.is(question) {
+		return nil
+	}
+	return known
 }
 
 // RespondToNew is SharedQuery.Respond for a question that is not Known, and has turned out to be a query.
 func (o *Operation) RespondToNew(ctx, wanted context.Context, question Question, viewer domain.Viewer, arrived time.Time) Response {
 	e := o.engine
-	if !e.sharing.asked.note(question) {
+	hash := question.hash()
+	if !e.sharing.asked.note(hash) {
 		return o.respondOnce(ctx, wanted, viewer)
 	}
 	defer runtime.KeepAlive(o)
-	shared := &SharedQuery{engine: e, question: question, operation: weak.Make(o)}
-	return e.sharing.queries.SetIfAbsent(question, shared).Respond(ctx, wanted, viewer, arrived)
+	shared := e.sharing.queries.SetIfAbsent(hash, &SharedQuery{engine: e, question: question.keep(), hash: hash, operation: weak.Make(o)})
+	if !shared.question.is(question) {
+		return o.respondOnce(ctx, wanted, viewer)
+	}
+	return shared.Respond(ctx, wanted, viewer, arrived)
 }
 
 // respondOnce executes a query for one viewer, but as if for a crowd: what
@@ -209,7 +180,7 @@ func (q *SharedQuery) prepare() (*Operation, error) {
 	if op != nil {
 		return op, nil
 	}
-	request, err := q.question.Request()
+	request, err := q.question.request()
 	if err != nil {
 		return nil, err
 	}
@@ -247,7 +218,7 @@ func (q *SharedQuery) execute(ctx, wanted context.Context, x *execution, viewer 
 	if err != nil {
 		return q.engine.fail(ctx, err)
 	}
-	switch audienceOf(r, q.question.ByGuest) {
+	switch audienceOf(r, q.question.byGuest) {
 	case everyone:
 		x.answer = keep(r, x.began, dataVersion)
 		q.weigh(x.answer)
@@ -283,7 +254,7 @@ func audienceOf(r result, isForGuests bool) audience {
 // weigh tells the cache of the answer's size, which grows when reactions are filled in.
 func (q *SharedQuery) weigh(a *keptAnswer) {
 	q.answerSize.Store(int64(a.size()))
-	q.engine.sharing.queries.Set(q.question, q)
+	q.engine.sharing.queries.Set(q.hash, q)
 }
 
 // reuse responds with a kept answer, unless that is no longer true.

@@ -38,6 +38,8 @@ type exchange struct {
 	media   string
 	viewer  domain.Viewer
 	kind    ast.Operation
+	// text holds the question, until it is released.
+	text *fanout.Buffer
 }
 
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
@@ -47,6 +49,7 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		ctx = propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header))
 	}
 	q, status, err := x.read()
+	defer x.releaseText()
 	if err != nil {
 		x.fail(ctx, status, err)
 		return
@@ -80,12 +83,14 @@ func negotiate(accept string) string {
 }
 
 func (x *exchange) read() (_ engine.Question, status int, _ error) {
+	x.text = fanout.TakeBuffer()
 	switch x.r.Method {
 	case http.MethodGet:
 		if len(x.r.URL.RawQuery) > engine.MaxRequestSize {
 			return engine.Question{}, http.StatusRequestURITooLong, engine.ErrTooLarge
 		}
-		return engine.Question{Text: x.r.URL.RawQuery, IsGet: true}, 0, nil
+		x.text.Bytes = append(x.text.Bytes, x.r.URL.RawQuery...)
+		return engine.Question{Text: x.text.Bytes, IsGet: true}, 0, nil
 	case http.MethodPost:
 		return x.readBody()
 	}
@@ -97,9 +102,7 @@ func (x *exchange) readBody() (_ engine.Question, status int, _ error) {
 	if !isJSON(x.r.Header.Get("Content-Type")) {
 		return engine.Question{}, http.StatusUnsupportedMediaType, domain.Invalid("Content-Type", "must be %s", mediaJSON)
 	}
-	buffer := fanout.TakeBuffer()
-	defer buffer.Release()
-	body := bytes.NewBuffer(buffer.Bytes)
+	body := bytes.NewBuffer(x.text.Bytes)
 	_, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, engine.MaxRequestSize))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return engine.Question{}, http.StatusRequestEntityTooLarge, engine.ErrTooLarge
@@ -107,7 +110,16 @@ func (x *exchange) readBody() (_ engine.Question, status int, _ error) {
 	if err != nil {
 		return engine.Question{}, http.StatusBadRequest, domain.Invalid("request", "was cut short")
 	}
-	return engine.Question{Text: body.String()}, 0, nil
+	x.text.Bytes = body.Bytes()
+	return engine.Question{Text: x.text.Bytes}, 0, nil
+}
+
+// releaseText may be called twice.
+func (x *exchange) releaseText() {
+	if x.text != nil {
+		x.text.Release()
+		x.text = nil
+	}
 }
 
 func isJSON(contentType string) bool {
@@ -140,6 +152,7 @@ func (x *exchange) execute(ctx context.Context, q engine.Question) {
 		ctx = scope.WithPeer(ctx, x.server.config.Proxies.PeerOf(x.r))
 		x.reply(op.Respond(ctx, x.r.Context(), x.viewer))
 	case strings.Contains(x.r.Header.Get("Accept"), mediaEvents):
+		x.releaseText() // The stream may last for hours.
 		x.subscribe(ctx, op)
 	default:
 		x.fail(ctx, http.StatusBadRequest, domain.Invalid("Accept", "must be %s for a subscription, or else use a websocket", mediaEvents))

@@ -18,8 +18,8 @@ const (
 	sqliteReaders  = 8
 	sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)" +
 		"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
-	// The writer keeps 8 MB of pages. It lets the log grow to 16 MB, since a checkpoint copies a page once however often it changed.
-	sqliteWriterSettings = "&_pragma=cache_size(-8000)&_pragma=wal_autocheckpoint(4000)"
+	// The writer keeps 4 MB of pages. It lets the log grow to 16 MB, since a checkpoint copies a page once however often it changed.
+	sqliteWriterSettings = "&_pragma=cache_size(-4000)&_pragma=wal_autocheckpoint(4000)"
 	// A reader keeps 1 MB, for which the driver's allocator takes 2. Every commit empties it, and the system's cache is behind it.
 	sqliteReaderSettings = "&_pragma=cache_size(-1000)"
 )
