@@ -105,7 +105,7 @@ func (s *session) queryPipelined(ctx context.Context, queries pipelined) (driver
 			texts[i] = "EXECUTE " + name + "(" + strings.Join(literals, ", ") + ")"
 		}
 	}
-	return s.pqConn.QueryContext(ctx, strings.Join(texts, "; "), nil)
+	return s.queryAfterBegin(ctx, strings.Join(texts, "; "))
 }
 
 // prepareInSQL returns no name for a statement that is to be sent as it is.
@@ -116,6 +116,10 @@ func (s *session) prepareInSQL(ctx context.Context, query string) (name string, 
 	s.prepared.executions++
 	names := s.prepared.names
 	if names[query] == "" && len(names) < maxPrepared {
+		// The transaction's check comes first, since a database of another version may lack the query's columns.
+		if err := s.sendBegin(ctx); err != nil {
+			return "", err
+		}
 		name = "pipelined_" + strconv.Itoa(len(names))
 		if _, err := s.pqConn.ExecContext(ctx, "PREPARE "+name+" AS "+query, nil); err != nil {
 			s.broken = true // The name may be taken all the same.

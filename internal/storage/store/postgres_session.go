@@ -42,8 +42,10 @@ type session struct {
 	// setup follows every BEGIN.
 	setup         string
 	inTransaction bool
-	prepared      preparedSet
-	broken        bool
+	// unsentBegin is set until a transaction runs its first statement.
+	unsentBegin string
+	prepared    preparedSet
+	broken      bool
 }
 
 // A pooler refuses startup parameters, drops them, or replays them with SET. Only a direct client is their source.
@@ -73,51 +75,13 @@ func newSession(ctx context.Context, conn pqConn, settings map[string]string, re
 	return s, nil
 }
 
-// BeginTx takes a read-only transaction for a snapshot. Unlike pq's, it never overrides a server's read-only default.
-func (s *session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	setup, err := s.setupWithCheck(ctx)
-	if err != nil {
-		return nil, s.dropIfUnfit(err)
-	}
-	begin := "BEGIN" + setup
-	if options.ReadOnly {
-		begin = "BEGIN ISOLATION LEVEL REPEATABLE READ" + setup + "; SET TRANSACTION READ ONLY"
-	}
-	if _, err := s.ExecContext(ctx, begin, nil); err != nil {
-		s.broken = true // It may be in an aborted transaction.
-		return nil, s.dropIfUnfit(err)
-	}
-	s.inTransaction = true
-	return s, nil
-}
-
-// setupWithCheck adds to the setup a query that fails on a demoted server, and in an epoch that is over.
-func (s *session) setupWithCheck(ctx context.Context) (string, error) {
-	if s.readOnly {
-		return s.setup, nil
-	}
-	check := requireEpoch + " WHERE " + requireWritable
-	name, err := s.prepareInSQL(ctx, check)
-	if name == "" {
-		return s.setup + "; " + check, err
-	}
-	return s.setup + "; EXECUTE " + name, nil
-}
-
-func (s *session) Commit() error {
-	s.inTransaction = false
-	return s.pqConn.Commit()
-}
-
-func (s *session) Rollback() error {
-	s.inTransaction = false
-	return s.pqConn.Rollback()
-}
-
 func (s *session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
 	if queries, ok := onlyArgument[pipelined](args); ok {
 		rows, err := s.queryPipelined(ctx, queries)
 		return rows, s.dropIfUnfit(err)
+	}
+	if err := s.sendBegin(ctx); err != nil {
+		return nil, err
 	}
 	query = s.checked(query)
 	var rows driver.Rows
@@ -140,6 +104,9 @@ func (s *session) checked(query string) string {
 }
 
 func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if err := s.sendBegin(ctx); err != nil {
+		return nil, err
+	}
 	if len(args) == 0 {
 		return s.pqConn.ExecContext(ctx, query, nil) // It may be several commands, which cannot be prepared.
 	}

@@ -105,12 +105,17 @@ func (s *Store) Close() error {
 	return errors.Join(s.reads.Close(), s.writes.Close())
 }
 
-// Write runs change in a transaction. It runs it again after a conflict, which stores nothing, but never after a
-// failed commit, which may have stored everything.
+// Write runs change in a transaction. It runs it again after a conflict or a failed BEGIN, which store nothing, but never
+// after a failed commit, which may have stored everything.
 func (s *Store) Write(ctx context.Context, change func(Tx) error) error {
 	const maxConflicts = 5
-	conflicts := 0
+	conflicts, lostConnections := 0, 0
 	retry := jobs.Retry{First: time.Millisecond, Longest: 16 * time.Millisecond, If: func(err error) bool {
+		if errors.Is(err, errNotBegun) {
+			// After a restart of the server, that can be every connection of the pool.
+			lostConnections++
+			return lostConnections <= s.writes.Stats().MaxOpenConnections
+		}
 		if errors.Is(err, errConflict) {
 			conflicts++
 			return conflicts <= maxConflicts
