@@ -53,6 +53,11 @@ func queries() []row {
 		query("a hot page, signed in", "ThreadPageByUrl", `"bodyHtml"`, func(s *site, n int) call {
 			return call{token: member(n), variables: documents.FirstPage(vars{"url": s.url(0)})}
 		}, likes),
+		query("a hot page with the viewer's rights", `query($id: ID!) { post(id: $id) { viewerCanWrite replies(first: 20) `+messagePage+` } }`,
+			`"viewerCanWrite":true`, func(s *site, n int) call { return call{token: member(n), variables: vars{"id": s.page(0).id}} }),
+		query("a page with no post yet", "ThreadPageByUrl", `"found":[null]`, func(s *site, n int) call {
+			return call{variables: documents.FirstPage(vars{"url": s.blog.URL(s.blog.Pages + n)})}
+		}),
 		query("a page by ID, executed", "ThreadPage", `"bodyHtml"`, func(s *site, n int) call {
 			return byMember(n, documents.FirstPage(vars{"id": s.page(n).id}))
 		}, likes),

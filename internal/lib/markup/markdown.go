@@ -112,10 +112,13 @@ func Markdown(text string) string { return markdownWith(text, nil) }
 
 func markdownWith(text string, images ImageRule) string {
 	if isProse(text) {
-		return strings.ReplaceAll(Plain(text), "</p><p>", "</p>\n<p>")
+		return prose(text)
 	}
 	return policy.Sanitize(uncheckedHTML(text, images))
 }
+
+// prose renders a text that isProse.
+func prose(text string) string { return strings.ReplaceAll(Plain(text), "</p><p>", "</p>\n<p>") }
 
 // isProse reports whether Markdown would make nothing but paragraphs and line breaks of a text. Most messages are so,
 // and Plain renders them in a fraction of the time.

@@ -33,6 +33,10 @@ func (r *Renderer) HTML(ctx context.Context, text string, format domain.BodyForm
 	if format == domain.FormatPlain {
 		return Plain(text), nil
 	}
+	// Rendering prose costs a third of what it costs to add it to the cache.
+	if isProse(text) {
+		return prose(text), nil
+	}
 	return r.rendered.Load(ctx, text, func() (string, error) { return markdownWith(text, r.images), nil })
 }
 
