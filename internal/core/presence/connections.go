@@ -23,8 +23,8 @@ type connections struct {
 	// changed are the users who have come or gone since the last report.
 	changed map[domain.UserID]struct{}
 
-	// Only the Job uses these. reports counts those that Redis has.
-	reports    int
+	// Only the Job uses these. lastReport is empty if Redis may have none.
+	lastReport string
 	reportedAt time.Time
 }
 
@@ -71,9 +71,9 @@ func (t *Tracker) seeConnected(now time.Time) {
 func (t *Tracker) reportConnections(ctx context.Context, now time.Time) {
 	c := &t.connections
 	isUp := t.cache.Up()
-	changes, hasUsers := c.takeChanges(isUp && c.reports == 0)
+	changes, hasUsers := c.takeChanges(isUp && c.lastReport == "")
 	if !isUp {
-		c.reports = 0
+		c.lastReport = ""
 		return
 	}
 	needsRenewal := hasUsers && now.Sub(c.reportedAt) >= leaseRenewal
@@ -81,9 +81,9 @@ func (t *Tracker) reportConnections(ctx context.Context, now time.Time) {
 		return
 	}
 	c.reportedAt = now
-	c.reports, _ = t.cache.ReportConnections(ctx, t.epoch(), c.reports, changes) // After a failure there are none, so the next has everyone.
+	c.lastReport, _ = t.cache.ReportConnections(ctx, t.epoch(), c.lastReport, changes) // After a failure, the next has everyone.
 	if !hasUsers {
-		c.reports = 0 // The lease will run out.
+		c.lastReport = "" // The lease will run out.
 	}
 }
 

@@ -1,7 +1,6 @@
 package presence
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"testing"
@@ -54,33 +53,36 @@ func TestAUserIsConnectedUntilTheirLastConnectionOnAnyNodeCloses(t *testing.T) {
 }
 
 func TestANodeReportsEveryoneAgainOnceRedisHasLostAReport(t *testing.T) {
-	for name, lose := range map[string]func(redis.Pipeliner, string){
-		"all of them": func(pipe redis.Pipeliner, key string) { pipe.Del(t.Context(), key) },
-		"the last one, as a stale replica has": func(pipe redis.Pipeliner, key string) {
-			pipe.Del(t.Context(), key)
-			pipe.HSet(t.Context(), key, "reports", 1, "0000000000000001", 1)
-		},
+	options, err := redis.ParseURL(testenv.RedisURL(t))
+	require.NoError(t, err)
+	client := redis.NewClient(options)
+	defer client.Close()
+	for name, test := range map[string]struct{ isFlushed, wasEmptied bool }{
+		"a flush":         {isFlushed: true},
+		"a stale replica": {},
+		"a replica from before the node was empty": {wasEmptied: true},
 	} {
-		url, epoch := testenv.RedisURL(t), domain.RandomID()
-		nodes := newNodes(t, url, epoch)
-		node, now := nodes[0], time.Now()
+		ctx, epoch, now := t.Context(), domain.RandomID(), time.Now()
+		nodes := newNodes(t, testenv.RedisURL(t), epoch)
+		node := nodes[0]
 		node.AddConnection(lily, +1)
-		node.reportConnections(t.Context(), now)
-		node.AddConnection(lily, -1)
-		node.AddConnection(tom, +1)
-		node.reportConnections(t.Context(), now)
-		options, err := redis.ParseURL(url)
-		require.NoError(t, err)
-		client := redis.NewClient(options)
-		keys := client.Keys(t.Context(), fmt.Sprintf("parley:%d:connections:*", epoch)).Val()
+		node.reportConnections(ctx, now)
+		keys := client.Keys(ctx, fmt.Sprintf("parley:%d:connections:*", epoch)).Val()
 		require.Len(t, keys, 1)
-		pipe := client.Pipeline()
-		lose(pipe, keys[0])
-		_, err = pipe.Exec(t.Context())
-		require.NoError(t, errors.Join(err, client.Close()))
+		replica := client.Dump(ctx, keys[0]).Val()
+		node.AddConnection(lily, -1)
+		if test.wasEmptied {
+			node.reportConnections(ctx, now)
+		}
+		node.AddConnection(tom, +1)
+		node.reportConnections(ctx, now)
+		require.NoError(t, client.Del(ctx, keys[0]).Err())
+		if !test.isFlushed {
+			require.NoError(t, client.Restore(ctx, keys[0], time.Minute, replica).Err())
+		}
 
-		node.reportConnections(t.Context(), now.Add(leaseRenewal))
-		node.reportConnections(t.Context(), now.Add(leaseRenewal+reportInterval))
+		node.reportConnections(ctx, now.Add(leaseRenewal))
+		node.reportConnections(ctx, now.Add(leaseRenewal+reportInterval))
 
 		assert.Equal(t, map[domain.UserID]bool{tom: true}, connectedFor(t, nodes[1]), name)
 	}

@@ -56,7 +56,7 @@ func (t *Tracker) Job() jobs.Job {
 	}}
 }
 
-// Seen notes a user's request. It ignores guests.
+// Seen notes that a user has made a request, or is connected. It ignores guests.
 func (t *Tracker) Seen(user domain.UserID, now time.Time) {
 	if user == 0 {
 		return

@@ -35,7 +35,7 @@ func (s *Service) Changes(ctx context.Context, size int, after string, wanted do
 	page := ChangePage{End: start, HasPrevious: after != ""}
 	limit := min(head.Head, start.Head+maxScannedChanges)
 	for page.End.Head < limit && len(page.Changes) < size {
-		if err := s.readChanges(ctx, &page, min(limit, page.End.Head+4*store.MaxChanges), size, wanted); err != nil {
+		if err := s.fillChangePage(ctx, &page, min(limit, page.End.Head+4*store.MaxChanges), size, wanted); err != nil {
 			return ChangePage{}, err
 		}
 	}
@@ -65,8 +65,8 @@ func (s *Service) startOfChanges(ctx context.Context, after string, head domain.
 
 var errChangesGone = domain.Errorf(domain.CodeCursorExpired, "the changes after this cursor are gone: start again without one")
 
-// readChanges adds to the page until it has that size, or ends at through.
-func (s *Service) readChanges(ctx context.Context, page *ChangePage, through int64, size int, wanted domain.ChangeFilter) error {
+// fillChangePage adds to the page until it has that size, or ends at through.
+func (s *Service) fillChangePage(ctx context.Context, page *ChangePage, through int64, size int, wanted domain.ChangeFilter) error {
 	if wanted == nil {
 		through = min(through, page.End.Head+int64(size))
 	}

@@ -44,6 +44,10 @@ func (m *memory) isSmallPost(place *domain.Place) bool {
 	return place.Kind == domain.PlacePost && place.MessageCount <= m.smallLimit
 }
 
+func (m *memory) isLargePost(place *domain.Place) bool {
+	return place.Kind == domain.PlacePost && !m.isSmallPost(place)
+}
+
 // current returns the windows that are at least as new as their places. If it may, it first reads the small posts that have none.
 func (m *memory) current(ctx context.Context, places []*domain.Place, mayLoad bool) (map[domain.PlaceID]*window, error) {
 	windows := make(map[domain.PlaceID]*window, len(places))

@@ -69,7 +69,7 @@ func (t *Timelines) Pages(ctx context.Context, requests []Request) ([]domain.Pag
 	}
 	pages := make([]domain.Page[*domain.Message], len(reads))
 	for i, r := range reads {
-		if r.Place.Kind == domain.PlacePost && r.demand != nil && r.demand.isWorthMemory() {
+		if t.memory.isLargePost(r.Place) && r.demand != nil && r.demand.isWorthMemory() {
 			t.memory.rememberPage(r)
 		}
 		pages[i] = domain.Paginate(r.Window, r.excerpt.Entries)
@@ -102,7 +102,7 @@ func (t *Timelines) Messages(ctx context.Context, places []*domain.Place, ids []
 	stored, err := t.db.Messages(ctx, missing)
 	maps.Copy(found, stored)
 	for _, place := range places {
-		if len(stored) > 0 && place.Kind == domain.PlacePost && !t.memory.isSmallPost(place) {
+		if len(stored) > 0 && t.memory.isLargePost(place) {
 			t.memory.remember(place, stored)
 		}
 	}

@@ -29,8 +29,9 @@ type window struct {
 	// roots and conversations are a small post's. Like listed, each list is in time order.
 	roots         []*domain.Message
 	conversations map[int64][]*domain.Message
-	// pages are a large post's.
-	pages map[pageKey]domain.Excerpt
+	// pages are a large post's. pagesSize is their part of size.
+	pages     map[pageKey]domain.Excerpt
+	pagesSize int
 }
 
 type pageKey struct {
@@ -174,18 +175,23 @@ func (w *window) remember(version domain.Version, m *domain.Message) {
 
 // rememberPage adds a page of a large post, if it shows the window's version.
 func (w *window) rememberPage(t domain.Timeline, slice domain.Slice, page domain.Excerpt) {
+	const maxPagesSize = 1 << 20
 	key := pageKey{t, slice}
 	size := messageOverhead*(1+len(page.Entries)) + page.TextSize()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, isKnown := w.pages[key]; isKnown || page.Version != w.version || w.size+size > maxWindowSize {
+	if _, isKnown := w.pages[key]; isKnown || page.Version != w.version || size > maxPagesSize {
 		return
 	}
-	if w.pages == nil {
+	// A crawler may have filled it. The pages that many read come back at once.
+	if w.pages == nil || w.pagesSize+size > maxPagesSize {
+		w.size -= w.pagesSize
+		w.pagesSize = 0
 		w.pages = map[pageKey]domain.Excerpt{}
 	}
 	page.Entries = slices.Clone(page.Entries)
 	w.pages[key] = page
+	w.pagesSize += size
 	w.size += size
 }
 

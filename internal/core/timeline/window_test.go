@@ -129,3 +129,19 @@ func TestAWindowGivesThePagesOfTheWholeRoomOrNone(t *testing.T) {
 	assert.Greater(t, answered, 1000)
 	assert.Greater(t, refused, 1000)
 }
+
+func TestALargePostsWindowKeepsTheLatestPagesOfItsOwnVersionWithinABound(t *testing.T) {
+	version := domain.Version{Epoch: epoch, Head: 5}
+	w := newWindow(version, 0)
+	remember := func(number int64, shown domain.Version) (isKept bool) {
+		slice := domain.Slice{Cut: comment(number).Position(), Above: 1}
+		w.rememberPage(domain.Timeline{}, slice, domain.Excerpt{Version: shown, Entries: domain.Entries([]*domain.Message{comment(number)})})
+		return w.excerpt(domain.Timeline{}, slice) != nil
+	}
+
+	assert.False(t, remember(1, domain.Version{Epoch: epoch, Head: 6}))
+	for number := range int64(10_000) {
+		require.True(t, remember(number, version))
+		require.Less(t, w.weight(), 2<<20)
+	}
+}

@@ -72,7 +72,7 @@ func TestNoCommandHasMoreArgumentsThanAHostedRedisTakes(t *testing.T) {
 		},
 		"connections": func(t *testing.T, c *Cache) {
 			opened := domain.Map(users, func(user domain.UserID) Connection { return Connection{User: user, IsOpen: true} })
-			_, err := c.ReportConnections(t.Context(), epoch, 0, opened)
+			_, err := c.ReportConnections(t.Context(), epoch, "", opened)
 			require.NoError(t, err)
 			c.node = "another"
 			assert.Len(t, c.ConnectedElsewhere(t.Context(), epoch, users), many)

@@ -18,8 +18,7 @@ var connectionsReport = loadScript("connections_report")
 // ConnectionLease is how long a node's users count as connected after its last report.
 const ConnectionLease = 15 * time.Second
 
-// ErrReportsLost says that Redis lacks some of a node's reports.
-var ErrReportsLost = errors.New("redis has lost reports of connections")
+var errReportLost = errors.New("redis has lost a report of connections")
 
 // Connection says whether a user is connected to this node now.
 type Connection struct {
@@ -31,29 +30,32 @@ func nodesKey(epoch int64) string { return key(epoch, "nodes", 0) }
 
 func connectionsKey(epoch int64, node string) string { return key(epoch, "connections:"+node, 0) }
 
-// ReportConnections adds changes to this node's earlier reports, and returns how many reports there are now.
-// If there were none, the changes replace all that Redis has. After an error, start again from none.
-func (c *Cache) ReportConnections(ctx context.Context, epoch int64, earlier int, changes []Connection) (reports int, _ error) {
+// ReportConnections adds changes to this node's previous report, and returns the name of the new one. Without a
+// previous one, the changes replace all that Redis has. After an error there is no name, so the next must have everyone.
+func (c *Cache) ReportConnections(ctx context.Context, epoch int64, previous string, changes []Connection) (report string, _ error) {
 	if !c.Up() {
-		return 0, ErrDown
+		return "", ErrDown
 	}
 	keys := []string{nodesKey(epoch), connectionsKey(epoch, c.node)}
 	var invocations []invocation
-	for i, chunk := range chunksOrEmpty(changes) {
-		args := []any{c.node, ConnectionLease.Seconds(), earlier + i}
+	for _, chunk := range chunksOrEmpty(changes) {
+		// No name comes twice, so neither a stale replica nor a report that arrives late can pass for the last one.
+		report = hex(domain.RandomID())
+		args := []any{c.node, ConnectionLease.Seconds(), previous, report}
 		for _, change := range chunk {
 			args = append(args, hex(int64(change.User)), change.IsOpen)
 		}
 		invocations = append(invocations, invocation{keys: keys, args: args})
+		previous = report
 	}
 	answers, err := c.runInTurns(ctx, connectionsReport, invocations)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	if slices.ContainsFunc(answers, func(answer *redis.Cmd) bool { return integer(answer.Val()) == 0 }) {
-		return 0, ErrReportsLost
+		return "", errReportLost
 	}
-	return earlier + len(invocations), nil
+	return report, nil
 }
 
 // ConnectedElsewhere returns those of the users who are connected to another node: none, while Redis is down.

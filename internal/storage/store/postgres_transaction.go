@@ -8,7 +8,8 @@ import (
 	"io"
 )
 
-// errNotBegun marks a transaction that found its connection dead or unfit with its first message. Another connection may do.
+// errNotBegun marks a transaction that found its connection dead or unfit with its first message, and so stored nothing.
+// Another connection may do.
 var errNotBegun = errors.New("the transaction could not begin")
 
 // BeginTx takes a read-only transaction for a snapshot. Unlike pq's, it never overrides a server's read-only default.

@@ -101,14 +101,14 @@ func (t Tx) countReactions(ctx context.Context, steps map[domain.ReactionKind]in
 		changed = append(changed, row{kind.Place, kind.Number, kind.Emoji, steps[kind]})
 		recounted = append(recounted, kind.MessageID)
 		if steps[kind] <= 0 {
-			lowered = append(lowered, row{kind.Place, kind.Number, kind.Emoji})
+			lowered = append(lowered, row{kind.Place, kind.Number, kind.Emoji, 0})
 		}
 	}
 	return t.run(ctx,
 		queryEach("count_reactions", `
 			INSERT INTO reaction_counts (place, number, emoji, count) VALUES ($1, $2, $3, $4)
 			ON CONFLICT (place, number, emoji) DO UPDATE SET count = reaction_counts.count + excluded.count`, changed),
-		queryEach("count_reactions", "DELETE FROM reaction_counts WHERE place = $1 AND number = $2 AND emoji = $3 AND count <= 0", lowered),
+		queryEach("count_reactions", "DELETE FROM reaction_counts WHERE place = $1 AND number = $2 AND emoji = $3 AND count <= $4", lowered),
 		raiseCountsVersions(reactionCounts, recounted))
 }
 

@@ -51,7 +51,7 @@ func queryAny[K any](name, text string, keys []K, args ...any) statement {
 //
 // PostgreSQL gets it as one statement, with an array for each column. So an INSERT cannot update the same key twice,
 // its ON CONFLICT clause cannot use a row's parameters, and only a SELECT may begin with WITH. Each condition of an UPDATE
-// or a DELETE should use a row's parameter. If one without was false for all rows at the last ANALYZE, the planner reads the whole table.
+// or a DELETE should use a row's parameter. If one without was false for all rows at the last ANALYZE, the planner may read the whole table.
 //
 // A row's first value may be a slice of keys, which a plain look-up names with = ANY($1). That means the same as a row
 // for each key, and costs SQLite a third as much, since it does not start the statement anew for each.

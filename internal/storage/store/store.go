@@ -105,7 +105,7 @@ func (s *Store) Close() error {
 	return errors.Join(s.reads.Close(), s.writes.Close())
 }
 
-// Write runs change in a transaction. It runs it again after a conflict or a failed BEGIN, which store nothing, but never
+// Write runs change in a transaction. It runs it again after a conflict or errNotBegun, which store nothing, but never
 // after a failed commit, which may have stored everything.
 func (s *Store) Write(ctx context.Context, change func(Tx) error) error {
 	const maxConflicts = 5
