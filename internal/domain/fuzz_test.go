@@ -26,6 +26,8 @@ func FuzzID(f *testing.F) {
 	f.Add(domain.GlobalID{Type: domain.TypeReply, Owner: 7, Number: 1<<62 - 1}.String())
 	f.Add("post_gAAAAAAAAAA")
 	f.Add("post_AAAAAAAAAAc\n")
+	f.Add("post_AAAAAAAA\nAA")
+	f.Add("post_AAAAAAAAAAd")
 	f.Add("_")
 	f.Fuzz(func(t *testing.T, text string) {
 		id, err := domain.ParseID("id", text)

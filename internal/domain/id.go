@@ -93,9 +93,16 @@ func encodeToken(prefix string, numbers ...int64) string {
 	return string(base64.RawURLEncoding.AppendEncode(text, raw))
 }
 
+var strictBase64 = base64.RawURLEncoding.Strict()
+
 // decodeToken fills numbers, and accepts only the one spelling that encodeToken gives them.
 func decodeToken(text, prefix string, numbers []int64) bool {
-	raw, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(text, prefix+"_"))
+	encoded, hasPrefix := strings.CutPrefix(text, prefix+"_")
+	// Even a strict decoder passes over line breaks, which only the length shows.
+	if !hasPrefix || len(encoded) != strictBase64.EncodedLen(8*len(numbers)) {
+		return false
+	}
+	raw, err := strictBase64.AppendDecode(make([]byte, 0, 24), []byte(encoded))
 	if err != nil || len(raw) != 8*len(numbers) {
 		return false
 	}
@@ -106,5 +113,5 @@ func decodeToken(text, prefix string, numbers []int64) bool {
 		}
 		numbers[i] = int64(number)
 	}
-	return encodeToken(prefix, numbers...) == text
+	return true
 }

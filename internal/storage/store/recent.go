@@ -80,12 +80,14 @@ func (r Reader) pickFromNewest(ctx context.Context, of Recent, before domain.Pos
 		return nil, false, nil
 	}
 	// For each kind, a row with no place has the time of the first message that was not looked at, if there is one.
+	// The last LIMIT spares the search for that row when the kind has filled the page, since all that was not looked at is older.
 	found, err := all[Hit](ctx, r, queryEach("recent_messages", `
 		SELECT * FROM (
 			SELECT place, at, tiebreak FROM (SELECT author, `+hitColumns+of.everyones()+` LIMIT $6) AS newest
 			WHERE author = ANY($2) ORDER BY at DESC, tiebreak DESC LIMIT $7) AS picked
 		UNION ALL
-		SELECT * FROM (SELECT 0 AS no_place, created_at, 0 AS no_tiebreak`+of.everyones()+` LIMIT 1 OFFSET $6) AS unseen`,
+		SELECT * FROM (SELECT 0 AS no_place, created_at, 0 AS no_tiebreak`+of.everyones()+` LIMIT 1 OFFSET $6) AS unseen
+		LIMIT $7`,
 		rowsOf(of.Kinds, kindRow), of.Authors, before.Major, before.Minor, of.Space, len(of.Authors), limit))
 	if err != nil {
 		return nil, false, err
