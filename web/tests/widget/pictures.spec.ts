@@ -100,8 +100,10 @@ test("a comment that is sent during an upload waits for its picture, and stays i
 
   await sendDuringUpload("My cup", picture);
   await box.press("Control+Enter");
+  await page.locator("[type=file]").setInputFiles({ name: "saucer.png", mimeType: "image/png", buffer: picture });
   release();
   await expect(comment(page, "My cup").getByRole("img", { name: "cup" })).toBeVisible();
+  await expect(comment(page, "My cup").getByRole("img", { name: "saucer" })).toBeVisible();
   await expect(box).toHaveValue("");
   await expect(note).toHaveCount(0);
 

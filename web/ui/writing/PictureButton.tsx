@@ -28,6 +28,8 @@ export function PictureButton({ draftName, run }: Props) {
   const { t, client } = useUi();
   const input = useRef<HTMLInputElement>(null);
   const [progress, setProgress] = useState<number>();
+  /** The pictures of the upload that is running. Those that are added meanwhile join it. */
+  const queueRef = useRef<File[]>([]);
   const isAllowed = useCanUpload();
 
   async function upload(files: File[]) {
@@ -38,13 +40,16 @@ export function PictureButton({ draftName, run }: Props) {
         client.drafts.append(draftName, `![${wordsIn(file.name) ?? t("picture")}](${url})`);
       }
     } finally {
+      queueRef.current = [];
       setProgress(undefined);
     }
   }
 
   function take(list: FileList | null | undefined) {
-    const files = [...(list ?? [])];
-    if (files.length > 0 && progress === undefined) run(() => upload(files));
+    const files = queueRef.current;
+    const isRunning = files.length > 0;
+    files.push(...(list ?? []));
+    if (!isRunning && files.length > 0) run(() => upload(files));
   }
 
   useEffect(() => {
