@@ -240,7 +240,11 @@ func TestAPopularLargePostsPageComesFromMemoryUntilThePostChanges(t *testing.T) 
 			t.Helper()
 			assert.Equal(t, want, newest())
 			eventually(t, 10, func() int {
-				change := s.during(t, func() { assert.Equal(t, slices.Repeat([]string{want}, 10), times(10, func(int) string { return newest() })) })
+				change := s.during(t, func() {
+					for range 10 {
+						assert.Equal(t, want, newest())
+					}
+				})
 				return int(change.Sum("parley_timeline_pages_total", `source="memory"`))
 			})
 		}
