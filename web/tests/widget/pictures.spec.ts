@@ -113,6 +113,40 @@ test("a comment that is sent during an upload waits for its picture, and stays i
   await expect(texts(page)).toHaveText(["", "My cup"]);
 });
 
+test("a comment that waits for its picture is not sent by whoever signs in meanwhile", async ({ site, visit }) => {
+  const script = `var jwt = "${token("Kay")}";
+    var logIn = (next) => { jwt = next; dispatchEvent(new Event("parley:token")); };
+    var parleyConfig = { token: () => jwt };`;
+  const page = await visit(site.page("/tea", "<parley-comments></parley-comments>", { script }));
+  const box = page.getByLabel("Write a comment");
+  const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 60, height: 40 } });
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/images", (route) => released.then(() => route.continue()));
+
+  async function logIn(name) {
+    await page.evaluate((jwt) => window.logIn(jwt), token(name));
+    await expect(page.getByText(`Signed in as ${name}`)).toBeVisible();
+  }
+
+  await expect(page.getByText("Signed in as Kay")).toBeVisible();
+  await box.fill("Not ready");
+  await logIn("Tom");
+  await box.fill("My cup");
+  await page.locator("[type=file]").setInputFiles({ name: "cup.png", mimeType: "image/png", buffer: picture });
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await box.press("Control+Enter");
+  await logIn("Kay");
+  const uploaded = page.waitForResponse("**/images");
+  release();
+  await uploaded;
+
+  // Messages go out in order, so any that was sent by mistake would show before this one.
+  await expect(box).toHaveValue("Not ready");
+  await send(page, "Write a comment", "Ready");
+  await expect(texts(page)).toHaveText(["Ready"]);
+});
+
 test("a reaction whose name the site no longer lists is not shown", async ({ server, site, newWindow }) => {
   const postUrl = site.page("/tea", "<parley-comments></parley-comments>");
   const messageId = await server.reply({ postUrl, body: "Hello" });
