@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/lib/pq"
 )
@@ -13,9 +14,9 @@ import (
 const (
 	// maxPrepared bounds the statements that one connection keeps, of each of the two kinds below.
 	maxPrepared = 256
-	// replanEvery is how many executions a connection's plans last. A plan that was made for a small table must not be
-	// kept until the next ANALYZE, which may be far off.
-	replanEvery = 2000
+	// replanAfter is how long a connection works before it plans again. A plan that was made for a small table must not be
+	// kept until the next ANALYZE, which may be far off. Time is counted, not statements, so the slowest plans end soonest.
+	replanAfter = 500 * time.Millisecond
 )
 
 // plannerSettings make PostgreSQL plan a prepared statement once, and follow indexes. Every statement of a request is written
@@ -38,8 +39,9 @@ type preparedStatement interface {
 type preparedSet struct {
 	statements map[string]preparedStatement
 	// names are of those that were prepared in SQL, so that a message with several statements can name them.
-	names      map[string]string
-	executions int
+	names map[string]string
+	// worked is how long the connection has been out of the pool since it last dropped its plans.
+	worked time.Duration
 }
 
 // prepare returns nil for a statement that is to be sent as it is.
@@ -47,7 +49,6 @@ func (s *session) prepare(ctx context.Context, query string) (preparedStatement,
 	if s.pooled {
 		return nil, nil
 	}
-	s.prepared.executions++
 	known := s.prepared.statements
 	if known[query] == nil && len(known) < maxPrepared {
 		prepared, err := s.PrepareContext(ctx, query)
@@ -61,8 +62,9 @@ func (s *session) prepare(ctx context.Context, query string) (preparedStatement,
 
 // ResetSession is called by database/sql before it uses a connection again.
 func (s *session) ResetSession(ctx context.Context) error {
-	if s.prepared.executions >= replanEvery {
-		s.prepared.executions = 0
+	s.takenAt = time.Now()
+	if s.prepared.worked >= replanAfter && !s.pooled {
+		s.prepared.worked = 0
 		if _, err := s.pqConn.ExecContext(ctx, "DISCARD PLANS", nil); err != nil {
 			return driver.ErrBadConn
 		}
@@ -113,7 +115,6 @@ func (s *session) prepareInSQL(ctx context.Context, query string) (name string, 
 	if s.pooled {
 		return "", nil
 	}
-	s.prepared.executions++
 	names := s.prepared.names
 	if names[query] == "" && len(names) < maxPrepared {
 		// The transaction's check comes first, since a database of another version may lack the query's columns.

@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/lib/pq"
 )
@@ -45,7 +46,9 @@ type session struct {
 	// unsentBegin is set until a transaction runs its first statement.
 	unsentBegin string
 	prepared    preparedSet
-	broken      bool
+	// takenAt is when the connection last left the pool.
+	takenAt time.Time
+	broken  bool
 }
 
 // A pooler refuses startup parameters, drops them, or replays them with SET. Only a direct client is their source.
@@ -65,7 +68,7 @@ func newSession(ctx context.Context, conn pqConn, settings map[string]string, re
 	if demoted && !readOnly {
 		return nil, errReadOnly
 	}
-	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly}
+	s := &session{pqConn: conn, pooled: pooled, readOnly: readOnly, takenAt: time.Now()}
 	s.prepared = preparedSet{statements: map[string]preparedStatement{}, names: map[string]string{}}
 	if pooled {
 		for name, value := range settings {
@@ -120,7 +123,11 @@ func (s *session) ExecContext(ctx context.Context, query string, args []driver.N
 	return s.pqConn.ExecContext(ctx, query, args)
 }
 
-func (s *session) IsValid() bool { return !s.broken && s.pqConn.IsValid() }
+// IsValid is called by database/sql as the connection goes back to the pool.
+func (s *session) IsValid() bool {
+	s.prepared.worked += time.Since(s.takenAt)
+	return !s.broken && s.pqConn.IsValid()
+}
 
 // dropIfUnfit has database/sql try another connection if the server is demoted, or the epoch is over.
 func (s *session) dropIfUnfit(err error) error {

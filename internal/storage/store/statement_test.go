@@ -130,16 +130,44 @@ func TestAPlanForASmallTableIsNotKeptOnceThatHasGrown(t *testing.T) {
 	write(t, db, query("test", "INSERT INTO milestones SELECT n, 1, 0 FROM generate_series(1, $1) n", size))
 
 	assert.Equal(t, 2, rowsRead(lookUp), "a look-up has only one plan")
-	for range replanEvery {
-		read[int](t, db, query("test", "SELECT 1"))
-	}
+	outlastPlans(t, db)
 	assert.Equal(t, 2, rowsRead(change))
 }
 
-// rowsReadFrom counts the rows of a PostgreSQL table that some work reads.
-func rowsReadFrom(t *testing.T, db *Store, table string, work func(Tx) error) (count int) {
+// While the table is empty, any index that has the key's columns looks as good as the primary key.
+func TestASlowPlanEndsAfterFewStatements(t *testing.T) {
+	db := open(t, Options{URL: testenv.PostgresURL(t), Connections: 1})
+	write(t, db, query("test", "CREATE TABLE grown (author BIGINT, number BIGINT PRIMARY KEY, body TEXT) WITH (autovacuum_enabled = false)"))
+	write(t, db, query("test", "CREATE INDEX grown_author ON grown (author, number)"))
+	write(t, db, query("test", "ANALYZE grown"))
+	lookUp := queryEach("test", "SELECT body FROM grown WHERE number = $1", rows{{1}, {2}})
+	scansByAuthor := func() int {
+		counter := query("test", "SELECT pg_stat_get_xact_numscans('grown_author'::regclass)")
+		return counted(t, db, counter, func(tx Tx) error { return tx.run(t.Context(), lookUp) })
+	}
+	require.Equal(t, 2, scansByAuthor(), "the slow plan")
+
+	write(t, db, query("test", "INSERT INTO grown SELECT n, n, '' FROM generate_series(1, 20000) n"))
+	outlastPlans(t, db)
+
+	assert.Zero(t, scansByAuthor())
+}
+
+// outlastPlans keeps the store's one connection at work for as long as its plans last.
+func outlastPlans(t *testing.T, db *Store) {
 	t.Helper()
-	counter := query("test", "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = $1", table)
+	read[int](t, db, query("test", "SELECT 1 FROM pg_sleep($1 / 1000.0)", replanAfter.Milliseconds()))
+}
+
+// rowsReadFrom counts the rows of a PostgreSQL table that some work reads.
+func rowsReadFrom(t *testing.T, db *Store, table string, work func(Tx) error) int {
+	t.Helper()
+	return counted(t, db, query("test", "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = $1", table), work)
+}
+
+// counted returns how much some work adds to one of PostgreSQL's counters.
+func counted(t *testing.T, db *Store, counter statement, work func(Tx) error) (count int) {
+	t.Helper()
 	require.NoError(t, db.Write(t.Context(), func(tx Tx) error {
 		before, err := first[int](t.Context(), tx.Reader, counter)
 		require.NoError(t, err)
