@@ -86,6 +86,22 @@ export const test = base.extend({
     }),
 });
 
+/** The script of a page whose site has its own login. The login is a value that all the tabs share, as a cookie is. */
+export const ownLogin = `var parleyConfig = {
+  token() {
+    if (sessionStorage.fails) throw delete sessionStorage.fails;
+    return localStorage.login;
+  },
+  signIn: () => location.assign("/login"),
+};`;
+
+/** Changes the user of `ownLogin`. With no token it logs out. */
+export const logIn = (page, jwt = "") =>
+  page.evaluate((jwt) => {
+    localStorage.login = jwt;
+    dispatchEvent(new Event("parley:token"));
+  }, jwt);
+
 export const texts = (page) => page.locator("parley-comments article .body");
 
 export const comment = (page, text) =>

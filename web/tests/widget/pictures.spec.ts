@@ -1,6 +1,6 @@
 import { button, choose, expect, send } from "../support/fixtures";
 import { admin, token } from "../support/server";
-import { comment, test, texts } from "../support/site";
+import { comment, logIn, ownLogin, test, texts } from "../support/site";
 
 test.use({
   settings: ({ parleyUrl }, use) =>
@@ -114,29 +114,26 @@ test("a comment that is sent during an upload waits for its picture, and stays i
 });
 
 test("a comment that waits for its picture is not sent by whoever signs in meanwhile", async ({ site, visit }) => {
-  const script = `var jwt = "${token("Kay")}";
-    var logIn = (next) => { jwt = next; dispatchEvent(new Event("parley:token")); };
-    var parleyConfig = { token: () => jwt };`;
-  const page = await visit(site.page("/tea", "<parley-comments></parley-comments>", { script }));
+  const page = await visit(site.page("/tea", "<parley-comments></parley-comments>", { script: ownLogin }));
   const box = page.getByLabel("Write a comment");
   const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 60, height: 40 } });
   let release;
   const released = new Promise((resolve) => (release = resolve));
   await page.route("**/images", (route) => released.then(() => route.continue()));
 
-  async function logIn(name) {
-    await page.evaluate((jwt) => window.logIn(jwt), token(name));
+  async function become(name) {
+    await logIn(page, token(name));
     await expect(page.getByText(`Signed in as ${name}`)).toBeVisible();
   }
 
-  await expect(page.getByText("Signed in as Kay")).toBeVisible();
+  await become("Kay");
   await box.fill("Not ready");
-  await logIn("Tom");
+  await become("Tom");
   await box.fill("My cup");
   await page.locator("[type=file]").setInputFiles({ name: "cup.png", mimeType: "image/png", buffer: picture });
   await expect(page.getByRole("progressbar")).toBeVisible();
   await box.press("Control+Enter");
-  await logIn("Kay");
+  await become("Kay");
   const uploaded = page.waitForResponse("**/images");
   release();
   await uploaded;
@@ -145,6 +142,9 @@ test("a comment that waits for its picture is not sent by whoever signs in meanw
   await expect(box).toHaveValue("Not ready");
   await send(page, "Write a comment", "Ready");
   await expect(texts(page)).toHaveText(["Ready"]);
+
+  await become("Tom");
+  await expect(box).toHaveValue(/^My cup\n!\[cup\]/);
 });
 
 test("a reaction whose name the site no longer lists is not shown", async ({ server, site, newWindow }) => {

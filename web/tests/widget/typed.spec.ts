@@ -1,28 +1,13 @@
 // Promise 12 in the widgets: what someone typed is not lost, is not shown to or sent as another, and answers whom they chose.
 import { button, choose, expect, numbered, poll, send, unsent } from "../support/fixtures";
 import { admin, token } from "../support/server";
-import { comment, test, texts } from "../support/site";
+import { comment, logIn, ownLogin, test, texts } from "../support/site";
 
 const comments = "<parley-comments></parley-comments>";
 const box = (page) => page.getByLabel("Write a comment");
 
 test.describe("on a site with its own login", () => {
   test.use({ signIn: "" });
-
-  // The login is a value that all the tabs share, as a cookie is.
-  const script = `var parleyConfig = {
-    token() {
-      if (sessionStorage.fails) throw delete sessionStorage.fails;
-      return localStorage.login;
-    },
-    signIn: () => location.assign("/login"),
-  };`;
-
-  const logIn = (page, jwt = "") =>
-    page.evaluate((jwt) => {
-      localStorage.login = jwt;
-      dispatchEvent(new Event("parley:token"));
-    }, jwt);
 
   /** From now on the server sees this token as expired. */
   const expire = (page, jwt) =>
@@ -37,7 +22,7 @@ test.describe("on a site with its own login", () => {
     site,
     visit,
   }) => {
-    const postUrl = site.page("/members", comments, { script });
+    const postUrl = site.page("/members", comments, { script: ownLogin });
     site.page("/login", "Log in");
     await server.reply({ postUrl, body: "Mine" }, token("Tom"));
     const page = await visit(postUrl);
@@ -73,7 +58,7 @@ test.describe("on a site with its own login", () => {
     site,
     visit,
   }) => {
-    const postUrl = site.page("/train", comments, { script });
+    const postUrl = site.page("/train", comments, { script: ownLogin });
     await server.reply({ postUrl, body: "Hello" });
     const page = await visit(postUrl);
     const jwt = token("Tom");
