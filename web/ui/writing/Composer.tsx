@@ -60,7 +60,7 @@ export function Composer(props: ComposerProps) {
   const [whenSignedIn, signInForm] = useSignIn();
   const { run, isBusy, problem } = useRequest();
   const uploads = useRequest();
-  // The client of whoever pressed Send during an upload. If the login changes, the box shows another user's draft.
+  // The client of whoever pressed Send during an upload. A login that ends or changes meanwhile calls the sending off.
   const [waitingSender, setWaitingSender] = useState<ParleyClient>();
   const sendsAfterUpload = waitingSender === client;
   usePreparedUnsent(text !== "");
