@@ -21,7 +21,7 @@ var largestBody = strings.Repeat("👍\ufe0f", 64<<10/7)
 func TestAnswersThatGrowTooLargeAreRefusedUnderAMemoryCap(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	s, process := startCapped(t, 240)
+	s := startCapped(t, 192)
 	lily, guest := s.admin(t), s.guest()
 	post := lily.createPost(t, "post")
 	replies := []string{lily.reply(t, post, largestBody)}
@@ -50,13 +50,12 @@ func TestAnswersThatGrowTooLargeAreRefusedUnderAMemoryCap(t *testing.T) {
 		require.NoError(t, page.Err())
 		assert.True(t, slices.Equal(slices.Repeat([]string{largestBody}, 100), testclient.Strings(page.Data.Get("post.replies.nodes.#.body"))))
 	}
-	assert.True(t, process.Running())
 }
 
 func TestLargeAnswersThatNobodyReadsDoNotPileUp(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	s, process := startCapped(t, 272)
+	s := startCapped(t, 224)
 	lily := s.member(t, "Lily")
 	ids := toJSON(t, slices.Repeat([]string{lily.createPost(t, largestBody)}, 100))
 
@@ -66,7 +65,6 @@ func TestLargeAnswersThatNobodyReadsDoNotPileUp(t *testing.T) {
 	}
 
 	assert.Len(t, lily.Must(t, "{ nodes(ids: "+ids+") { ... on Post { body } } }", nil).Get("nodes").Array(), 100)
-	assert.True(t, process.Running())
 }
 
 func TestABacklogOfLargeEventsIsReplayedWhole(t *testing.T) {

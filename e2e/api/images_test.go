@@ -351,18 +351,20 @@ func declaringPixels(t *testing.T, side uint32) string {
 
 func TestHugeImagesAreRefusedAndPhotosAcceptedUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	s, process := startCapped(t, 256, "PARLEY_UPLOADS_BY=member", "PARLEY_PUBLIC_URL="+imagesURL)
+	s := startCapped(t, 192, "PARLEY_UPLOADS_BY=member", "PARLEY_PUBLIC_URL="+imagesURL)
 	lily := s.member(t, "Lily")
 	for file, cause := range map[string]string{declaringPixels(t, 10_000): "too many pixels", strings.Repeat("x", 16<<20+1): "larger than 16 MB"} {
 		assert.ErrorContains(t, lily.sendImage(t, file).graphQL(t).Err(), cause)
 	}
-	// Each is as large as is admitted. The decoder takes its memory before it finds that the pixels are missing.
+	// This is as large as is admitted. The decoder fills its memory before it finds that the last rows are missing.
+	var largest bytes.Buffer
+	require.NoError(t, png.Encode(&largest, goimage.NewNRGBA(goimage.Rect(0, 0, 5000, 5000))))
+	largest.Truncate(largest.Len() - 100)
 	for range 4 {
-		assert.ErrorContains(t, lily.sendImage(t, declaringPixels(t, 5000)).graphQL(t).Err(), "cut short")
+		assert.ErrorContains(t, lily.sendImage(t, largest.String()).graphQL(t).Err(), "cut short")
 	}
 	var photo bytes.Buffer
 	require.NoError(t, jpeg.Encode(&photo, goimage.NewYCbCr(goimage.Rect(0, 0, 4000, 3000), goimage.YCbCrSubsampleRatio420), nil))
 	_, address := lily.upload(t, photo.String())
 	assert.Contains(t, address, "-2048x1536.jpg")
-	assert.True(t, process.Running())
 }

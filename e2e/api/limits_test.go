@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -10,8 +9,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/parley/parley/internal/testenv"
 )
 
 func aliased(count int, field string) string {
@@ -54,26 +51,10 @@ var excessive = map[string]string{
 	"a mutation's payload":      `mutation { createPost(input: {body: "x"}) { post { ` + nested(3, "replies(first: 100) { nodes { post { ") + " } } }",
 }
 
-// startCapped runs the binary so that it dies if its data outgrow a limit.
-// The limit also counts each thread's unused C stack, so those are kept small: a busy machine makes more threads.
-func startCapped(t *testing.T, mebibytes int, env ...string) (*site, *testenv.Process) {
-	t.Helper()
-	addr := freeAddress(t)
-	process, err := testenv.Start(testenv.Spec{
-		Program: "sh",
-		Args:    []string{"-c", fmt.Sprintf(`ulimit -s 1024 && ulimit -d %d && exec "$0"`, mebibytes<<10), testenv.Binary(t)},
-		Env:     testenv.Environ(append(env, "PARLEY_ADDR="+addr, "GOMAXPROCS=2")...),
-		Ready:   func(ctx context.Context, _ *testenv.Process) error { return testenv.Listening(ctx, addr) },
-	})
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, process.Close()) })
-	return siteAt("http://" + addr), process
-}
-
 func TestExcessiveRequestsAreRefusedUnderAMemoryCap(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	s, process := startCapped(t, 336)
+	s := startCapped(t, 160)
 	lily := s.member(t, "Lily")
 	socket, args := lily.Connect(t), vars{"n": 100}
 
@@ -88,7 +69,6 @@ func TestExcessiveRequestsAreRefusedUnderAMemoryCap(t *testing.T) {
 		assert.Equal(t, tooComplex, oversized.graphQL(t).Code())
 	})
 
-	assert.True(t, process.Running())
 	assert.Zero(t, change.Sum("parley_commit_batch_size_count"))
 	assert.Zero(t, change.Sum("parley_timeline_pages_total"))
 }

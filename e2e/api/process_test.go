@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"testing"
 
+	"github.com/prometheus/procfs"
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,6 +27,32 @@ func startBinary(t *testing.T, stack stack, env ...string) (*site, *testenv.Serv
 	s := siteAt(server.URL())
 	s.config = config
 	return s, server
+}
+
+// startCapped runs the binary with default settings. The test fails if the node dies, or if it ever holds more memory than the cap.
+// The cap is on resident memory, which only Linux reports. A limit on address space would also count what Go has given back.
+func startCapped(t *testing.T, mebibytes uint64, env ...string) *site {
+	t.Helper()
+	server, err := testenv.StartParley(testenv.Binary(t), append(env, "GOMAXPROCS=2"))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, server.Close()) })
+	t.Cleanup(func() {
+		require.True(t, server.Running(), server.Stderr())
+		if runtime.GOOS == "linux" {
+			assert.Less(t, peakResident(t, server.PID())>>20, mebibytes, "the most mebibytes that the node held")
+		}
+	})
+	return siteAt(server.URL())
+}
+
+func peakResident(t *testing.T, pid int) uint64 {
+	t.Helper()
+	process, err := procfs.NewProc(pid)
+	require.NoError(t, err)
+	status, err := process.NewStatus()
+	require.NoError(t, err)
+	require.Positive(t, status.VmHWM)
+	return status.VmHWM
 }
 
 // environment gives the binary a site's data.

@@ -8,7 +8,7 @@ import (
 	"image/gif"
 	"image/jpeg"
 	"image/png"
-	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // It lets image.Decode read WebP.
@@ -59,7 +59,9 @@ func Clean(data []byte) (File, error) {
 		return File{}, errTooLarge
 	}
 	if memory > maxMemory/4 {
-		defer runtime.GC() // Otherwise the next image may be decoded while this one still takes its memory.
+		// A collection alone is not enough. The next image needs its memory in one piece, and if anything has settled in
+		// what this one leaves, the process would hold both.
+		defer debug.FreeOSMemory()
 	}
 	if format == "gif" && scaleFor(config.Width, config.Height) == 1 {
 		return cleanAnimation(data, config)

@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -126,10 +127,16 @@ func declaringJPEG(tb testing.TB, marker byte, side uint16) []byte {
 	return data
 }
 
+// repeatingFrame is an animation whose frames have a million pixels each. Only one is encoded, which is quicker.
+func repeatingFrame(tb testing.TB, frames int) []byte {
+	data := animation(tb, 1, 1000)
+	trailer := len(data) - 1
+	frame := data[bytes.IndexByte(data, 0x2C):trailer]
+	return slices.Insert(data, trailer, bytes.Repeat(frame, frames-1)...)
+}
+
 func TestWhatIsRefusedTakesLittleMemory(t *testing.T) {
 	small := photo(t, marked(64, 64), 1)
-	oneFrame := animation(t, 1, 1000)
-	frame := oneFrame[bytes.IndexByte(oneFrame, 0x2C) : len(oneFrame)-1]
 	for name, c := range map[string]struct {
 		data []byte
 		want error
@@ -137,11 +144,11 @@ func TestWhatIsRefusedTakesLittleMemory(t *testing.T) {
 		"nothing":                        {nil, errUnknown},
 		"SVG":                            {[]byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`), errUnknown},
 		"half a photo":                   {small[:len(small)-50], errDamaged},
-		"half an animation":              {oneFrame[:40], errDamaged},
+		"half an animation":              {repeatingFrame(t, 1)[:40], errDamaged},
 		"100 million pixels":             {declaringPNG(t, 10_000), errTooLarge},
 		"36 million, in four bytes":      {declaringPNG(t, 6000), errTooLarge},
 		"25 million, progressive":        {declaringJPEG(t, 0xC2, 5000), errTooLarge},
-		"200 frames of a million pixels": {slices.Insert(slices.Clone(oneFrame), len(oneFrame)-1, bytes.Repeat(frame, 200)...), errTooLarge},
+		"200 frames of a million pixels": {repeatingFrame(t, 200), errTooLarge},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -149,6 +156,26 @@ func TestWhatIsRefusedTakesLittleMemory(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		assert.Equal(t, c.want, err, name)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20), name)
+	}
+}
+
+func TestALargeImageGivesItsMemoryBack(t *testing.T) {
+	for name, c := range map[string]struct {
+		data []byte
+		want error
+	}{
+		"a PNG that is cut short":   {declaringPNG(t, 5000), errDamaged},
+		"a photo that is cut short": {declaringJPEG(t, 0xC0, 7000), errDamaged},
+		"an animation":              {repeatingFrame(t, 26), nil},
+	} {
+		debug.FreeOSMemory()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Clean(c.data)
+		runtime.ReadMemStats(&after)
+		assert.Equal(t, c.want, err, name)
+		assert.Greater(t, after.TotalAlloc-before.TotalAlloc, uint64(maxMemory/4), name)
+		assert.Less(t, after.HeapSys-after.HeapReleased, before.HeapSys-before.HeapReleased+maxMemory/8, name)
 	}
 }
 
